@@ -1,0 +1,112 @@
+//! Compiled scripts and functions, with the metadata that a VM needs to run them.
+
+use crate::{Instruction, Label, Name, Register};
+
+/// A JavaScript string: UTF-16 code units, lone surrogates allowed.
+pub type Text = Box<[u16]>;
+
+/// One compiled source file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Script {
+    /// Every function of the file. The first is the top-level code, which returns the script's
+    /// completion value.
+    pub functions: Vec<Function>,
+    /// The strings that [`Name`]s refer to, each once.
+    pub strings: Vec<Text>,
+    /// The global bindings to create before the top-level code runs, each name once.
+    pub declarations: Vec<Declaration>,
+}
+
+/// A global binding that a script declares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Declaration {
+    /// The name that it binds.
+    pub name: Name,
+    /// How it was declared.
+    pub kind: DeclarationKind,
+    /// Byte offset of the name in the source.
+    pub position: u32,
+}
+
+/// How a global binding was declared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DeclarationKind {
+    /// A property of the global object, `undefined` unless it exists.
+    Var,
+    /// Like `Var`, for a sloppy function in a block: left out if a global `let` has the name.
+    BlockFunction,
+    /// A writable property of the global object, which the top-level code then assigns.
+    Function,
+    /// `let` or `class`: uninitialised until [`Instruction::InitGlobal`].
+    Let,
+    /// `const`: uninitialised until [`Instruction::InitGlobal`].
+    Const,
+}
+
+/// The code of one function.
+///
+/// Its frame is `registers` values: [`Register::CALLEE`], [`Register::THIS`], the parameters, and
+/// then locals and temporaries. Missing arguments arrive as `undefined`. Every other register starts
+/// with garbage, and the code must write it before reading it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Function {
+    /// The value of its `name` property.
+    pub name: Name,
+    /// Whether it can be called, constructed, or both.
+    pub kind: FunctionKind,
+    /// Whether it is strict-mode code.
+    pub strict: bool,
+    /// The number of declared parameters.
+    pub parameters: u16,
+    /// The size of the frame, call windows included.
+    pub registers: u16,
+    /// How many distinct `this.name = …` assignments it has: a first guess at an instance's size.
+    pub fields: u16,
+    /// The instructions. Control never runs off the end.
+    pub code: Vec<Instruction>,
+    /// For each instruction, the byte offset in the source that an error there is reported at.
+    pub positions: Vec<u32>,
+    /// Exception handlers, innermost first.
+    pub handlers: Vec<Handler>,
+    /// The lists that [`NameList`](crate::NameList) operands refer to.
+    pub name_lists: Vec<Box<[Name]>>,
+    /// Its source text, for `Function.prototype.toString`.
+    pub span: Span,
+}
+
+/// The ways in which a function can be entered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FunctionKind {
+    /// The top-level code of a script. `this` is the global object.
+    Script,
+    /// A `function`: callable and constructible.
+    Ordinary,
+    /// A method, getter or setter: callable only.
+    Method,
+    /// The constructor of a class without `extends`: constructible only.
+    BaseConstructor,
+    /// The constructor of a class with `extends`. `this` arrives uninitialised.
+    DerivedConstructor,
+}
+
+/// Where an exception thrown by an instruction in `start..end` goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Handler {
+    /// The first instruction covered.
+    pub start: Label,
+    /// The first instruction not covered.
+    pub end: Label,
+    /// Where to continue.
+    pub target: Label,
+    /// Receives the exception.
+    pub exception: Register,
+}
+
+/// A range of bytes in the source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    /// The first byte.
+    pub start: u32,
+    /// One past the last byte.
+    pub end: u32,
+}
