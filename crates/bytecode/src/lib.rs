@@ -7,8 +7,6 @@ mod function;
 mod instruction;
 mod operand;
 
-pub use function::{
-    Declaration, DeclarationKind, Function, FunctionKind, Handler, Script, Span, Text,
-};
+pub use function::{Declaration, DeclarationKind, Function, FunctionKind, Handler, Script, Span, Text};
 pub use instruction::Instruction;
 pub use operand::*;

@@ -1,0 +1,110 @@
+//! Shape ids and slots.
+//!
+//! An id is never issued twice in a process, by any table. That alone makes a cache entry safe to
+//! keep: an id from another table, or of a reclaimed shape, equals no id that is in use.
+
+use core::fmt;
+use core::sync::atomic::{AtomicU32, Ordering};
+
+/// Names one shape of one table, for ever.
+///
+/// It is one word whose low 16 bits are zero, so a host can keep bits of its own beside it in an
+/// object header, and a cache can keep a slot beside it in an entry.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[repr(transparent)]
+pub struct ShapeId(u64);
+
+const DICTIONARY: u64 = 1 << 16;
+const PINNED: u64 = 1 << 17;
+const SERIAL_SHIFT: u32 = 18;
+const SERIAL_BITS: u32 = 64 - SERIAL_SHIFT;
+
+impl ShapeId {
+    /// The id of no shape.
+    pub const NONE: Self = Self(0);
+
+    /// The id as a word with its low 16 bits zero. The high bits are evenly spread.
+    #[inline]
+    pub const fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// The id in the high 48 bits of `word`.
+    #[inline]
+    pub const fn from_bits(word: u64) -> Self {
+        Self(word & !0xffff)
+    }
+
+    /// Whether the shape is private to one object, and changes in place.
+    #[inline]
+    pub const fn is_dictionary(self) -> bool {
+        self.0 & DICTIONARY != 0
+    }
+
+    /// Whether the shape is a dictionary that its object keeps for life. See
+    /// [`Shapes::pin`](crate::Shapes::pin).
+    #[inline]
+    pub const fn is_pinned(self) -> bool {
+        self.0 & PINNED != 0
+    }
+}
+
+impl fmt::Debug for ShapeId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "ShapeId({:012x})", self.0 >> 16)
+    }
+}
+
+/// The position of a value in its object. An object with `n` properties uses slots `0..n`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Slot(pub u32);
+
+impl Slot {
+    /// The slot as an index.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    #[inline]
+    pub(crate) fn at(index: usize) -> Self {
+        Self(u32::try_from(index).expect("an object has fewer than 2^32 properties"))
+    }
+}
+
+/// Tables draw serials in blocks, so that the shared counter is rarely touched, and is 32 bits wide.
+const BLOCK_BITS: u32 = SERIAL_BITS - 32;
+static NEXT_BLOCK: AtomicU32 = AtomicU32::new(1);
+
+/// One table's supply of ids.
+#[derive(Default)]
+pub(crate) struct Ids {
+    next: u64,
+}
+
+impl Ids {
+    pub(crate) fn shared(&mut self) -> ShapeId {
+        if self.next.is_multiple_of(1 << BLOCK_BITS) {
+            let block = NEXT_BLOCK
+                .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |n| n.checked_add(1))
+                .expect("the process has used all 2^46 shape ids");
+            self.next = u64::from(block) << BLOCK_BITS;
+        }
+        self.next += 1;
+        ShapeId(scatter(self.next - 1) << SERIAL_SHIFT)
+    }
+
+    pub(crate) fn dictionary(&mut self, pinned: bool) -> ShapeId {
+        ShapeId(self.shared().0 | DICTIONARY | if pinned { PINNED } else { 0 })
+    }
+}
+
+/// A bijection on serials that keeps zero. Programs make shapes in strides, and caches index by
+/// an id's bits without hashing it first.
+fn scatter(mut serial: u64) -> u64 {
+    for odd in [0x9e37_79b9_7f4a_7c15_u64, 0xd6e8_feb8_6659_fd93] {
+        serial = serial.wrapping_mul(odd) & ((1 << SERIAL_BITS) - 1);
+        serial ^= serial >> (SERIAL_BITS / 2);
+    }
+    serial
+}

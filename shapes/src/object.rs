@@ -1,0 +1,169 @@
+//! Own-property operations on objects, whichever form their shape has.
+//!
+//! Each takes the shared transition if there is one, and otherwise edits the object's dictionary,
+//! making it first if need be. The table is updated before the storage, and no value is dropped here.
+
+use core::hash::Hash;
+
+use hashbrown::Equivalent;
+
+use crate::dictionary::Dictionary;
+use crate::{Attributes, Error, ShapeId, Shapes, Slot, Storage};
+
+/// What [`Shapes::remove`] took out.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Removed<K, V> {
+    /// The property's key.
+    pub key: K,
+    /// The property's value.
+    pub value: V,
+    /// The slot that it had. A dictionary moves its last property there; a shared shape moves all
+    /// later ones down.
+    pub slot: Slot,
+}
+
+/// These do what they are told, whatever the attributes say: refusing to change a read-only property
+/// is the caller's rule. Each fails with [`Error::UnknownShape`] for an object of another table.
+impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> {
+    /// Adds a property after the others, and returns its slot.
+    ///
+    /// # Errors
+    /// Also [`Error::DuplicateKey`] and [`Error::NotExtensible`].
+    #[inline]
+    pub fn add<S: Storage>(
+        &mut self,
+        object: &mut S,
+        key: K,
+        attributes: A,
+        value: S::Value,
+    ) -> Result<Slot, Error> {
+        let shape = object.shape();
+        if !shape.is_dictionary() {
+            match self.child(self.node_key(shape)?, &key, attributes) {
+                Ok(child) => {
+                    let child = &self.nodes[child];
+                    let slot = Slot(u32::from(child.len) - 1);
+                    object.push(slot, value);
+                    object.set_shape(child.id);
+                    return Ok(slot);
+                }
+                Err(Error::NeedsDictionary) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        let slot = self.dictionary_of(object)?.add(key, attributes)?;
+        self.dictionary_entries += 1;
+        object.push(slot, value);
+        Ok(slot)
+    }
+
+    /// Removes a property, if the object has it.
+    #[inline]
+    pub fn remove<S, Q>(&mut self, object: &mut S, key: &Q) -> Result<Option<Removed<K, S::Value>>, Error>
+    where
+        S: Storage,
+        Q: Hash + Equivalent<K> + ?Sized,
+    {
+        let shape = object.shape();
+        if !shape.is_dictionary() {
+            let view = self.get(shape)?;
+            let Some(slot) = view.find(key).map(|property| property.slot) else {
+                return Ok(None);
+            };
+            let last = Slot::at(view.len() - 1);
+            let key = view.at(slot).ok_or(Error::NoSuchSlot)?.0.clone();
+            if let Ok(target) = self.with_removed(shape, slot) {
+                let value = object.remove(slot, last);
+                object.set_shape(target);
+                return Ok(Some(Removed { key, value, slot }));
+            }
+        }
+        let dictionary = self.dictionary_of(object)?;
+        let Some((slot, key)) = dictionary.remove(key) else {
+            return Ok(None);
+        };
+        let last = Slot::at(dictionary.entries.len());
+        self.dictionary_entries -= 1;
+        object.swap(slot, last);
+        let value = object.pop(last);
+        Ok(Some(Removed { key, value, slot }))
+    }
+
+    /// Changes the attributes of the property in `slot`. It keeps its slot and its place in the order.
+    ///
+    /// # Errors
+    /// Also [`Error::NoSuchSlot`].
+    pub fn set_attributes(
+        &mut self,
+        object: &mut impl Storage,
+        slot: Slot,
+        attributes: A,
+    ) -> Result<(), Error> {
+        let shared = self.with_attributes(object.shape(), slot, attributes);
+        if let Some(dictionary) = self.move_or_open(object, shared)? {
+            let entry = dictionary.entries.get_index_mut(slot.index());
+            entry.ok_or(Error::NoSuchSlot)?.1.attributes = attributes;
+        }
+        Ok(())
+    }
+
+    /// Changes the attributes of every property. `change` may be asked twice about each.
+    pub fn map_attributes(
+        &mut self,
+        object: &mut impl Storage,
+        change: impl Fn(&K, A) -> A,
+    ) -> Result<(), Error> {
+        let tag = self.get(object.shape())?.tag().clone();
+        let shared = self.rebuilt(object.shape(), tag, &change);
+        if let Some(dictionary) = self.move_or_open(object, shared)? {
+            for (key, entry) in &mut dictionary.entries {
+                entry.attributes = change(key, entry.attributes);
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes the object refuse new properties. To seal or freeze it, also map its attributes:
+    ///
+    /// ```
+    /// # use hidden_class_shapes::{Error, Flags, Record, Shapes};
+    /// # let mut shapes = Shapes::<&str>::new();
+    /// # let mut object = Record::new(shapes.root(()));
+    /// shapes.map_attributes(&mut object, |_, flags| flags.frozen())?;
+    /// shapes.prevent_extensions(&mut object)?;
+    /// assert_eq!(shapes.add(&mut object, "x", Flags::PLAIN, 1), Err(Error::NotExtensible));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn prevent_extensions(&mut self, object: &mut impl Storage) -> Result<(), Error> {
+        let shared = self.with_extensions_prevented(object.shape());
+        if let Some(dictionary) = self.move_or_open(object, shared)? {
+            dictionary.extensible = false;
+        }
+        Ok(())
+    }
+
+    /// Gives the object another tag. Its properties keep their slots.
+    pub fn set_tag(&mut self, object: &mut impl Storage, tag: T) -> Result<(), Error> {
+        let shared = self.rebuilt(object.shape(), tag.clone(), |_, attributes| attributes);
+        if let Some(dictionary) = self.move_or_open(object, shared)? {
+            dictionary.tag = tag;
+        }
+        Ok(())
+    }
+
+    /// Moves the object to the shared shape if there is one, or else returns its dictionary to edit.
+    fn move_or_open(
+        &mut self,
+        object: &mut impl Storage,
+        shared: Result<ShapeId, Error>,
+    ) -> Result<Option<&mut Dictionary<K, A, T>>, Error> {
+        match shared {
+            Ok(shape) => {
+                object.set_shape(shape);
+                Ok(None)
+            }
+            Err(Error::NeedsDictionary) => self.dictionary_of(object).map(Some),
+            Err(error) => Err(error),
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Reclaiming shapes: the host marks those that it uses, and a sweep frees the rest.
+//!
+//! A shape keeps its ancestors, keys and tag alive. Roots and forward edges are weak. A sweep drops
+//! keys and tags, but never hashes or compares one, since a collector may have freed what they name.
+
+use crate::{ShapeId, Shapes};
+
+/// Something of the host's that a marked shape keeps alive.
+#[derive(Debug)]
+pub enum Reference<'a, K, T> {
+    /// A property key.
+    Key(&'a K),
+    /// A tag.
+    Tag(&'a T),
+}
+
+impl<K, A, T> Shapes<K, A, T> {
+    /// Keeps `shape` through the next sweep, and passes `visit` the keys and tag that this newly
+    /// keeps alive. Marking all shapes takes time linear in their number. A stale id is ignored.
+    ///
+    /// Mark and sweep in one pause: a shape made in between is unmarked.
+    pub fn mark(&mut self, shape: ShapeId, mut visit: impl FnMut(Reference<'_, K, T>)) {
+        if let Some(dictionary) = self.dictionaries.get_mut(&shape) {
+            if !core::mem::replace(&mut dictionary.marked, true) {
+                dictionary.entries.keys().for_each(|key| visit(Reference::Key(key)));
+                visit(Reference::Tag(&dictionary.tag));
+            }
+            return;
+        }
+        let mut next = self.by_id.get(&shape).copied().unwrap_or_default();
+        while let Some(node) = self.nodes.get_mut(next).filter(|node| !node.marked) {
+            node.marked = true;
+            next = node.parent;
+            let Some(layout) = self.layouts.get_mut(node.layout) else {
+                if node.extensible {
+                    visit(Reference::Tag(&self.trees[node.tree].tag));
+                }
+                continue;
+            };
+            // Each layout has its own clones of the keys, so each is visited, once.
+            if layout.live < node.len {
+                let newly_live = &layout.entries()[layout.live.into()..node.len.into()];
+                newly_live.iter().for_each(|(key, _)| visit(Reference::Key(key)));
+                layout.live = node.len;
+            }
+        }
+    }
+
+    /// Frees every shape that has not been marked since the last sweep, and returns their number.
+    pub fn sweep(&mut self) -> usize {
+        let before = self.len();
+        self.sweep_nodes();
+
+        self.layout_entries = 0;
+        self.layouts.retain(|_, layout| {
+            layout.truncate_to_live();
+            self.layout_entries += usize::from(layout.live);
+            core::mem::take(&mut layout.live) > 0
+        });
+
+        self.dictionary_entries = 0;
+        self.dictionaries.retain(|_, dictionary| {
+            if dictionary.marked {
+                self.dictionary_entries += dictionary.entries.len();
+            }
+            core::mem::take(&mut dictionary.marked)
+        });
+        before - self.len()
+    }
+
+    /// Frees the dictionary of an object that has died, without waiting for a sweep. A shared shape
+    /// is left alone.
+    pub fn release(&mut self, shape: ShapeId) {
+        if let Some(dictionary) = self.dictionaries.remove(&shape) {
+            self.dictionary_entries -= dictionary.entries.len();
+        }
+    }
+
+    fn sweep_nodes(&mut self) {
+        let nodes = &self.nodes;
+        self.by_id.retain(|_, node| nodes[*node].marked);
+        self.additions.retain(|edge| nodes[edge.node].marked);
+        self.edits.retain(|(source, _), target| nodes[*source].marked && nodes[*target].marked);
+        let dead_roots = self.roots.extract_if(|root| !nodes[root.node].marked);
+        for root in dead_roots {
+            self.trees.remove(nodes[root.node].tree);
+        }
+        self.nodes.retain(|_, node| {
+            let tree = self.trees.get_mut(node.tree);
+            if let Some(tree) = tree.filter(|_| node.made_by_delete && !node.marked) {
+                tree.delete_shapes -= 1;
+            }
+            core::mem::take(&mut node.marked)
+        });
+    }
+}
