@@ -1,0 +1,179 @@
+//! The tables that the model owns, by key and by prototype, and the ways in which answers leave them.
+//!
+//! Every live entry is in the table of its key. A table that leaves this store is cleared first,
+//! since sites may still hold it and nothing could reach it to invalidate it.
+
+use alloc::boxed::Box;
+use alloc::rc::Rc;
+use alloc::vec;
+use alloc::vec::Vec;
+use core::hash::BuildHasher;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashMap;
+use hidden_class_shapes::{ShapeId, Slot};
+use rustc_hash::FxBuildHasher;
+
+use crate::Host;
+use crate::answer::{INHERITING_OPERATIONS, OPERATIONS};
+use crate::entry::{Cached, Entry};
+use crate::table::Table;
+
+/// What a table counts as in the budget, in answers, before it has any.
+const TABLE_WEIGHT: usize = 4;
+/// How many computed keys are remembered as seen once.
+const SIGHTINGS: usize = 1024;
+
+pub(crate) type Shared<H> = Rc<Table<<H as Host>::Object>>;
+
+pub(crate) struct Caches<H: Host> {
+    by_key: HashMap<H::Key, [Option<Shared<H>>; OPERATIONS], RandomState>,
+    /// For each prototype, which shapes inherit from it (1) and which do not (0).
+    by_ancestor: HashMap<ShapeId, Shared<H>, FxBuildHasher>,
+    /// The key tables that may have answers which rest on a chain of prototypes.
+    dependent: Vec<Shared<H>>,
+    sightings: Box<[u16]>,
+    /// At least the number of answers, and `TABLE_WEIGHT` for each table.
+    weight: usize,
+    budget: usize,
+}
+
+impl<H: Host> Caches<H> {
+    pub(crate) fn new(budget: usize) -> Self {
+        let (by_key, by_ancestor) = Default::default();
+        Self { by_key, by_ancestor, dependent: Vec::new(), sightings: Box::default(), weight: 0, budget }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, key: &H::Key, operation: usize) -> Option<&Shared<H>> {
+        self.by_key.get(key)?[operation].as_ref()
+    }
+
+    /// Whether this key was asked about lately. One that never returns is not worth a table.
+    pub(crate) fn seen_before(&mut self, key: &H::Key) -> bool {
+        if self.sightings.is_empty() {
+            self.sightings = vec![0; SIGHTINGS].into();
+        }
+        let hash = self.by_key.hasher().hash_one(key);
+        let mark = (hash >> 48) as u16;
+        core::mem::replace(&mut self.sightings[hash as usize % SIGHTINGS], mark) == mark
+    }
+
+    /// Puts an answer in its key's table, unless it is there, and returns the copy that is.
+    pub(crate) fn insert(
+        &mut self,
+        key: &H::Key,
+        operation: usize,
+        fresh: Entry<H::Object>,
+    ) -> (Cached<H::Object>, &Shared<H>) {
+        self.make_room();
+        let table = self.by_key.entry(key.clone()).or_default()[operation].get_or_insert_with(|| {
+            self.weight += TABLE_WEIGHT;
+            Table::new(true)
+        });
+        let shape = fresh.shape();
+        let cached = table.get(shape).unwrap_or_else(|| {
+            let cached = fresh.word_slot().map_or_else(|| Cached::Entry(Rc::new(fresh)), Cached::Word);
+            table.insert(shape, &cached);
+            cached
+        });
+        if operation < INHERITING_OPERATIONS
+            && matches!(cached, Cached::Entry(_))
+            && !table.listed.replace(true)
+        {
+            self.dependent.push(table.clone());
+        }
+        (cached, table)
+    }
+
+    pub(crate) fn ancestor_table(&self, prototype: ShapeId) -> Option<&Shared<H>> {
+        self.by_ancestor.get(&prototype)
+    }
+
+    pub(crate) fn insert_ancestry(
+        &mut self,
+        prototype: ShapeId,
+        shape: ShapeId,
+        inherits: bool,
+    ) -> &Shared<H> {
+        self.make_room();
+        let table = self.by_ancestor.entry(prototype).or_insert_with(|| {
+            self.weight += TABLE_WEIGHT;
+            Table::new(true)
+        });
+        table.insert(shape, &Cached::Word(Slot(inherits.into())));
+        table
+    }
+
+    fn inheriting_tables(&self, key: &H::Key) -> impl Iterator<Item = &Shared<H>> {
+        self.by_key.get(key).into_iter().flat_map(|tables| tables[..INHERITING_OPERATIONS].iter().flatten())
+    }
+
+    /// Withdraws every answer about `key` that a prototype could change.
+    pub(crate) fn invalidate(&self, key: &H::Key) {
+        self.inheriting_tables(key).for_each(|table| table.clear_entries());
+    }
+
+    /// Follows `key` to another slot of the pinned object `holder`.
+    pub(crate) fn relocate(&self, key: &H::Key, holder: ShapeId, slot: Slot) {
+        for table in self.inheriting_tables(key) {
+            table.for_each_entry(|entry| {
+                if entry.other == holder {
+                    entry.slot.set(slot);
+                }
+            });
+        }
+    }
+
+    /// Withdraws every answer that rests on a chain, in time linear in their number.
+    pub(crate) fn invalidate_chains(&mut self) {
+        for table in self.dependent.drain(..) {
+            table.listed.set(false);
+            table.clear_entries();
+        }
+        core::mem::take(&mut self.by_ancestor).values().for_each(|table| table.clear());
+    }
+
+    /// Drops the answers that name a dead key or shape. Hashes no key.
+    pub(crate) fn purge(
+        &mut self,
+        mut key_is_live: impl FnMut(&H::Key) -> bool,
+        is_live: impl Fn(ShapeId) -> bool,
+    ) {
+        let mut weight = 0;
+        let mut keep = |table: &Shared<H>, owner_is_live: bool| {
+            if owner_is_live {
+                table.purge(&is_live);
+            } else {
+                table.clear();
+            }
+            let len = table.index.len();
+            table.listed.set(table.listed.get() && len > 0);
+            weight += if len > 0 { len + TABLE_WEIGHT } else { 0 };
+            len > 0
+        };
+        self.by_key.retain(|key, tables| {
+            let live = key_is_live(key);
+            tables.iter_mut().for_each(|table| drop(table.take_if(|table| !keep(table, live))));
+            tables.iter().any(Option::is_some)
+        });
+        self.by_ancestor.retain(|&prototype, table| keep(table, is_live(prototype)));
+        self.dependent.retain(|table| table.listed.get());
+        self.weight = weight;
+    }
+
+    /// Counts one more answer. At the budget, recounts; if that frees less than half, evicts everything.
+    fn make_room(&mut self) {
+        self.weight += 1;
+        if self.weight > self.budget {
+            self.purge(|_| true, |_| true);
+            if self.weight > self.budget / 2 {
+                self.purge(|_| false, |_| false);
+            }
+        }
+    }
+
+    pub(crate) fn weight(&self) -> usize {
+        self.weight
+    }
+}

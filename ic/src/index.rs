@@ -1,0 +1,214 @@
+//! A map from shape ids to 16 bits whose look-up is one probe, without a branch.
+//!
+//! A second probe would be mispredicted whenever shapes come in no particular order, and cost more
+//! than the rest of the access. So the hash is perfect: an id's bits choose a *bucket*, and each bucket
+//! has a multiplier that sends all its ids to places of their own. A collision picks a new one.
+
+#![allow(unsafe_code)]
+
+use alloc::boxed::Box;
+use alloc::vec;
+use alloc::vec::Vec;
+use core::cell::UnsafeCell;
+
+use hidden_class_shapes::ShapeId;
+
+use crate::entry::EMPTY;
+
+const MIN_PLACES: usize = 4;
+/// Places are numbered in 15 bits.
+const MAX_PLACES: usize = 1 << 15;
+/// With at least three places in eight free, a few tries settle almost every bucket.
+const TRIES: usize = 256;
+const END: u16 = u16::MAX;
+
+/// Shared between sites, so it changes through `&self`. No method runs its caller's code.
+pub(crate) struct Index(UnsafeCell<Places>);
+
+/// The slices all have `mask + 1` elements.
+struct Places {
+    mask: usize,
+    /// `id | payload`, by place.
+    words: Box<[u64]>,
+    /// By bucket.
+    multipliers: Box<[u16]>,
+    /// Lists the places of each bucket. Look-ups never read it.
+    links: Box<[Link]>,
+    len: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Link {
+    /// The first place of the bucket with this number.
+    first: u16,
+    /// The place after the one with this number, in its bucket.
+    next: u16,
+}
+
+impl Index {
+    /// Callers keep an index smaller than this.
+    pub(crate) const CAPACITY: usize = MAX_PLACES / 2;
+
+    pub(crate) fn new() -> Self {
+        Self(UnsafeCell::new(Places::new(MIN_PLACES)))
+    }
+
+    #[inline]
+    fn with<R>(&self, action: impl FnOnce(&mut Places) -> R) -> R {
+        // SAFETY: the type is not `Sync`, and every action is code of this module that neither
+        // reaches an `Index` nor lets the reference escape. So this is the only reference.
+        action(unsafe { &mut *self.0.get() })
+    }
+
+    /// The payload of `shape`, or `EMPTY` or more if there is none.
+    #[inline]
+    pub(crate) fn probe(&self, shape: ShapeId) -> u64 {
+        let id = shape.to_bits();
+        self.with(|places| {
+            // SAFETY: buckets and places are masked, and both slices have `mask + 1` elements.
+            unsafe {
+                let multiplier = *places.multipliers.get_unchecked(places.bucket(id));
+                places.words.get_unchecked(places.place(id, multiplier)) ^ id
+            }
+        })
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.with(|places| places.len)
+    }
+
+    /// Sets the payload of `shape`. If the ids cannot be told apart at any size, some are dropped.
+    pub(crate) fn insert(&self, shape: ShapeId, payload: u16) {
+        self.with(|places| {
+            let word = shape.to_bits() | u64::from(payload);
+            places.remove(shape.to_bits());
+            let mut homeless =
+                if places.len * 8 < places.words.len() * 5 { places.insert(word) } else { vec![word] };
+            while !homeless.is_empty() && places.words.len() < MAX_PLACES {
+                homeless.extend(places.words.iter().filter(|&&word| word != EMPTY));
+                *places = Places::new(places.words.len() * 2);
+                homeless = homeless.into_iter().flat_map(|word| places.insert(word)).collect();
+            }
+        });
+    }
+
+    pub(crate) fn remove(&self, shape: ShapeId) {
+        self.with(|places| places.remove(shape.to_bits()));
+    }
+
+    pub(crate) fn clear(&self) {
+        self.with(|places| *places = Places::new(MIN_PLACES));
+    }
+
+    pub(crate) fn to_vec(&self) -> Vec<(ShapeId, u16)> {
+        self.with(|places| {
+            let words = places.words.iter().filter(|&&word| word != EMPTY);
+            words.map(|&word| (ShapeId::from_bits(word), word as u16)).collect()
+        })
+    }
+}
+
+impl Places {
+    fn new(size: usize) -> Self {
+        Self {
+            mask: size - 1,
+            words: vec![EMPTY; size].into(),
+            multipliers: vec![1; size].into(),
+            links: vec![Link { first: END, next: END }; size].into(),
+            len: 0,
+        }
+    }
+
+    /// An id's bits are evenly spread from bit 18 up.
+    #[inline]
+    fn bucket(&self, word: u64) -> usize {
+        (word >> 18) as usize & self.mask
+    }
+
+    #[inline]
+    fn place(&self, id: u64, multiplier: u16) -> usize {
+        (id.wrapping_mul(multiplier.into()) >> 48) as usize & self.mask
+    }
+
+    /// Returns the words of the bucket if they could not be placed, and otherwise nothing.
+    fn insert(&mut self, word: u64) -> Vec<u64> {
+        if self.put(word) {
+            return Vec::new();
+        }
+        let bucket = self.bucket(word);
+        let mut members = vec![word];
+        members.extend(core::iter::from_fn(|| self.pop(bucket)));
+        for _ in 0..TRIES {
+            // An even step keeps the multiplier odd.
+            self.multipliers[bucket] = self.multipliers[bucket].wrapping_add(0x9e36);
+            if members.iter().all(|&word| self.put(word)) {
+                return Vec::new();
+            }
+            while self.pop(bucket).is_some() {}
+        }
+        members
+    }
+
+    fn put(&mut self, word: u64) -> bool {
+        let bucket = self.bucket(word);
+        let place = self.place(word & !EMPTY, self.multipliers[bucket]);
+        let free = self.words[place] == EMPTY;
+        if free {
+            self.words[place] = word;
+            self.links[place].next = core::mem::replace(&mut self.links[bucket].first, place as u16);
+            self.len += 1;
+        }
+        free
+    }
+
+    fn pop(&mut self, bucket: usize) -> Option<u64> {
+        let place = usize::from(self.links[bucket].first);
+        self.links[bucket].first = self.links.get(place)?.next;
+        self.len -= 1;
+        Some(core::mem::replace(&mut self.words[place], EMPTY))
+    }
+
+    fn remove(&mut self, id: u64) {
+        let bucket = self.bucket(id);
+        let place = self.place(id, self.multipliers[bucket]);
+        if self.words[place] ^ id >= EMPTY {
+            return;
+        }
+        let first = usize::from(self.links[bucket].first);
+        let mut before = first;
+        while before != place && usize::from(self.links[before].next) != place {
+            before = self.links[before].next.into();
+        }
+        let after = self.links[place].next;
+        if first == place {
+            self.links[bucket].first = after;
+        } else {
+            self.links[before].next = after;
+        }
+        self.words[place] = EMPTY;
+        self.len -= 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use hidden_class_shapes::Shapes;
+
+    use super::*;
+
+    #[test]
+    fn holds_a_full_load_through_removals() {
+        let mut shapes = Shapes::<(), (), usize>::new();
+        let ids: Vec<_> = (0..Index::CAPACITY).map(|tag| shapes.root(tag)).collect();
+        let index = Index::new();
+        ids.iter().zip(0..).for_each(|(&id, n)| index.insert(id, n));
+        ids.iter().step_by(3).for_each(|&id| index.remove(id));
+        ids.iter().step_by(6).for_each(|&id| index.insert(id, 7));
+        for (n, &id) in ids.iter().enumerate() {
+            let expected = if n % 6 == 0 { Some(7) } else { (n % 3 != 0).then_some(n as u64) };
+            assert_eq!(Some(index.probe(id)).filter(|&payload| payload < EMPTY), expected);
+        }
+        assert_eq!(index.len(), index.to_vec().len());
+        assert!(index.probe(ShapeId::NONE) >= EMPTY);
+    }
+}

@@ -1,0 +1,150 @@
+//! Asking the model: try the cache, and on a miss resolve and fill.
+//!
+//! No host code runs between the two except `Hash`, `Eq` and `Clone`, while the model is borrowed
+//! exclusively. So no invalidation can overtake a fill.
+
+use hidden_class_shapes::{Attributes, Error, ShapeId};
+
+use crate::answer::INHERITING_OPERATIONS;
+use crate::entry::{Cached, Entry, kind};
+use crate::site::probe;
+use crate::{Caching, Host, Load, LoadSite, Model, Operation, Site};
+
+/// Each of these fails with [`Error::UnknownShape`] for a shape of another model, or a reclaimed one.
+impl<H: Host> Model<H> {
+    /// How to perform the site's operation on an object with this shape.
+    ///
+    /// The answer holds until the model is next changed or swept.
+    ///
+    /// # Panics
+    /// With [`Caching::Verify`], if a cached answer is wrong.
+    #[inline]
+    pub fn lookup<Op: Operation<H>>(&mut self, site: &mut Site<H, Op>, shape: ShapeId) -> Result<Op, Error> {
+        let Some(answer) = site.get(shape) else { return self.miss(site, shape) };
+        if self.caching == Caching::Verify {
+            self.verify::<Op>(site.key(), shape, site.cached(shape))?;
+        }
+        Ok(answer)
+    }
+
+    /// Like [`lookup`](Self::lookup) for a computed key, through the table that the key's
+    /// megamorphic sites share.
+    #[inline]
+    pub fn lookup_key<Op: Operation<H>>(&mut self, key: &H::Key, shape: ShapeId) -> Result<Op, Error> {
+        if is_volatile(shape) {
+            return self.lookup_uncached(key, shape);
+        }
+        let Some(answer) = self.cached(key, shape) else { return self.miss_key(key, shape) };
+        if self.caching == Caching::Verify {
+            let cached = self.caches.get(key, Op::TABLE).and_then(|table| table.get(shape));
+            self.verify::<Op>(key, shape, cached)?;
+        }
+        Ok(answer)
+    }
+
+    /// The answer that [`lookup_key`](Self::lookup_key) has cached, if any.
+    #[inline]
+    pub fn cached<Op: Operation<H>>(&self, key: &H::Key, shape: ShapeId) -> Option<Op> {
+        probe::<H, Op>(self.caches.get(key, Op::TABLE)?, shape)
+    }
+
+    /// Like [`lookup`](Self::lookup), and neither reads nor fills any cache.
+    #[inline]
+    pub fn lookup_uncached<Op: Operation<H>>(&mut self, key: &H::Key, shape: ShapeId) -> Result<Op, Error> {
+        Ok(answer::<H, Op>(&Op::resolve(self, shape, key)?))
+    }
+
+    #[inline(never)]
+    fn miss<Op: Operation<H>>(&mut self, site: &mut Site<H, Op>, shape: ShapeId) -> Result<Op, Error> {
+        if is_volatile(shape) {
+            return Op::on_dictionary(self, site, shape);
+        }
+        let fresh = Op::resolve(self, shape, site.key())?;
+        let answer = answer::<H, Op>(&fresh);
+        if self.admit::<Op>(&fresh)? {
+            let is_live = |shape| self.shapes.contains(shape);
+            if site.is_full(is_live) {
+                let (_, table) = self.caches.insert(site.key(), Op::TABLE, fresh);
+                site.share(table.clone());
+            } else {
+                // A word needs no invalidation, so code that runs once allocates nothing for it.
+                let word = fresh.word_slot().map(Cached::Word);
+                let cached = word.unwrap_or_else(|| self.caches.insert(site.key(), Op::TABLE, fresh).0);
+                site.record(shape, cached, is_live);
+            }
+        }
+        Ok(answer)
+    }
+
+    #[inline(never)]
+    fn miss_key<Op: Operation<H>>(&mut self, key: &H::Key, shape: ShapeId) -> Result<Op, Error> {
+        let fresh = Op::resolve(self, shape, key)?;
+        let answer = answer::<H, Op>(&fresh);
+        if self.admit::<Op>(&fresh)? && self.caches.seen_before(key) {
+            self.caches.insert(key, Op::TABLE, fresh);
+        }
+        Ok(answer)
+    }
+
+    /// Whether an answer may be cached. A pinned receiver is watched from then on, as a prototype is;
+    /// that protects only loads and stores.
+    #[inline]
+    fn admit<Op: Operation<H>>(&self, fresh: &Entry<H::Object>) -> Result<bool, Error> {
+        if self.caching == Caching::Off || fresh.kind() == kind::EDIT {
+            return Ok(false);
+        }
+        if !fresh.shape().is_pinned() {
+            return Ok(true);
+        }
+        if Op::TABLE >= INHERITING_OPERATIONS {
+            return Ok(false);
+        }
+        self.walk(fresh.shape()).map(|_| true)
+    }
+
+    #[cold]
+    fn verify<Op: Operation<H>>(
+        &mut self,
+        key: &H::Key,
+        shape: ShapeId,
+        cached: Option<Cached<H::Object>>,
+    ) -> Result<(), Error> {
+        let fresh = Op::resolve(self, shape, key)?;
+        let agrees = cached.is_some_and(|cached| cached.agrees_with(&fresh));
+        assert!(agrees, "stale cache: for {shape:?} the answer is now {:?}", fresh.summary());
+        Ok(())
+    }
+
+    /// A dictionary probes itself, and the rest of the look-up is cached under its prototype's id.
+    pub(crate) fn load_from_dictionary(
+        &mut self,
+        site: &mut LoadSite<H>,
+        shape: ShapeId,
+    ) -> Result<Load<H::Object>, Error> {
+        let view = self.shapes.get(shape)?;
+        if let Some(own) = view.find(site.key()) {
+            return Ok(if own.attributes.is_accessor() {
+                Load::Accessor(None, own.slot)
+            } else {
+                Load::Own(own.slot)
+            });
+        }
+        let Some(prototype) = view.tag().prototype().cloned() else { return Ok(Load::Absent) };
+        Ok(match self.lookup(site, prototype.id)? {
+            Load::Own(slot) => Load::Inherited(prototype.object, slot),
+            Load::Accessor(None, slot) => Load::Accessor(Some(prototype.object), slot),
+            inherited => inherited,
+        })
+    }
+}
+
+/// Whether the shape changes in place without the model withdrawing answers about it.
+#[inline]
+pub(crate) fn is_volatile(shape: ShapeId) -> bool {
+    shape.is_dictionary() && !shape.is_pinned()
+}
+
+#[inline]
+fn answer<H: Host, Op: Operation<H>>(fresh: &Entry<H::Object>) -> Op {
+    Op::decode(fresh.kind(), fresh).expect("an operation decodes what it resolves")
+}
