@@ -1,0 +1,124 @@
+//! Times hcjs beside its peers, and prints the figures as Markdown tables.
+//!
+//! Figures from different runs or machines do not compare, so the result is a ratio against the fastest
+//! peer on each program. Tables go to standard output and diagnostics to standard error.
+
+mod cargo;
+mod engine;
+mod error;
+mod filter;
+mod kernels;
+mod memory;
+mod octane;
+mod process;
+mod runner;
+mod scratch;
+mod stats;
+mod table;
+
+use std::io::{self, Write};
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, ValueEnum};
+
+use crate::engine::{Engine, Peer};
+use crate::error::Error;
+use crate::filter::Filter;
+use crate::runner::Runner;
+use crate::scratch::Scratch;
+
+/// Times hcjs beside the peer interpreters on PATH.
+#[derive(Parser)]
+#[command(name = "compare", bin_name = "cargo compare")]
+struct Options {
+    /// Run only the programs whose name contains a filter, or a whole suite: kernels, octane, memory
+    filters: Vec<String>,
+
+    /// Time this binary instead of building hcjs in release mode
+    #[arg(long, value_name = "PATH")]
+    hcjs: Option<PathBuf>,
+
+    /// Also run six Octane programs from this directory
+    #[arg(long, value_name = "DIR")]
+    octane: Option<PathBuf>,
+
+    /// Report the median of this many runs
+    #[arg(long, value_name = "N", default_value = "3")]
+    runs: NonZeroU32,
+
+    /// Compare with these peers only, separated by commas
+    #[arg(long, value_delimiter = ',')]
+    peers: Vec<Peer>,
+
+    /// Time hcjs alone
+    #[arg(long, conflicts_with = "peers")]
+    no_peers: bool,
+}
+
+impl Options {
+    fn wants(&self, peer: Peer) -> bool {
+        !self.no_peers && (self.peers.is_empty() || self.peers.contains(&peer))
+    }
+}
+
+fn main() -> ExitCode {
+    match compare(&Options::parse(), &mut io::stdout()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn compare(options: &Options, out: &mut dyn Write) -> Result<(), Error> {
+    // Whatever can be wrong with the options is found before the minutes of building and timing.
+    let mut filter = Filter::new(&options.filters);
+    let kernels = filter.select("kernels", kernels::list()?);
+    let octane = options.octane.as_deref().map(|dir| octane::Suite::open(dir, &mut filter)).transpose()?;
+    let memory = memory::Suite::open(&mut filter)?;
+    filter.finish()?;
+
+    let scratch = Scratch::new()?;
+    let mut runner = Runner::new(find_engines(options, &scratch, out)?, options.runs);
+    writeln!(
+        out,
+        "\nRuns per figure (median): {}. A ratio above 1 means hcjs beats every peer.",
+        options.runs
+    )?;
+
+    kernels::run(&kernels, &mut runner, out)?;
+    if let Some(octane) = octane {
+        octane.run(&mut runner, &scratch, out)?;
+    }
+    memory.run(&mut runner, &scratch, out)?;
+    runner.finish()
+}
+
+/// Returns hcjs followed by the peers that are installed, and lists them.
+fn find_engines(options: &Options, scratch: &Scratch, out: &mut dyn Write) -> Result<Vec<Engine>, Error> {
+    let hcjs = match &options.hcjs {
+        Some(path) => std::path::absolute(path).map_err(Error::file(path))?,
+        None => cargo::build_hcjs()?,
+    };
+    if !process::is_executable(&hcjs) {
+        return Err(Error::NotExecutable(hcjs));
+    }
+    let mut engines = vec![Engine::hcjs(hcjs)];
+    let mut missing = Vec::new();
+    for &peer in Peer::value_variants().iter().filter(|&&peer| options.wants(peer)) {
+        match Engine::find(peer, scratch)? {
+            Some(engine) => engines.push(engine),
+            None => missing.push(peer.name()),
+        }
+    }
+    for engine in &engines {
+        writeln!(out, "- `{}`: {}", engine.invocation(), engine.version())?;
+    }
+    if !missing.is_empty() {
+        writeln!(out, "- Skipped, not on PATH: {}", missing.join(", "))?;
+    }
+    Ok(engines)
+}
