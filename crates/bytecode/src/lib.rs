@@ -3,10 +3,13 @@
 //! A [`Script`] is a list of [`Function`]s over one pool of strings. It holds no cache and no shape
 //! id: a VM makes those when it first calls a function, so many VMs can share one script.
 
+mod disassemble;
 mod function;
 mod instruction;
 mod operand;
+mod verify;
 
 pub use function::{Declaration, DeclarationKind, Function, FunctionKind, Handler, Script, Span, Text};
 pub use instruction::Instruction;
 pub use operand::*;
+pub use verify::{Defect, VerifyError, array_index};

@@ -1,0 +1,283 @@
+//! Checks that a script is well formed, so that a VM can index by its operands without checks.
+//!
+//! Each operand type checks itself; instructions that use more registers than they name, or that
+//! depend on their neighbours, have a further rule. Which values the registers hold is not checked.
+
+use crate::operand::*;
+use crate::{Function, FunctionKind, Instruction, Script};
+
+/// Where a script is malformed, and how.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum VerifyError {
+    /// The fault is in the script's own tables.
+    #[error("{0}")]
+    Script(Defect),
+    /// The fault is in the metadata of the function with this index.
+    #[error("function {0}: {1}")]
+    Function(usize, Defect),
+    /// The fault is in an instruction: the index of its function, then its own.
+    #[error("function {0}, instruction {1}: {2}")]
+    Instruction(usize, usize, Defect),
+}
+
+/// A rule of the bytecode that a script breaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum Defect {
+    #[error("the first function, and no other, must be top-level code")]
+    TopLevel,
+    #[error("a register is outside the frame")]
+    Register,
+    #[error("a call window does not fit in the frame")]
+    Window,
+    #[error("a label is not an instruction that can be jumped to")]
+    Label,
+    #[error("a name is outside the string pool")]
+    Name,
+    #[error("a site names an array index")]
+    IndexName,
+    #[error("a name list does not exist")]
+    NameList,
+    #[error("the keys of a literal repeat or are too many")]
+    LiteralKeys,
+    #[error("a function index is not that of a nested function")]
+    FunctionIndex,
+    #[error("a jump compares with something other than undefined, null or a boolean")]
+    Constant,
+    #[error("a handler's range is outside the code")]
+    Handler,
+    #[error("control runs off the end")]
+    RunsOffEnd,
+    #[error("a construction and its FinishConstruct are not side by side")]
+    Construct,
+    #[error("NewArguments is not the first instruction")]
+    NewArguments,
+    #[error("there is not one position for each instruction")]
+    Positions,
+}
+
+type Checked = Result<(), Defect>;
+
+fn require(condition: bool, defect: Defect) -> Checked {
+    if condition { Ok(()) } else { Err(defect) }
+}
+
+impl Script {
+    /// Checks that every operand is in range and that control stays inside each function.
+    pub fn verify(&self) -> Result<(), VerifyError> {
+        require(!self.functions.is_empty(), Defect::TopLevel).map_err(VerifyError::Script)?;
+        for declaration in &self.declarations {
+            self.text(declaration.name).map_err(VerifyError::Script)?;
+        }
+        for (index, function) in self.functions.iter().enumerate() {
+            let verifier = Verifier { script: self, function };
+            verifier.metadata(index == 0).map_err(|defect| VerifyError::Function(index, defect))?;
+            for at in 0..function.code.len() {
+                verifier.instruction(at).map_err(|defect| VerifyError::Instruction(index, at, defect))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn text(&self, name: Name) -> Result<&[u16], Defect> {
+        self.strings.get(name.0 as usize).map(|text| &**text).ok_or(Defect::Name)
+    }
+}
+
+/// The array index that `text` spells in canonical form, if any. Such a name is never that of a site.
+pub fn array_index(text: &[u16]) -> Option<u32> {
+    if text.is_empty() || (text.len() > 1 && text[0] == u16::from(b'0')) {
+        return None;
+    }
+    let index = text.iter().try_fold(0u32, |index, &unit| {
+        index.checked_mul(10)?.checked_add(char::from_u32(unit.into())?.to_digit(10)?)
+    })?;
+    (index != u32::MAX).then_some(index)
+}
+
+impl Instruction {
+    /// Whether control can go on to the next instruction.
+    pub fn falls_through(&self) -> bool {
+        use Instruction::*;
+        !matches!(
+            self,
+            Jump { .. }
+                | Return { .. }
+                | ReturnUndefined {}
+                | ReturnDerived { .. }
+                | Throw { .. }
+                | Rethrow { .. }
+                | ThrowError { .. }
+        )
+    }
+
+    fn constructs_in(&self) -> Option<Window> {
+        use Instruction::*;
+        match *self {
+            Construct { window, .. } | ConstructSuper { window, .. } | ConstructSuperWith { window, .. } => {
+                Some(window)
+            }
+            _ => None,
+        }
+    }
+}
+
+struct Verifier<'a> {
+    script: &'a Script,
+    function: &'a Function,
+}
+
+impl Verifier<'_> {
+    fn metadata(&self, first: bool) -> Checked {
+        let function = self.function;
+        require(first == (function.kind == FunctionKind::Script), Defect::TopLevel)?;
+        function.name.check(self)?;
+        self.range(Register::FIRST_PARAMETER, function.parameters.into())?;
+        require(function.positions.len() == function.code.len(), Defect::Positions)?;
+        require(function.code.last().is_some_and(|last| !last.falls_through()), Defect::RunsOffEnd)?;
+        for handler in &function.handlers {
+            let inside = handler.start <= handler.end && handler.end.0 as usize <= function.code.len();
+            require(inside, Defect::Handler)?;
+            handler.target.check(self)?;
+            handler.exception.check(self)?;
+        }
+        function.name_lists.iter().flatten().try_for_each(|name| name.check(self))
+    }
+
+    fn instruction(&self, at: usize) -> Checked {
+        use Instruction::*;
+        let code = &self.function.code;
+        check_operands(code[at], self)?;
+        if code[at].constructs_in().is_some() {
+            require(matches!(code.get(at + 1), Some(FinishConstruct { .. })), Defect::Construct)?;
+        }
+        match code[at] {
+            GetMethod { dst, .. } => self.range(dst, 2),
+            NewArray { first, count, .. } | AppendElements { first, count, .. } => {
+                self.range(first, count.into())
+            }
+            NewObject { first, site, .. } => self.range(first, self.names(site.0)?.len()),
+            ForInStart { state, .. } | ForInNext { state, .. } => self.range(state, 3),
+            Call { window, count, .. }
+            | CallFunction { window, count, .. }
+            | Construct { window, count }
+            | ConstructSuper { window, count } => self.window(window, count),
+            FinishConstruct { window, .. } => {
+                require(at > 0 && code[at - 1].constructs_in() == Some(window), Defect::Construct)
+            }
+            NewArguments { .. } => require(at == 0, Defect::NewArguments),
+            JumpIfSame { value, .. } | JumpUnlessSame { value, .. } => require(
+                matches!(value, Constant::Undefined | Constant::Null | Constant::Boolean(_)),
+                Defect::Constant,
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    fn range(&self, first: Register, count: usize) -> Checked {
+        require(usize::from(first.0) + count <= self.function.registers.into(), Defect::Register)
+    }
+
+    fn window(&self, window: Window, arguments: u16) -> Checked {
+        require(window.0 >= Register::FIRST_PARAMETER.0 + Window::HEADER, Defect::Window)?;
+        self.range(Register(window.0), 2 + usize::from(arguments)).or(Err(Defect::Window))
+    }
+
+    fn names(&self, list: NameList) -> Result<&[Name], Defect> {
+        self.function.name_lists.get(list.0 as usize).map(|names| &**names).ok_or(Defect::NameList)
+    }
+
+    fn key(&self, name: Name) -> Checked {
+        require(array_index(self.script.text(name)?).is_none(), Defect::IndexName)
+    }
+}
+
+trait Operand: Sized {
+    fn check(self, _verifier: &Verifier) -> Checked {
+        Ok(())
+    }
+}
+
+impl Operand for bool {}
+impl Operand for i32 {}
+impl Operand for u16 {}
+impl Operand for AncestorSite {}
+impl Operand for ErrorType {}
+impl Operand for Member {}
+impl Operand for TypeName {}
+
+impl Operand for Register {
+    fn check(self, verifier: &Verifier) -> Checked {
+        verifier.range(self, 1)
+    }
+}
+
+impl Operand for Window {
+    fn check(self, verifier: &Verifier) -> Checked {
+        verifier.window(self, 0)
+    }
+}
+
+impl Operand for Label {
+    fn check(self, verifier: &Verifier) -> Checked {
+        // These two read what the call just before them left in the frame.
+        use Instruction::{FinishConstruct, NewArguments};
+        let target = verifier.function.code.get(self.0 as usize);
+        require(!matches!(target, None | Some(FinishConstruct { .. } | NewArguments { .. })), Defect::Label)
+    }
+}
+
+impl Operand for Name {
+    fn check(self, verifier: &Verifier) -> Checked {
+        verifier.script.text(self).map(drop)
+    }
+}
+
+impl Operand for FunctionIndex {
+    fn check(self, verifier: &Verifier) -> Checked {
+        require((1..verifier.script.functions.len()).contains(&(self.0 as usize)), Defect::FunctionIndex)
+    }
+}
+
+impl Operand for Constant {
+    fn check(self, verifier: &Verifier) -> Checked {
+        if let Constant::String(name) = self { name.check(verifier) } else { Ok(()) }
+    }
+}
+
+impl Operand for LiteralSite {
+    fn check(self, verifier: &Verifier) -> Checked {
+        let keys = verifier.names(self.0)?;
+        require(keys.len() <= Self::MAX_KEYS, Defect::LiteralKeys)?;
+        for (index, &key) in keys.iter().enumerate() {
+            verifier.key(key)?;
+            require(!keys[..index].contains(&key), Defect::LiteralKeys)?;
+        }
+        Ok(())
+    }
+}
+
+macro_rules! check_sites {
+    ($($site:ident),*) => {
+        $(impl Operand for $site {
+            fn check(self, verifier: &Verifier) -> Checked {
+                verifier.key(self.0)
+            }
+        })*
+    };
+}
+
+check_sites!(LoadSite, StoreSite, GlobalStoreSite, DefineSite, DeleteSite);
+
+macro_rules! declare_check {
+    ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ident),* })*) => {
+        fn check_operands(instruction: Instruction, verifier: &Verifier) -> Checked {
+            match instruction {
+                $(Instruction::$name { $($field),* } => { $($field.check(verifier)?;)* })*
+            }
+            Ok(())
+        }
+    };
+}
+
+crate::for_each_instruction!(declare_check);

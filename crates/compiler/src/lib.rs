@@ -1,0 +1,69 @@
+//! Compiles JavaScript source text to register bytecode.
+//!
+//! A script goes through four stages, each linear in its size:
+//!
+//! 1. `parse` builds the tree with oxc and reports early errors.
+//! 2. `resolve` binds each name and decides which variables need a heap scope or a dead-zone check.
+//! 3. `generate` walks the tree once, choosing registers and instructions.
+//! 4. `assemble` resolves labels, threads jumps and drops dead code.
+//!
+//! The language is ES5 with `let`, `const`, classes and a few smaller additions. Other syntax
+//! compiles to code that throws a `SyntaxError` when it is reached; `generate/unsupported.rs` lists it.
+
+#![forbid(unsafe_code)]
+
+mod assemble;
+mod depth;
+mod generate;
+mod parse;
+mod resolve;
+mod strings;
+
+use bumpalo::Bump;
+use hidden_class_bytecode::Script;
+use oxc_allocator::Allocator;
+
+/// Why a source text was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct CompileError {
+    /// What is wrong.
+    pub message: String,
+    /// Byte offset in the source.
+    pub position: u32,
+}
+
+impl CompileError {
+    fn new(message: impl Into<String>, position: u32) -> Self {
+        Self { message: message.into(), position }
+    }
+}
+
+/// Compiles a script.
+///
+/// The work moves to a short-lived thread if the caller's stack might be too small for the source.
+///
+/// ```
+/// let script = hidden_class_compiler::compile("function twice(x) { return x + x }").unwrap();
+/// assert_eq!(script.functions[1].code.len(), 2);
+///
+/// let error = hidden_class_compiler::compile("let a; let a;").unwrap_err();
+/// assert_eq!(error.position, 11);
+/// ```
+///
+/// # Errors
+///
+/// Fails on a syntax error, and on code that exceeds a limit: 2,000 levels of nesting, 100,000 links
+/// in a chain such as `a + b + …`, or 65,535 registers, arguments or captured variables of one scope.
+pub fn compile(source: &str) -> Result<Script, CompileError> {
+    if u32::try_from(source.len()).is_err() {
+        return Err(CompileError::new("the source is 4 GiB or longer", 0));
+    }
+    depth::with_stack_for(source, || {
+        let tree = Allocator::default();
+        let scratch = Bump::new();
+        let program = parse::parse(&tree, source)?;
+        let bindings = resolve::resolve(&scratch, program)?;
+        generate::script(program, &bindings)
+    })
+}

@@ -1,0 +1,55 @@
+//! The pool of strings that a script's names and literals share.
+
+use std::collections::HashMap;
+
+use hidden_class_bytecode::{Name, Text};
+use oxc_ast::ast::StringLiteral;
+
+#[derive(Default)]
+pub struct Strings {
+    texts: Vec<Text>,
+    /// The standard hasher is seeded, which matters for keys that a script chooses.
+    names: HashMap<Text, Name>,
+    /// Reused, so that a string seen before costs no allocation.
+    buffer: Vec<u16>,
+}
+
+impl Strings {
+    pub fn intern(&mut self, text: &str) -> Name {
+        self.buffer.extend(text.encode_utf16());
+        self.intern_buffer()
+    }
+
+    pub fn literal(&mut self, literal: &StringLiteral) -> Name {
+        let mut rest = literal.value.as_str();
+        // In such a literal, oxc writes a lone surrogate, or U+FFFD, as U+FFFD and four hex digits.
+        while literal.lone_surrogates
+            && let Some((plain, escape)) = rest.split_once(char::REPLACEMENT_CHARACTER)
+            && let Some((digits, after)) = escape.split_at_checked(4)
+            && let Ok(unit) = u16::from_str_radix(digits, 16)
+        {
+            self.buffer.extend(plain.encode_utf16().chain([unit]));
+            rest = after;
+        }
+        self.intern(rest)
+    }
+
+    pub fn get(&self, name: Name) -> &[u16] {
+        &self.texts[name.0 as usize]
+    }
+
+    pub fn into_texts(self) -> Vec<Text> {
+        self.texts
+    }
+
+    fn intern_buffer(&mut self) -> Name {
+        let name = self.names.get(&self.buffer[..]).copied().unwrap_or_else(|| {
+            let name = Name(self.texts.len() as u32);
+            self.texts.push(self.buffer[..].into());
+            self.names.insert(self.buffer[..].into(), name);
+            name
+        });
+        self.buffer.clear();
+        name
+    }
+}
