@@ -114,7 +114,7 @@ impl<H: Host> Sealed<H> for Load<H::Object> {
             kind::OWN => Self::Own(entry.slot.get()),
             kind::INHERITED => Self::Inherited(entry.holder()?, entry.slot.get()),
             kind::ABSENT => Self::Absent,
-            kind::ACCESSOR => Self::Accessor(entry.holder(), entry.slot.get()),
+            kind::ACCESSOR => Self::Accessor(entry.accessor_holder()?, entry.slot.get()),
             _ => return None,
         })
     }
@@ -143,7 +143,7 @@ impl<H: Host> Sealed<H> for Store<H::Object> {
             kind::OWN => Self::Own(entry.slot.get()),
             kind::TRANSITION => Self::Add(entry.slot.get(), entry.other),
             kind::EDIT => Self::Insert,
-            kind::ACCESSOR => Self::Accessor(entry.holder(), entry.slot.get()),
+            kind::ACCESSOR => Self::Accessor(entry.accessor_holder()?, entry.slot.get()),
             kind::REFUSED => Self::ReadOnly,
             kind::NOT_EXTENSIBLE => Self::NotExtensible,
             _ => return None,

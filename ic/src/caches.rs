@@ -3,36 +3,41 @@
 //! Every live entry is in the table of its key. A table that leaves this store is cleared first,
 //! since sites may still hold it and nothing could reach it to invalidate it.
 
-use alloc::boxed::Box;
 use alloc::rc::Rc;
-use alloc::vec;
 use alloc::vec::Vec;
 use core::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashTable};
 use hidden_class_shapes::{ShapeId, Slot};
 use rustc_hash::FxBuildHasher;
 
 use crate::Host;
 use crate::answer::{INHERITING_OPERATIONS, OPERATIONS};
 use crate::entry::{Cached, Entry};
+use crate::sightings::Sightings;
 use crate::table::Table;
 
 /// What a table counts as in the budget, in answers, before it has any.
 const TABLE_WEIGHT: usize = 4;
-/// How many computed keys are remembered as seen once.
-const SIGHTINGS: usize = 1024;
 
 pub(crate) type Shared<H> = Rc<Table<<H as Host>::Object>>;
 
+/// The tables of one key. It keeps its hash: a `Hash` that panicked during a rehash would lose tables.
+struct KeyTables<H: Host> {
+    hash: u64,
+    key: H::Key,
+    tables: [Option<Shared<H>>; OPERATIONS],
+}
+
 pub(crate) struct Caches<H: Host> {
-    by_key: HashMap<H::Key, [Option<Shared<H>>; OPERATIONS], RandomState>,
+    by_key: HashTable<KeyTables<H>>,
+    hasher: RandomState,
     /// For each prototype, which shapes inherit from it (1) and which do not (0).
     by_ancestor: HashMap<ShapeId, Shared<H>, FxBuildHasher>,
     /// The key tables that may have answers which rest on a chain of prototypes.
     dependent: Vec<Shared<H>>,
-    sightings: Box<[u16]>,
+    sightings: Sightings,
     /// At least the number of answers, and `TABLE_WEIGHT` for each table.
     weight: usize,
     budget: usize,
@@ -40,23 +45,23 @@ pub(crate) struct Caches<H: Host> {
 
 impl<H: Host> Caches<H> {
     pub(crate) fn new(budget: usize) -> Self {
-        let (by_key, by_ancestor) = Default::default();
-        Self { by_key, by_ancestor, dependent: Vec::new(), sightings: Box::default(), weight: 0, budget }
+        let (by_key, hasher, by_ancestor, sightings) = Default::default();
+        Self { by_key, hasher, by_ancestor, dependent: Vec::new(), sightings, weight: 0, budget }
+    }
+
+    #[inline]
+    fn tables(&self, key: &H::Key) -> Option<&[Option<Shared<H>>; OPERATIONS]> {
+        Some(&self.by_key.find(self.hasher.hash_one(key), |found| found.key == *key)?.tables)
     }
 
     #[inline]
     pub(crate) fn get(&self, key: &H::Key, operation: usize) -> Option<&Shared<H>> {
-        self.by_key.get(key)?[operation].as_ref()
+        self.tables(key)?[operation].as_ref()
     }
 
-    /// Whether this key was asked about lately. One that never returns is not worth a table.
+    /// Whether this key has a table, or was asked about lately. One that never returns is not worth one.
     pub(crate) fn seen_before(&mut self, key: &H::Key) -> bool {
-        if self.sightings.is_empty() {
-            self.sightings = vec![0; SIGHTINGS].into();
-        }
-        let hash = self.by_key.hasher().hash_one(key);
-        let mark = (hash >> 48) as u16;
-        core::mem::replace(&mut self.sightings[hash as usize % SIGHTINGS], mark) == mark
+        self.tables(key).is_some() || self.sightings.repeats(self.hasher.hash_one(key))
     }
 
     /// Puts an answer in its key's table, unless it is there, and returns the copy that is.
@@ -67,7 +72,10 @@ impl<H: Host> Caches<H> {
         fresh: Entry<H::Object>,
     ) -> (Cached<H::Object>, &Shared<H>) {
         self.make_room();
-        let table = self.by_key.entry(key.clone()).or_default()[operation].get_or_insert_with(|| {
+        let hash = self.hasher.hash_one(key);
+        let found = self.by_key.entry(hash, |found| found.key == *key, |found| found.hash);
+        let found = found.or_insert_with(|| KeyTables { hash, key: key.clone(), tables: Default::default() });
+        let table = found.into_mut().tables[operation].get_or_insert_with(|| {
             self.weight += TABLE_WEIGHT;
             Table::new(true)
         });
@@ -105,24 +113,17 @@ impl<H: Host> Caches<H> {
         table
     }
 
-    fn inheriting_tables(&self, key: &H::Key) -> impl Iterator<Item = &Shared<H>> {
-        self.by_key.get(key).into_iter().flat_map(|tables| tables[..INHERITING_OPERATIONS].iter().flatten())
+    /// The tables of `key` whose answers a prototype could change.
+    pub(crate) fn inheriting_tables<'a>(
+        &'a self,
+        key: &H::Key,
+    ) -> impl Iterator<Item = &'a Shared<H>> + use<'a, H> {
+        self.tables(key).into_iter().flat_map(|tables| tables[..INHERITING_OPERATIONS].iter().flatten())
     }
 
     /// Withdraws every answer about `key` that a prototype could change.
     pub(crate) fn invalidate(&self, key: &H::Key) {
         self.inheriting_tables(key).for_each(|table| table.clear_entries());
-    }
-
-    /// Follows `key` to another slot of the pinned object `holder`.
-    pub(crate) fn relocate(&self, key: &H::Key, holder: ShapeId, slot: Slot) {
-        for table in self.inheriting_tables(key) {
-            table.for_each_entry(|entry| {
-                if entry.other == holder {
-                    entry.slot.set(slot);
-                }
-            });
-        }
     }
 
     /// Withdraws every answer that rests on a chain, in time linear in their number.
@@ -152,7 +153,7 @@ impl<H: Host> Caches<H> {
             weight += if len > 0 { len + TABLE_WEIGHT } else { 0 };
             len > 0
         };
-        self.by_key.retain(|key, tables| {
+        self.by_key.retain(|KeyTables { key, tables, .. }| {
             let live = key_is_live(key);
             tables.iter_mut().for_each(|table| drop(table.take_if(|table| !keep(table, live))));
             tables.iter().any(Option::is_some)

@@ -45,7 +45,7 @@ impl<O> Entry<O> {
     #[inline]
     pub(crate) fn new(shape: ShapeId, kind: u64, slot: Slot, other: ShapeId, holder: Option<O>) -> Self {
         let word = Cell::new(shape.to_bits() | kind);
-        Self { word, slot: Cell::new(slot), last: slot, other, holder: Cell::new(holder) }
+        Self { word, slot: Cell::new(slot), last: Slot(0), other, holder: Cell::new(holder) }
     }
 
     /// An answer that names no place.
@@ -94,12 +94,19 @@ impl<O> Entry<O> {
 }
 
 impl<O: Clone> Entry<O> {
+    /// `None` also while the handle is being cloned, or after that has panicked: the look-up misses.
     #[inline]
     pub(crate) fn holder(&self) -> Option<O> {
         let holder = self.holder.take();
         let copy = holder.clone();
         self.holder.set(holder);
         copy
+    }
+
+    /// The holder of an accessor: `Some(None)` if it is the object itself.
+    #[inline]
+    pub(crate) fn accessor_holder(&self) -> Option<Option<O>> {
+        if self.other == self.shape() { Some(None) } else { self.holder().map(Some) }
     }
 }
 

@@ -44,6 +44,7 @@ mod keyed;
 mod lookup;
 mod model;
 mod resolve;
+mod sightings;
 mod site;
 mod table;
 

@@ -167,24 +167,28 @@ impl<H: Host> Model<H> {
 
     /// See [`Shapes::remove`].
     #[inline]
-    pub fn remove<S, Q>(
-        &mut self,
-        object: &mut S,
-        key: &Q,
-    ) -> Removal<H::Key, S::Value>
+    pub fn remove<S, Q>(&mut self, object: &mut S, key: &Q) -> Removal<H::Key, S::Value>
     where
         S: Storage,
         Q: Hash + Equivalent<H::Key> + ?Sized,
     {
         let shape = object.shape();
-        let Some(removed) = self.shapes.remove(object, key)? else { return Ok(None) };
-        if self.changes_answers(shape) {
-            self.caches.invalidate(&removed.key);
-            if let Some((moved, _)) = self.shapes.get(shape)?.at(removed.slot) {
-                self.caches.relocate(moved, shape, removed.slot);
-            }
+        if !shape.is_pinned() {
+            return self.shapes.remove(object, key);
         }
-        Ok(Some(removed))
+        let view = self.shapes.get(shape)?;
+        let Some(slot) = view.find(key).map(|property| property.slot) else { return Ok(None) };
+        self.epoch += 1;
+        if !view.tag().walked.get() {
+            return self.shapes.remove(object, key);
+        }
+        // Every key is hashed before anything moves, so a `Hash` that panics leaves no stale answer.
+        let key_in = |slot| view.at(slot).map(|(key, _)| key).ok_or(Error::NoSuchSlot);
+        self.caches.invalidate(key_in(slot)?);
+        let moved = self.caches.inheriting_tables(key_in(Slot(view.len() as u32 - 1))?);
+        let removed = self.shapes.remove(object, key)?;
+        moved.for_each(|table| table.relocate(shape, slot));
+        Ok(removed)
     }
 
     /// See [`Shapes::set_attributes`].
@@ -250,9 +254,9 @@ impl<H: Host> Model<H> {
     /// Frees the shapes that are not marked, and withdraws every answer that names one of them or a
     /// key which `key_is_live` rejects. Returns the number of shapes freed.
     pub fn sweep(&mut self, key_is_live: impl FnMut(&H::Key) -> bool) -> usize {
-        let freed = self.shapes.sweep();
-        self.caches.purge(key_is_live, |shape| self.shapes.contains(shape));
-        freed
+        // Answers go first, so that none outlives its shape if dropping a key panics.
+        self.caches.purge(key_is_live, |shape| self.shapes.is_marked(shape));
+        self.shapes.sweep()
     }
 
     /// See [`Shapes::release`]. Nothing may still inherit from the object.

@@ -65,8 +65,10 @@ impl<O> Table<O> {
         }
     }
 
-    pub(crate) fn for_each_entry(&self, mut visit: impl FnMut(&Entry<O>)) {
-        self.entries.borrow().iter().for_each(|(_, entry)| visit(entry));
+    /// Follows the table's key to another slot of the pinned object `holder`.
+    pub(crate) fn relocate(&self, holder: ShapeId, slot: Slot) {
+        let entries = self.entries.borrow();
+        entries.iter().filter(|(_, entry)| entry.other == holder).for_each(|(_, entry)| entry.slot.set(slot));
     }
 
     /// Drops the entries, in time linear in their number, and keeps the words.

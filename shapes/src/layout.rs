@@ -3,7 +3,7 @@
 //! A shape with `n` properties sees the first `n` entries. A child appends in place when its parent
 //! sees them all, so a chain of `n` shapes costs O(n); only a second child copies.
 
-use alloc::vec::Vec;
+use alloc::vec::{Drain, Vec};
 use core::hash::{BuildHasher, Hash};
 
 use hashbrown::{Equivalent, HashTable};
@@ -13,29 +13,42 @@ use crate::table::KeyHasher;
 /// Up to here, comparing every key is faster than hashing one.
 const SCAN_LIMIT: usize = 8;
 
+/// A position in a layout. It keeps part of its key's hash, so that growing calls no host code.
+#[derive(Clone, Copy)]
+struct Position {
+    at: u16,
+    hash: u16,
+}
+
+/// The index reads a hash's lowest and highest bits.
+#[inline]
+fn widen(hash: u16) -> u64 {
+    u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
 pub(crate) struct Layout<K, A> {
     entries: Vec<(K, A)>,
     /// Positions in `entries`: a prefix of them, and all once there are more than `SCAN_LIMIT`.
-    index: HashTable<u16>,
+    index: HashTable<Position>,
     /// During a sweep, the most entries that a live shape sees.
     pub(crate) live: u16,
 }
 
 impl<K, A> Layout<K, A> {
     /// An entry, its share of the index, and room to grow.
-    pub(crate) const ENTRY_BYTES: usize = size_of::<(K, A)>() * 3 / 2 + 4;
+    pub(crate) const ENTRY_BYTES: usize = size_of::<(K, A)>() * 3 / 2 + 8;
 
     pub(crate) fn entries(&self) -> &[(K, A)] {
         &self.entries
     }
 
-    /// Drops the entries that no live shape sees. Hashes no key: they may be dead.
-    pub(crate) fn truncate_to_live(&mut self) {
+    /// Takes out the entries that no live shape sees. Hashes no key: they may be dead.
+    pub(crate) fn drain_dead(&mut self) -> Drain<'_, (K, A)> {
         let live = self.live;
-        if usize::from(live) < self.entries.len() {
-            self.index.retain(|&mut at| at < live);
-            self.entries.truncate(live.into());
+        if usize::from(live) < self.index.len() {
+            self.index.retain(|position| position.at < live);
         }
+        self.entries.drain(usize::from(live)..)
     }
 }
 
@@ -49,9 +62,9 @@ impl<K: Eq + Hash + Clone, A: Copy> Layout<K, A> {
     pub(crate) fn push(&mut self, hasher: &KeyHasher, key: K, attributes: A) {
         self.entries.push((key, attributes));
         if self.entries.len() > SCAN_LIMIT {
-            let hash = |&at: &u16| hasher.hash_one(&self.entries[usize::from(at)].0);
-            for at in self.index.len() as u16..self.entries.len() as u16 {
-                self.index.insert_unique(hash(&at), at, hash);
+            for (at, (key, _)) in self.entries.iter().enumerate().skip(self.index.len()) {
+                let position = Position { at: at as u16, hash: hasher.hash_one(key) as u16 };
+                self.index.insert_unique(widen(position.hash), position, |position| widen(position.hash));
             }
         }
     }
@@ -65,8 +78,8 @@ impl<K: Eq + Hash + Clone, A: Copy> Layout<K, A> {
         if len <= SCAN_LIMIT {
             return self.entries[..len].iter().position(|e| key.equivalent(&e.0));
         }
-        let matches = |&at: &u16| key.equivalent(&self.entries[usize::from(at)].0);
-        let at = usize::from(*self.index.find(hasher.hash_one(key), matches)?);
+        let matches = |position: &Position| key.equivalent(&self.entries[usize::from(position.at)].0);
+        let at = usize::from(self.index.find(widen(hasher.hash_one(key) as u16), matches)?.at);
         (at < len).then_some(at)
     }
 }

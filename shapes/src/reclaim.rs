@@ -3,6 +3,9 @@
 //! A shape keeps its ancestors, keys and tag alive. Roots and forward edges are weak. A sweep drops
 //! keys and tags, but never hashes or compares one, since a collector may have freed what they name.
 
+use alloc::vec::Vec;
+
+use crate::table::Tree;
 use crate::{ShapeId, Shapes};
 
 /// Something of the host's that a marked shape keeps alive.
@@ -46,25 +49,32 @@ impl<K, A, T> Shapes<K, A, T> {
         }
     }
 
+    /// Whether `shape` has been marked, itself or as an ancestor, since the last sweep.
+    pub fn is_marked(&self, shape: ShapeId) -> bool {
+        if shape.is_dictionary() {
+            self.dictionaries.get(&shape).is_some_and(|dictionary| dictionary.marked)
+        } else {
+            self.by_id.get(&shape).is_some_and(|&node| self.nodes[node].marked)
+        }
+    }
+
     /// Frees every shape that has not been marked since the last sweep, and returns their number.
     pub fn sweep(&mut self) -> usize {
         let before = self.len();
-        self.sweep_nodes();
+        // Tags and keys are dropped last, when the table is whole again, since a `Drop` may panic.
+        let _dead_trees = self.sweep_nodes();
 
+        let mut dead_keys = Vec::new();
         self.layout_entries = 0;
         self.layouts.retain(|_, layout| {
-            layout.truncate_to_live();
+            dead_keys.extend(layout.drain_dead());
             self.layout_entries += usize::from(layout.live);
             core::mem::take(&mut layout.live) > 0
         });
 
-        self.dictionary_entries = 0;
-        self.dictionaries.retain(|_, dictionary| {
-            if dictionary.marked {
-                self.dictionary_entries += dictionary.entries.len();
-            }
-            core::mem::take(&mut dictionary.marked)
-        });
+        let dead = self.dictionaries.extract_if(|_, dictionary| !core::mem::take(&mut dictionary.marked));
+        let dead_dictionaries: Vec<_> = dead.map(|(_, dictionary)| dictionary).collect();
+        self.dictionary_entries -= dead_dictionaries.iter().map(|dead| dead.entries.len()).sum::<usize>();
         before - self.len()
     }
 
@@ -76,15 +86,13 @@ impl<K, A, T> Shapes<K, A, T> {
         }
     }
 
-    fn sweep_nodes(&mut self) {
+    fn sweep_nodes(&mut self) -> Vec<Tree<T>> {
         let nodes = &self.nodes;
         self.by_id.retain(|_, node| nodes[*node].marked);
         self.additions.retain(|edge| nodes[edge.node].marked);
         self.edits.retain(|(source, _), target| nodes[*source].marked && nodes[*target].marked);
         let dead_roots = self.roots.extract_if(|root| !nodes[root.node].marked);
-        for root in dead_roots {
-            self.trees.remove(nodes[root.node].tree);
-        }
+        let dead_trees = dead_roots.filter_map(|root| self.trees.remove(nodes[root.node].tree)).collect();
         self.nodes.retain(|_, node| {
             let tree = self.trees.get_mut(node.tree);
             if let Some(tree) = tree.filter(|_| node.made_by_delete && !node.marked) {
@@ -92,5 +100,6 @@ impl<K, A, T> Shapes<K, A, T> {
             }
             core::mem::take(&mut node.marked)
         });
+        dead_trees
     }
 }

@@ -135,10 +135,12 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
         if let Some(&target) = self.edits.get(&(source, edit)) {
             return Ok(target);
         }
-        self.check_budget()?;
         let node = self.nodes[source];
+        if edit == Edit::PreventExtensions && !node.extensible {
+            return Ok(source);
+        }
+        self.check_budget()?;
         let target = match edit {
-            Edit::PreventExtensions if !node.extensible => return Ok(source),
             Edit::PreventExtensions => self.insert_below(source, Node { extensible: false, ..node }),
             Edit::Reconfigure(slot, attributes) => {
                 let (ancestor, mut rest) = self.split(source, slot)?;
