@@ -13,7 +13,6 @@
 #![forbid(unsafe_code)]
 
 mod assemble;
-mod depth;
 mod generate;
 mod parse;
 mod resolve;
@@ -59,7 +58,7 @@ pub fn compile(source: &str) -> Result<Script, CompileError> {
     if u32::try_from(source.len()).is_err() {
         return Err(CompileError::new("the source is 4 GiB or longer", 0));
     }
-    depth::with_stack_for(source, || {
+    parse::with_stack_for(source, || {
         let tree = Allocator::default();
         let scratch = Bump::new();
         let program = parse::parse(&tree, source)?;

@@ -1,0 +1,111 @@
+//! Syntax errors, unsupported syntax, encodings and positions.
+
+use hidden_class_bytecode::{ErrorType, Instruction, Script};
+use hidden_class_compiler::compile;
+
+fn verified(source: &str) -> Script {
+    let script = compile(source).unwrap_or_else(|error| panic!("{source}: {error}"));
+    script.verify().unwrap();
+    script
+}
+
+/// The source from the position of the first top-level instruction named `instruction`.
+fn reported_at<'s>(source: &'s str, instruction: &str) -> &'s str {
+    let code = &verified(source).functions[0];
+    let at = code.code.iter().position(|it| format!("{it:?}").starts_with(&format!("{instruction} ")));
+    &source[code.positions[at.unwrap()] as usize..]
+}
+
+#[test]
+fn syntax_errors_point_at_the_offender() {
+    for (source, rest) in [
+        ("var a = ;", ";"),
+        ("let a; let a = 1;", "a = 1;"),
+        ("a; break;", "break;"),
+        ("a; return;", "return;"),
+        ("while (a) continue b;", "b;"),
+        ("'use strict'; with (a);", "with (a);"),
+        ("{ function f() {} let f = 1; }", "f = 1; }"),
+    ] {
+        assert_eq!(&source[compile(source).unwrap_err().position as usize..], rest);
+    }
+}
+
+#[test]
+fn a_lexical_declaration_may_follow_a_block_function_of_its_name() {
+    verified("{ function f() {} } let f;");
+    verified("function g() { switch (1) { case 1: function f() {} } const f = 1; }");
+    assert!(compile("{ function f() {} } let f; let f;").is_err());
+    assert!(compile("{ function f() {} } var f; let f;").is_err());
+}
+
+#[test]
+fn unsupported_syntax_throws_when_reached() {
+    for (source, feature) in [
+        ("/a/", "regular expressions are"),
+        ("with (a) b", "with is"),
+        ("function* g() { yield 1 }", "generators are"),
+        ("async function f() { await 1 }", "async functions are"),
+        ("x => x", "arrow functions are"),
+        ("`a`", "template literals are"),
+        ("var [a] = b", "destructuring is"),
+        ("({ a } = b)", "destructuring is"),
+        ("for (let [a] in b);", "destructuring is"),
+        ("try { a } catch ({ b }) { b }", "destructuring is"),
+        ("f(...a)", "spread syntax is"),
+        ("function f(a = 1) {}", "default parameters are"),
+        ("function f(...a) {}", "rest parameters are"),
+        ("for (a of b);", "for-of is"),
+        ("class A { x = 1 }", "class fields are"),
+        ("class A { #m() {} }", "private names are"),
+        ("1n", "BigInt is"),
+        ("if (2 ** 3);", "exponentiation is"),
+        ("a **= 2", "exponentiation is"),
+        ("a?.b", "optional chaining is"),
+        ("a ||= b", "logical assignment is"),
+    ] {
+        let script = verified(source);
+        let thrown = script.functions.iter().flat_map(|it| &it.code).find_map(|it| match it {
+            Instruction::ThrowError { error: ErrorType::Syntax, message } => Some(message),
+            _ => None,
+        });
+        let message = String::from_utf16_lossy(&script.strings[thrown.expect(source).0 as usize]);
+        assert_eq!(message, format!("{feature} not supported"));
+    }
+    assert!(!verified("if (false) /a/").to_string().contains("ThrowError"));
+}
+
+#[test]
+fn errors_are_reported_where_v8_reports_them() {
+    assert_eq!(reported_at("a. b", "GetField"), "b");
+    assert_eq!(reported_at("a [b]", "GetKeyed"), "[b]");
+    assert_eq!(reported_at("a.b(c.d)", "Call"), "b(c.d)");
+    assert_eq!(reported_at("x = f(c.d)", "CallFunction"), "f(c.d)");
+    assert_eq!(reported_at("new F(c.d)", "Construct"), "F(c.d)");
+    assert_eq!(reported_at("a; throw b.c", "Throw"), "throw b.c");
+    assert_eq!(reported_at("(a) * b", "Mul"), "* b");
+}
+
+#[test]
+fn positions_count_every_byte_of_the_source() {
+    for start in ["\u{feff}", "#!/bin/hcjs\n", "\u{feff}#!/bin/hcjs\r\n", "'é';\r\n\r\n"] {
+        assert_eq!(reported_at(&format!("{start}f()"), "CallFunction"), "f()");
+    }
+}
+
+#[test]
+fn functions_know_their_source_text() {
+    let source = "(function f() {}); class A { static m() {} get x() {} }";
+    let script = verified(source);
+    let texts: Vec<_> =
+        script.functions.iter().map(|it| &source[it.span.start as usize..it.span.end as usize]).collect();
+    assert_eq!(texts, [source, "function f() {}", &source[19..], "m() {}", "get x() {}"]);
+}
+
+#[test]
+fn lone_surrogates_survive() {
+    let script = verified(r"f('\ud800a\ufffd\udc00', '\ufffdd800', '\ud83d\ude00')");
+    for text in [&[0xd800, 0x61, 0xfffd, 0xdc00][..], &[0xfffd, 0x64, 0x38, 0x30, 0x30], &[0xd83d, 0xde00]] {
+        assert!(script.strings.iter().any(|it| **it == *text), "{text:x?}");
+    }
+}
