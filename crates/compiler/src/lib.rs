@@ -1,6 +1,6 @@
 //! Compiles JavaScript source text to register bytecode.
 //!
-//! A script goes through four stages, each linear in its size:
+//! A script goes through four stages:
 //!
 //! 1. `parse` builds the tree with oxc and reports early errors.
 //! 2. `resolve` binds each name and decides which variables need a heap scope or a dead-zone check.

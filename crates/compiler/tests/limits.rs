@@ -82,7 +82,10 @@ fn operands_that_would_not_fit_are_refused() {
     );
     assert_eq!(refusal(&format!("f({})", "0,".repeat(66_000))), "the call has too many arguments");
     let parameters = numbered(66_000, |n| format!("p{n},"));
-    assert_eq!(refusal(&format!("function f({parameters}){{}}")), "the function needs too many registers");
+    assert_eq!(
+        refusal(&format!("'use strict'; function f({parameters}){{}}")),
+        "the function needs too many registers"
+    );
 }
 
 #[test]

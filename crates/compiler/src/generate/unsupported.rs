@@ -14,7 +14,6 @@ const GENERATORS: &str = "generators are";
 const ASYNC: &str = "async functions are";
 const EXPONENTIATION: &str = "exponentiation is";
 const MODULES: &str = "modules are";
-const BIGINT: &str = "BigInt is";
 const OTHER: &str = "this syntax is";
 
 impl Generator<'_, '_> {
@@ -48,7 +47,7 @@ pub fn in_expression(expression: &Expression) -> Option<&'static str> {
 pub fn expression_kind(expression: &Expression) -> &'static str {
     match expression {
         Expression::RegExpLiteral(_) => "regular expressions are",
-        Expression::BigIntLiteral(_) => BIGINT,
+        Expression::BigIntLiteral(_) => "BigInt is",
         Expression::TemplateLiteral(_) | Expression::TaggedTemplateExpression(_) => "template literals are",
         Expression::ArrowFunctionExpression(_) => "arrow functions are",
         Expression::AwaitExpression(_) => ASYNC,
