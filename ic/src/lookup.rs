@@ -3,7 +3,9 @@
 //! No host code runs between the two except `Hash`, `Eq` and `Clone`, while the model is borrowed
 //! exclusively. So no invalidation can overtake a fill.
 
-use hidden_class_shapes::{Attributes, Error, ShapeId};
+use core::hash::Hash;
+
+use hidden_class_shapes::{Attributes, Equivalent, Error, ShapeId};
 
 use crate::answer::INHERITING_OPERATIONS;
 use crate::entry::{Cached, Entry, kind};
@@ -52,6 +54,15 @@ impl<H: Host> Model<H> {
     #[inline]
     pub fn lookup_uncached<Op: Operation<H>>(&mut self, key: &H::Key, shape: ShapeId) -> Result<Op, Error> {
         Ok(answer::<H, Op>(&Op::resolve(self, shape, key)?))
+    }
+
+    /// Where to read `key`, which may be any borrowed form of a key. It neither reads nor fills any cache.
+    #[inline]
+    pub fn locate<Q>(&self, key: &Q, shape: ShapeId) -> Result<Load<H::Object>, Error>
+    where
+        Q: Hash + Equivalent<H::Key> + ?Sized,
+    {
+        Ok(answer::<H, _>(&self.resolve_load(shape, key)?))
     }
 
     #[inline(never)]

@@ -6,7 +6,9 @@
 use core::fmt;
 use core::hash::Hash;
 
-use hidden_class_shapes::{Equivalent, Error, Limits, Reference, Removed, ShapeId, Shapes, Slot, Storage};
+use hidden_class_shapes::{
+    Equivalent, Error, Limits, Place, Reference, Removed, ShapeId, Shapes, Slot, Storage,
+};
 
 use crate::caches::Caches;
 use crate::{Host, Prototype, Tag};
@@ -163,6 +165,22 @@ impl<H: Host> Model<H> {
             self.caches.invalidate(&key);
         }
         self.shapes.add(object, key, attributes, value)
+    }
+
+    /// See [`Shapes::find_or_add`].
+    #[inline]
+    pub fn find_or_add<S: Storage>(
+        &mut self,
+        object: &mut S,
+        key: H::Key,
+        attributes: H::Attributes,
+        value: S::Value,
+    ) -> Result<Place<H::Attributes, S::Value>, Error> {
+        let shape = object.shape();
+        if shape.is_pinned() && self.shapes.get(shape)?.find(&key).is_none() && self.changes_answers(shape) {
+            self.caches.invalidate(&key);
+        }
+        self.shapes.find_or_add(object, key, attributes, value)
     }
 
     /// See [`Shapes::remove`].

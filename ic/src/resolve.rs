@@ -51,7 +51,10 @@ impl<H: Host> Model<H> {
     }
 
     #[inline]
-    pub(crate) fn resolve_load(&self, shape: ShapeId, key: &H::Key) -> Resolved<H> {
+    pub(crate) fn resolve_load<Q>(&self, shape: ShapeId, key: &Q) -> Resolved<H>
+    where
+        Q: Hash + Equivalent<H::Key> + ?Sized,
+    {
         let Some((holder, property)) = self.find(key, shape)? else {
             return Ok(Entry::bare(shape, kind::ABSENT));
         };

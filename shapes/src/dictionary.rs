@@ -11,7 +11,7 @@ use indexmap::IndexMap;
 use indexmap::map::Entry as MapEntry;
 
 use crate::table::KeyHasher;
-use crate::{Error, Slot};
+use crate::{Property, Slot};
 
 pub(crate) struct Entry<A> {
     pub(crate) attributes: A,
@@ -63,13 +63,18 @@ impl<K: Eq + Hash + Clone, A: Copy, T> Dictionary<K, A, T> {
         }
     }
 
+    /// Fails with the property that has `key`, or with `None` if the dictionary is not extensible.
     #[inline]
-    pub(crate) fn add(&mut self, key: K, attributes: A) -> Result<Slot, Error> {
-        let MapEntry::Vacant(vacant) = self.entries.entry(key) else {
-            return Err(Error::DuplicateKey);
+    pub(crate) fn add(&mut self, key: K, attributes: A) -> Result<Slot, Option<Property<A>>> {
+        let vacant = match self.entries.entry(key) {
+            MapEntry::Vacant(vacant) => vacant,
+            MapEntry::Occupied(found) => {
+                let (slot, attributes) = (Slot::at(found.index()), found.get().attributes);
+                return Err(Some(Property { slot, attributes }));
+            }
         };
         if !self.extensible {
-            return Err(Error::NotExtensible);
+            return Err(None);
         }
         let slot = Slot::at(vacant.index());
         let sequence = self.next_sequence;

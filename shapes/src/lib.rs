@@ -51,7 +51,7 @@ pub use error::Error;
 pub use hashbrown::Equivalent;
 pub use id::{ShapeId, Slot};
 pub use limits::Limits;
-pub use object::Removed;
+pub use object::{Place, Removed};
 pub use reclaim::Reference;
 pub use storage::{Record, Storage};
 pub use table::Shapes;

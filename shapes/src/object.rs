@@ -8,7 +8,7 @@ use core::hash::Hash;
 use hashbrown::Equivalent;
 
 use crate::dictionary::Dictionary;
-use crate::{Attributes, Error, ShapeId, Shapes, Slot, Storage};
+use crate::{Attributes, Error, Property, ShapeId, Shapes, Slot, Storage};
 
 /// What [`Shapes::remove`] took out.
 #[derive(Debug, PartialEq, Eq)]
@@ -20,6 +20,17 @@ pub struct Removed<K, V> {
     /// The slot that it had. A dictionary moves its last property there; a shared shape moves all
     /// later ones down.
     pub slot: Slot,
+}
+
+/// What [`Shapes::find_or_add`] did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place<A, V> {
+    /// It added the property in this slot.
+    Added(Slot),
+    /// Nothing: the object has this property with the key. Here is the value.
+    Found(Property<A>, V),
+    /// Nothing: the object takes no new properties. Here is the value.
+    NotExtensible(V),
 }
 
 /// These do what they are told, whatever the attributes say: refusing to change a read-only property
@@ -51,10 +62,51 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
                 Err(error) => return Err(error),
             }
         }
-        let slot = self.dictionary_of(object)?.add(key, attributes)?;
-        self.dictionary_entries += 1;
-        object.push(slot, value);
-        Ok(slot)
+        match self.add_to_dictionary(object, key, attributes, value)? {
+            Place::Added(slot) => Ok(slot),
+            Place::Found(..) => Err(Error::DuplicateKey),
+            Place::NotExtensible(_) => Err(Error::NotExtensible),
+        }
+    }
+
+    /// Adds a property if the object can take it, and otherwise hands the value back. A dictionary is
+    /// probed once.
+    #[inline]
+    pub fn find_or_add<S: Storage>(
+        &mut self,
+        object: &mut S,
+        key: K,
+        attributes: A,
+        value: S::Value,
+    ) -> Result<Place<A, S::Value>, Error> {
+        if object.shape().is_dictionary() {
+            return self.add_to_dictionary(object, key, attributes, value);
+        }
+        let view = self.get(object.shape())?;
+        match view.find(&key) {
+            Some(property) => Ok(Place::Found(property, value)),
+            None if !view.is_extensible() => Ok(Place::NotExtensible(value)),
+            None => self.add(object, key, attributes, value).map(Place::Added),
+        }
+    }
+
+    #[inline]
+    fn add_to_dictionary<S: Storage>(
+        &mut self,
+        object: &mut S,
+        key: K,
+        attributes: A,
+        value: S::Value,
+    ) -> Result<Place<A, S::Value>, Error> {
+        Ok(match self.dictionary_of(object)?.add(key, attributes) {
+            Ok(slot) => {
+                self.dictionary_entries += 1;
+                object.push(slot, value);
+                Place::Added(slot)
+            }
+            Err(Some(property)) => Place::Found(property, value),
+            Err(None) => Place::NotExtensible(value),
+        })
     }
 
     /// Removes a property, if the object has it.
