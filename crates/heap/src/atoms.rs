@@ -1,0 +1,64 @@
+//! Interning: one string for each text that is used as a key.
+//!
+//! The table is weak. Atoms are old from the start, so only a major collection has to sweep it.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+use crate::{Flat, Heap, Key, Str, Units};
+
+#[derive(Default)]
+pub(crate) struct Atoms {
+    table: HashTable<(u64, Flat)>,
+    /// Seeded, since scripts and their input choose the text.
+    hasher: RandomState,
+}
+
+impl Atoms {
+    pub(crate) fn retain(&mut self, is_live: impl Fn(Flat) -> bool) {
+        self.table.retain(|&mut (_, atom)| is_live(atom));
+    }
+
+    /// Strings are as narrow as their text allows, so equal texts have equal bytes.
+    fn find(&self, units: Units<'_>) -> (u64, Option<Key>) {
+        let hash = match units {
+            Units::Latin1(units) => self.hasher.hash_one(units),
+            Units::Utf16(units) => self.hasher.hash_one(units),
+        };
+        let atom = self.table.find(hash, |(other, atom)| *other == hash && atom.units() == units);
+        (hash, atom.map(|&(_, atom)| Key(atom.into())))
+    }
+}
+
+impl Heap {
+    /// The key that a string names. The string remembers it.
+    #[inline]
+    pub fn intern(&mut self, string: Str) -> Key {
+        string.key().unwrap_or_else(|| self.intern_anew(string))
+    }
+
+    /// The key with this text.
+    pub fn key(&mut self, units: Units<'_>) -> Key {
+        self.atoms.find(units).1.unwrap_or_else(|| {
+            let string = self.string(units);
+            self.intern(string)
+        })
+    }
+
+    fn intern_anew(&mut self, string: Str) -> Key {
+        let flat = self.flatten(string);
+        let key = flat.units().to_index().map(Key::index).unwrap_or_else(|| {
+            let (hash, known) = self.atoms.find(flat.units());
+            known.unwrap_or_else(|| {
+                self.tenure(flat.into());
+                self.atoms.table.insert_unique(hash, (hash, flat), |&(hash, _)| hash);
+                Key(flat.into())
+            })
+        });
+        string.set_key(key);
+        Str::from(flat).set_key(key);
+        key
+    }
+}

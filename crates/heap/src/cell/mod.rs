@@ -1,0 +1,111 @@
+//! Typed handles to cells, and the layout of each kind.
+//!
+//! A cell is a header word and then more words, zeroed at allocation; zero is a valid [`Value`]. Every
+//! handle points to a live cell of its kind: constructors see to that, and the contract of
+//! [`Heap::collect`](crate::Heap::collect) keeps it so.
+
+#![allow(unsafe_code)]
+
+mod boxed;
+mod header;
+mod object;
+mod string;
+mod value;
+mod values;
+
+use std::ops::Range;
+use std::ptr::NonNull;
+
+pub use boxed::{Boxed, Trace};
+pub use header::{Class, Header, Kind};
+pub use object::{Object, Slots};
+pub use string::{Flat, Str};
+pub use value::{Value, Variant};
+pub use values::Values;
+
+/// A live cell of any kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub(crate) struct Cell(NonNull<u64>);
+
+impl Cell {
+    /// # Safety
+    /// A live cell starts at `address`.
+    #[inline]
+    pub(crate) unsafe fn at(address: usize) -> Self {
+        // SAFETY: no cell is at address zero.
+        Self(unsafe { NonNull::new_unchecked(address as *mut u64) })
+    }
+
+    #[inline]
+    pub(crate) fn address(self) -> usize {
+        self.0.as_ptr() as usize
+    }
+
+    #[inline]
+    pub(crate) fn header(self) -> Header {
+        // SAFETY: every cell has a header.
+        Header(unsafe { self.0.read() })
+    }
+
+    #[inline]
+    fn set_header(self, header: Header) {
+        // SAFETY: as above.
+        unsafe { self.0.write(header.0) }
+    }
+
+    /// # Safety
+    /// The cell has a word `index`, which holds a value.
+    #[inline]
+    pub(crate) unsafe fn get(self, index: usize) -> Value {
+        // SAFETY: by the contract.
+        unsafe { self.0.add(index).cast().read() }
+    }
+
+    /// # Safety
+    /// The cell has a word `index`, for a value; and the cell is young or remembered, or the value
+    /// is no young cell.
+    #[inline]
+    unsafe fn put(self, index: usize, value: Value) {
+        // SAFETY: by the contract.
+        unsafe { self.0.add(index).cast().write(value) }
+    }
+
+    /// Writes a word unless that needs the write barrier, and returns whether it did.
+    ///
+    /// # Safety
+    /// The cell has a word `index`, for a value.
+    #[inline]
+    unsafe fn try_set(self, index: usize, value: Value) -> bool {
+        let free = value.cell().is_none() || !self.needs_barrier();
+        if free {
+            // SAFETY: by the contract, and the test above.
+            unsafe { self.put(index, value) };
+        }
+        free
+    }
+
+    /// # Safety
+    /// The cell has a word `index`, for a value.
+    #[inline]
+    unsafe fn set(self, index: usize, value: Value, space: &mut crate::memory::Space) {
+        if value.cell().is_some() && self.needs_barrier() {
+            space.remember(self, index..index + 1);
+        }
+        // SAFETY: by the contract; the barrier has run.
+        unsafe { self.put(index, value) }
+    }
+
+    /// The words that hold values.
+    #[inline]
+    pub(crate) fn value_words(self) -> Range<usize> {
+        let header = self.header();
+        1..match header.kind() {
+            Kind::Free | Kind::Boxed => 1,
+            Kind::Values => 1 + header.len(),
+            Kind::Latin1 | Kind::Utf16 => 2,
+            Kind::Rope => 4,
+            kind => 1 + usize::from(header.capacity().max(1)) + kind.fields(),
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Strings: a header with the length, the key that the text names once that is known, and then the
+//! units or, for a rope, the two halves. A string is wide only if some unit needs it.
+
+use std::slice;
+
+use super::header::WIDE;
+use super::{Cell, Header, Kind, Value};
+use crate::{Heap, Key, Units};
+
+/// A JavaScript string.
+#[derive(Clone, Copy, Debug)]
+pub struct Str(pub(super) Cell);
+
+/// A string whose units lie in one piece. See [`Heap::flatten`].
+#[derive(Clone, Copy, Debug)]
+pub struct Flat(Cell);
+
+const KEY: usize = 1;
+const TEXT: usize = 2;
+/// Once a rope has been flattened, this is the result and `RIGHT` is no string.
+const LEFT: usize = 2;
+const RIGHT: usize = 3;
+/// Below this, a copy is no larger than a rope.
+const MIN_ROPE_LEN: usize = 17;
+
+impl Str {
+    /// The most units in a string.
+    pub const MAX_LEN: usize = (1 << 30) - 1;
+
+    /// The number of UTF-16 code units.
+    #[inline]
+    pub fn len(self) -> usize {
+        self.0.header().len()
+    }
+
+    /// Whether it is the empty string.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    /// The key that it names, if it has been [interned](Heap::intern).
+    #[inline]
+    pub fn key(self) -> Option<Key> {
+        // SAFETY: every string has this word.
+        let key = unsafe { self.0.get(KEY) };
+        (key != Value::int(0)).then_some(Key(key))
+    }
+
+    pub(crate) fn set_key(self, key: Key) {
+        // SAFETY: every string has this word, and atoms are old.
+        unsafe { self.0.put(KEY, key.0) }
+    }
+
+    /// Its units in one piece, unless it is a rope that has not been flattened.
+    #[inline]
+    pub fn as_flat(self) -> Option<Flat> {
+        if self.0.header().kind() != Kind::Rope {
+            return Some(Flat(self.0));
+        }
+        // SAFETY: a rope has both words, and the left is always a string.
+        unsafe { self.0.get(RIGHT).as_string().is_none().then(|| Flat(self.0.get(LEFT).to_cell())) }
+    }
+
+    fn is_wide(self) -> bool {
+        self.0.header().kind() == Kind::Utf16 || self.0.header().0 & WIDE != 0
+    }
+}
+
+impl Flat {
+    /// The text.
+    #[inline]
+    pub fn units(&self) -> Units<'_> {
+        let header = self.0.header();
+        // SAFETY: the cell has this many units of this width, which never change.
+        unsafe {
+            let text = self.0.0.add(TEXT);
+            if header.kind() == Kind::Latin1 {
+                Units::Latin1(slice::from_raw_parts(text.cast().as_ptr(), header.len()))
+            } else {
+                Units::Utf16(slice::from_raw_parts(text.cast().as_ptr(), header.len()))
+            }
+        }
+    }
+
+    /// Writes into a string that is still being made. Narrowing drops the high bytes.
+    fn write(self, at: usize, source: Units<'_>) {
+        let header = self.0.header();
+        assert!(at + source.len() <= header.len());
+        // SAFETY: the range is in bounds, and nothing else has this string yet.
+        unsafe {
+            let text = self.0.0.add(TEXT);
+            let narrow = || slice::from_raw_parts_mut(text.cast::<u8>().as_ptr().add(at), source.len());
+            let wide = || slice::from_raw_parts_mut(text.cast::<u16>().as_ptr().add(at), source.len());
+            match (header.kind(), source) {
+                (Kind::Latin1, Units::Latin1(units)) => narrow().copy_from_slice(units),
+                (Kind::Latin1, Units::Utf16(units)) => {
+                    narrow().iter_mut().zip(units).for_each(|(to, &u)| *to = u as u8)
+                }
+                (_, Units::Latin1(units)) => wide().iter_mut().zip(units).for_each(|(to, &u)| *to = u.into()),
+                (_, Units::Utf16(units)) => wide().copy_from_slice(units),
+            }
+        }
+    }
+}
+
+impl From<Flat> for Str {
+    #[inline]
+    fn from(flat: Flat) -> Self {
+        Self(flat.0)
+    }
+}
+
+impl Heap {
+    fn blank_string(&mut self, len: usize, wide: bool) -> Flat {
+        assert!(len <= Str::MAX_LEN, "callers check the length of a string");
+        let cell = self.space.allocate(TEXT + (len << u8::from(wide)).div_ceil(8));
+        cell.set_header(Header::sized(if wide { Kind::Utf16 } else { Kind::Latin1 }, len as u32));
+        Flat(cell)
+    }
+
+    /// A new string.
+    ///
+    /// # Panics
+    /// If it is longer than [`Str::MAX_LEN`].
+    pub fn string(&mut self, units: Units<'_>) -> Str {
+        let wide = matches!(units, Units::Utf16(units) if units.iter().any(|&unit| unit > 0xff));
+        let flat = self.blank_string(units.len(), wide);
+        flat.write(0, units);
+        flat.into()
+    }
+
+    /// `left + right` in O(1), or `None` if that is longer than [`Str::MAX_LEN`].
+    pub fn concat(&mut self, left: Str, right: Str) -> Option<Str> {
+        let (len, wide) = (left.len() + right.len(), left.is_wide() || right.is_wide());
+        if left.is_empty() || right.is_empty() {
+            return Some(if left.is_empty() { right } else { left });
+        }
+        if let (..MIN_ROPE_LEN, Some(first), Some(second)) = (len, left.as_flat(), right.as_flat()) {
+            let flat = self.blank_string(len, wide);
+            flat.write(0, first.units());
+            flat.write(left.len(), second.units());
+            return Some(flat.into());
+        }
+        (len <= Str::MAX_LEN).then(|| {
+            let cell = self.space.allocate(RIGHT + 1);
+            cell.set_header(Header(Header::sized(Kind::Rope, len as u32).0 | if wide { WIDE } else { 0 }));
+            // SAFETY: the cell is young, and has both words.
+            unsafe {
+                cell.put(LEFT, left.into());
+                cell.put(RIGHT, right.into());
+            }
+            Str(cell)
+        })
+    }
+
+    /// The string's units in one piece. A rope is copied once, and keeps the copy.
+    #[inline]
+    pub fn flatten(&mut self, string: Str) -> Flat {
+        string.as_flat().unwrap_or_else(|| self.flatten_rope(string))
+    }
+
+    /// Works from the end, so that the ropes that `+=` makes need no stack.
+    fn flatten_rope(&mut self, rope: Str) -> Flat {
+        let flat = self.blank_string(rope.len(), rope.is_wide());
+        let (mut pending, mut end) = (vec![rope], rope.len());
+        while let Some(part) = pending.pop() {
+            if let Some(leaf) = part.as_flat() {
+                end -= part.len();
+                flat.write(end, leaf.units());
+            } else {
+                // SAFETY: a rope that is not flat has two strings.
+                pending.extend([LEFT, RIGHT].map(|half| Str(unsafe { part.0.get(half).to_cell() })));
+            }
+        }
+        // SAFETY: a rope has both words.
+        unsafe {
+            rope.0.set(LEFT, flat.into(), &mut self.space);
+            rope.0.put(RIGHT, Value::UNDEFINED);
+        }
+        flat
+    }
+}

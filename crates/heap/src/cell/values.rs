@@ -1,0 +1,130 @@
+//! A fixed number of values: elements, spilled slots, scopes and temporary lists.
+
+use std::ops::Range;
+
+use super::{Cell, Header, Kind, Value};
+use crate::Heap;
+use crate::memory::Space;
+
+/// A list of values that the collector traces. Unlike a `Vec`, it may be kept across a collection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Values(pub(super) Cell);
+
+impl Values {
+    /// The integer zero, `len` times.
+    pub(super) fn zeroed(space: &mut Space, len: usize) -> Self {
+        let header = Header::sized(Kind::Values, len.try_into().expect("a list has fewer than 2^32 values"));
+        let cell = space.allocate(1 + len);
+        cell.set_header(header);
+        Self(cell)
+    }
+
+    /// # Safety
+    /// The value is a list.
+    #[inline]
+    pub unsafe fn from_value_unchecked(value: Value) -> Self {
+        // SAFETY: by the contract.
+        Self(unsafe { value.to_cell() })
+    }
+
+    /// The number of values.
+    #[inline]
+    pub fn len(self) -> usize {
+        self.0.header().len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    /// The value at `index`.
+    #[inline]
+    pub fn get(self, index: usize) -> Option<Value> {
+        // SAFETY: the index is in bounds.
+        (index < self.len()).then(|| unsafe { self.get_unchecked(index) })
+    }
+
+    /// # Safety
+    /// `index` is below the length.
+    #[inline]
+    pub unsafe fn get_unchecked(self, index: usize) -> Value {
+        // SAFETY: by the contract.
+        unsafe { self.0.get(1 + index) }
+    }
+
+    /// Each value in turn, as it is when reached.
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone {
+        // SAFETY: the length never changes.
+        (0..self.len()).map(move |index| unsafe { self.get_unchecked(index) })
+    }
+
+    /// Writes a value if `index` is in bounds and the collector need not be told. Returns whether it did.
+    #[inline]
+    pub fn try_set(self, index: usize, value: Value) -> bool {
+        // SAFETY: the index is in bounds.
+        index < self.len() && unsafe { self.0.try_set(1 + index, value) }
+    }
+
+    /// # Panics
+    /// If `index` is out of bounds.
+    #[inline]
+    pub(super) fn set_in(self, space: &mut Space, index: usize, value: Value) {
+        assert!(index < self.len());
+        // SAFETY: the index is in bounds.
+        unsafe { self.0.set(1 + index, value, space) }
+    }
+
+    /// Writes a value.
+    ///
+    /// # Panics
+    /// If `index` is out of bounds.
+    #[inline]
+    pub fn set(self, heap: &mut Heap, index: usize, value: Value) {
+        self.set_in(&mut heap.space, index, value);
+    }
+
+    /// Copies `range` of `source`, which may be this list, to the values from `to` on.
+    ///
+    /// # Panics
+    /// If either is out of bounds.
+    pub fn copy_from(self, heap: &mut Heap, to: usize, source: Self, range: Range<usize>) {
+        assert!(range.start <= range.end && range.end <= source.len());
+        assert!(to <= self.len() && range.len() <= self.len() - to);
+        if self.0.needs_barrier() {
+            heap.space.remember(self.0, 1 + to..1 + to + range.len());
+        }
+        // SAFETY: both ranges are in bounds, and the barrier has run.
+        unsafe { source.0.0.add(1 + range.start).copy_to(self.0.0.add(1 + to), range.len()) }
+    }
+
+    /// Fills a new cell of `1 + len` words.
+    #[inline]
+    fn initialise(cell: Cell, len: u32, mut value: impl FnMut(usize) -> Value) -> Self {
+        cell.set_header(Header::sized(Kind::Values, len));
+        // SAFETY: the cell is young and long enough.
+        (0..len as usize).for_each(|index| unsafe { cell.put(1 + index, value(index)) });
+        Self(cell)
+    }
+}
+
+impl Heap {
+    /// A list of `len` values, from a function of the index.
+    #[inline]
+    pub fn values(&mut self, len: u32, value: impl FnMut(usize) -> Value) -> Values {
+        Values::initialise(self.space.allocate(1 + len as usize), len, value)
+    }
+
+    /// Like [`values`](Self::values), if there is room at hand. It calls nothing.
+    #[inline]
+    pub fn try_values(&mut self, len: u32, value: impl FnMut(usize) -> Value) -> Option<Values> {
+        Some(Values::initialise(self.space.try_allocate(1 + len as usize)?, len, value))
+    }
+
+    /// A list with the values of a slice.
+    pub fn values_from(&mut self, values: &[Value]) -> Values {
+        self.values(values.len().try_into().expect("a list has fewer than 2^32 values"), |index| {
+            values[index]
+        })
+    }
+}

@@ -1,0 +1,52 @@
+//! The heap: cells, interned keys and shapes, which are collected together.
+
+use hidden_class_ic::{Host, Model, Options};
+
+use crate::atoms::Atoms;
+use crate::memory::{Pace, Space};
+use crate::{Attributes, Class, Key, Object, Slots, Value};
+
+/// The engine as a host of the library.
+pub struct Js;
+
+impl Host for Js {
+    type Key = Key;
+    type Attributes = Attributes;
+    type Class = Class;
+    type Object = Object;
+}
+
+/// Everything that one VM has allocated.
+pub struct Heap {
+    pub(crate) space: Space,
+    /// The shapes and caches. Keys and prototypes that it holds must be old: see [`Heap::tenure`].
+    pub model: Model<Js>,
+    pub(crate) atoms: Atoms,
+    pub(crate) pace: Pace,
+}
+
+impl Heap {
+    pub(crate) fn with_options(options: Options, stress: bool) -> Self {
+        let model = Model::with_options(options);
+        Self { space: Space::new(stress), model, atoms: Atoms::default(), pace: Pace::new(stress) }
+    }
+
+    /// Runs one of the model's operations on an object.
+    #[inline]
+    pub fn edit<R>(&mut self, object: Object, change: impl FnOnce(&mut Model<Js>, &mut Slots<'_>) -> R) -> R {
+        change(&mut self.model, &mut Slots::new(object, &mut self.space))
+    }
+
+    /// Makes a cell old, so that it survives until a major collection even where a minor one does not
+    /// look: in shapes, caches and [`Boxed`](crate::Boxed) values.
+    pub fn tenure(&mut self, value: Value) {
+        if let Some(cell) = value.cell() {
+            self.space.tenure(cell);
+        }
+    }
+
+    /// The bytes of cells that survived the last collection or were allocated since, and of shapes.
+    pub fn memory_usage(&self) -> usize {
+        self.space.old_bytes + self.space.young_bytes + self.model.memory_usage()
+    }
+}

@@ -1,0 +1,164 @@
+//! Blocks: 64 KiB, aligned, with cells of one size.
+//!
+//! The first 4 KiB are the state bytes, one for each 16 bytes of the block, so the write barrier finds
+//! a cell's from its address alone. Those that would describe the table itself hold the block's `Info`.
+//! A large cell has a block of its own, as long as it needs.
+
+use std::ops::Range;
+use std::ptr::NonNull;
+
+use crate::cell::{Cell, Kind};
+
+pub(super) const BLOCK_BYTES: usize = 1 << 16;
+const GRANULE: usize = 16;
+pub(super) const TABLE_BYTES: usize = BLOCK_BYTES / GRANULE;
+const INFO_BYTES: usize = TABLE_BYTES / GRANULE;
+
+/// Unmarked: young if its memory has been handed out since the last collection, and otherwise free.
+pub(super) const YOUNG: u8 = 0;
+pub(super) const OLD: u8 = 1;
+/// Old, and on the list of cells that may point to young ones.
+pub(super) const REMEMBERED: u8 = 2;
+
+/// The words of a large cell that the write barrier remembers together.
+pub(super) const CARD_WORDS: usize = 128;
+
+#[derive(Default)]
+pub(super) struct Info {
+    /// Zero in a block that is not in use.
+    pub(super) cell_bytes: usize,
+    pub(super) class: usize,
+    /// The offset up to which free cells have been zeroed and handed out since the last collection.
+    pub(super) swept: usize,
+    /// The bytes of old cells, at the last count.
+    pub(super) old_bytes: usize,
+    /// For a large cell, which of its cards are remembered; empty for a block of small cells.
+    pub(super) cards: Vec<bool>,
+}
+
+const _: () = assert!(size_of::<Info>() <= INFO_BYTES);
+
+/// A block that is allocated, and whose `Info` is set.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Block(NonNull<u8>);
+
+impl Block {
+    /// # Safety
+    /// `start` is aligned to a block, and has a table and then room for the cells that `info` implies.
+    pub(super) unsafe fn initialise(start: NonNull<u8>, info: Info) -> Self {
+        // SAFETY: by the contract.
+        unsafe {
+            start.write_bytes(YOUNG, TABLE_BYTES);
+            start.cast().write(info);
+        }
+        Self(start)
+    }
+
+    /// # Safety
+    /// `address` is within the first 64 KiB of a block.
+    #[inline]
+    pub(super) unsafe fn containing(address: usize) -> Self {
+        // SAFETY: by the contract.
+        Self(unsafe { NonNull::new_unchecked((address & !(BLOCK_BYTES - 1)) as *mut u8) })
+    }
+
+    pub(super) fn start(self) -> NonNull<u8> {
+        self.0
+    }
+
+    pub(super) fn address(self) -> usize {
+        self.0.as_ptr() as usize
+    }
+
+    /// Passes `action` the block's `Info`. It must not ask for the same one again.
+    #[inline]
+    pub(super) fn info<R>(self, action: impl FnOnce(&mut Info) -> R) -> R {
+        // SAFETY: the `Info` is set, and no other reference to it is live.
+        action(unsafe { self.0.cast().as_mut() })
+    }
+
+    /// The state of the cell at an offset within the first 64 KiB.
+    #[inline]
+    fn state(self, offset: usize) -> NonNull<u8> {
+        // SAFETY: the index is within the table.
+        unsafe { self.0.add(offset % BLOCK_BYTES / GRANULE) }
+    }
+
+    fn is_marked(self, offset: usize) -> bool {
+        // SAFETY: the table is initialised.
+        unsafe { self.state(offset).read() != YOUNG }
+    }
+
+    pub(super) fn clear_marks(self) {
+        // SAFETY: these are the table's bytes after the `Info`.
+        unsafe { self.0.add(INFO_BYTES).write_bytes(YOUNG, TABLE_BYTES - INFO_BYTES) }
+    }
+
+    /// Counts the old cells, none of which is remembered, and makes all the others free. Returns the
+    /// old bytes before and after.
+    pub(super) fn recount(self) -> (usize, usize) {
+        // SAFETY: these are the table's bytes after the `Info`.
+        let states =
+            unsafe { std::slice::from_raw_parts(self.0.add(INFO_BYTES).as_ptr(), TABLE_BYTES - INFO_BYTES) };
+        let cells = states.iter().map(|&state| u32::from(state)).sum::<u32>() as usize;
+        self.info(|info| {
+            info.swept = TABLE_BYTES;
+            (std::mem::replace(&mut info.old_bytes, cells * info.cell_bytes), info.old_bytes)
+        })
+    }
+
+    /// Zeroes the next run of at most `most` free cells, and returns its addresses.
+    pub(super) fn next_run(self, most: usize) -> Option<Range<usize>> {
+        let (size, mut start, empty) = self.info(|info| (info.cell_bytes, info.swept, info.old_bytes == 0));
+        while start + size <= BLOCK_BYTES && self.is_marked(start) {
+            start += size;
+        }
+        let limit = start + ((BLOCK_BYTES - start) / size).min(most) * size;
+        let mut end = if empty { limit } else { start };
+        while end < limit && !self.is_marked(end) {
+            end += size;
+        }
+        self.info(|info| info.swept = end);
+        // SAFETY: the run is within the block, and holds no live cell.
+        unsafe { self.0.add(start).write_bytes(0, end - start) };
+        (start < end).then(|| self.address() + start..self.address() + end)
+    }
+
+    /// The live cell that covers the byte at `offset`, if any.
+    pub(super) fn cell_at(self, offset: usize) -> Option<Cell> {
+        let (size, swept) = self.info(|info| (info.cell_bytes, info.swept));
+        let start = offset - offset.checked_sub(TABLE_BYTES)?.checked_rem(size)?;
+        if start >= BLOCK_BYTES || (start >= swept && !self.is_marked(start)) {
+            return None;
+        }
+        // SAFETY: the memory is an old cell, a young one, or zeroed and so of kind `Free`.
+        let cell = unsafe { Cell::at(self.address() + start) };
+        (cell.header().kind() != Kind::Free).then_some(cell)
+    }
+}
+
+impl Cell {
+    #[inline]
+    pub(super) fn block(self) -> Block {
+        // SAFETY: a cell starts within the first 64 KiB of its block.
+        unsafe { Block::containing(self.address()) }
+    }
+
+    #[inline]
+    pub(super) fn state(self) -> u8 {
+        // SAFETY: the table is initialised.
+        unsafe { self.block().state(self.address()).read() }
+    }
+
+    #[inline]
+    pub(super) fn set_state(self, state: u8) {
+        // SAFETY: as above.
+        unsafe { self.block().state(self.address()).write(state) }
+    }
+
+    /// Whether the collector must be told before a cell is stored in this one.
+    #[inline]
+    pub(crate) fn needs_barrier(self) -> bool {
+        self.state() == OLD
+    }
+}

@@ -1,0 +1,72 @@
+//! When to collect, and how much.
+
+use crate::Heap;
+
+/// Small enough for the processor's caches, while little survives.
+const MIN_NURSERY: usize = 1 << 20;
+const MAX_NURSERY: usize = 32 << 20;
+/// The old cells and shapes at which the first major collection comes.
+const MIN_MAJOR: usize = 8 << 20;
+/// Under stress, one collection in this many is major.
+const STRESS_PERIOD: u32 = 8;
+
+/// The extent of a collection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Collection {
+    /// Young cells only.
+    Minor,
+    /// All cells, keys and shapes.
+    Major,
+}
+
+pub(crate) struct Pace {
+    /// The young bytes at which to think about collecting again.
+    next_check: usize,
+    nursery: usize,
+    major_at: usize,
+    /// Under stress, the number of collections so far.
+    stress: Option<u32>,
+}
+
+impl Pace {
+    pub(crate) fn new(stress: bool) -> Self {
+        Self { next_check: 0, nursery: MIN_NURSERY, major_at: MIN_MAJOR, stress: stress.then_some(0) }
+    }
+
+    /// Adapts to a collection that left `live` bytes, and for which `work` bytes were young survivors or
+    /// roots. Returns how much memory will be needed before the next major one.
+    pub(super) fn record(&mut self, collection: Collection, work: usize, live: usize) -> usize {
+        self.next_check = 0;
+        self.stress = self.stress.map(|count| count.wrapping_add(1));
+        match collection {
+            Collection::Major => self.major_at = MIN_MAJOR.max(live * 2),
+            Collection::Minor if work > self.nursery / 8 => self.nursery = MAX_NURSERY.min(self.nursery * 2),
+            Collection::Minor if work < self.nursery / 32 => self.nursery = MIN_NURSERY.max(self.nursery / 2),
+            Collection::Minor => {}
+        }
+        self.major_at.saturating_sub(live) + self.nursery
+    }
+}
+
+impl Heap {
+    /// The collection that is due, if any. Almost always one comparison.
+    #[inline]
+    pub fn collection_due(&mut self) -> Option<Collection> {
+        if self.space.young_bytes > self.pace.next_check { self.consider() } else { None }
+    }
+
+    #[cold]
+    fn consider(&mut self) -> Option<Collection> {
+        let (young, pace) = (self.space.young_bytes, &mut self.pace);
+        if let Some(count) = pace.stress {
+            return Some(if count % STRESS_PERIOD == 0 { Collection::Major } else { Collection::Minor });
+        }
+        // Shapes can grow much faster than the cells that have them, so look again soon.
+        pace.next_check = young + MIN_NURSERY / 32;
+        if self.space.old_bytes + self.model.memory_usage() >= pace.major_at {
+            Some(Collection::Major)
+        } else {
+            (young >= pace.nursery).then_some(Collection::Minor)
+        }
+    }
+}

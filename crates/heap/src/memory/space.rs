@@ -1,0 +1,282 @@
+//! The allocator: a bump pointer for each size of cell, over blocks from larger chunks.
+
+use std::alloc::{self, Layout};
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::ptr::NonNull;
+
+use super::block::{BLOCK_BYTES, Block, CARD_WORDS, Info, OLD, REMEMBERED, TABLE_BYTES, YOUNG};
+use crate::cell::Cell;
+
+const CHUNK_BYTES: usize = 1 << 21;
+const CELL_AREA: usize = BLOCK_BYTES - TABLE_BYTES;
+
+/// Up to here every number of words is a size class, with that number.
+const EXACT_WORDS: usize = 32;
+/// The words of the larger classes, each of which divides a block with little waste.
+const LARGER: [usize; 22] = [
+    40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 256, 320, 384, 480, 640, 768, 960, 1280, 1536, 1920, 2560,
+    3840,
+];
+const CLASSES: usize = EXACT_WORDS + 1 + LARGER.len();
+
+#[derive(Clone, Copy, Default)]
+struct Run {
+    next: usize,
+    end: usize,
+}
+
+#[derive(Default)]
+struct Class {
+    current: Option<Block>,
+    /// Blocks with enough free cells to be worth going through.
+    open: Vec<Block>,
+}
+
+pub(crate) struct Space {
+    runs: [Run; CLASSES],
+    /// The bytes handed out since the last collection.
+    pub(crate) young_bytes: usize,
+    pub(crate) old_bytes: usize,
+    classes: [Class; CLASSES],
+    empty: Vec<Block>,
+    /// The blocks, large ones too, that have young cells.
+    used: Vec<Block>,
+    /// Sorted addresses.
+    chunks: Vec<usize>,
+    /// By address.
+    large: BTreeMap<usize, Block>,
+    pub(super) remembered: Vec<Cell>,
+    /// The remembered parts of large cells.
+    pub(super) cards: Vec<(Cell, usize)>,
+    /// The cells that own a Rust value.
+    pub(crate) boxed: Vec<Cell>,
+    /// The most cells in a run. With one, every allocation leaves the fast path.
+    run_cells: usize,
+}
+
+/// The class for a number of words, and the words of its cells.
+#[inline]
+fn class_of(words: usize) -> Option<(usize, usize)> {
+    if words <= EXACT_WORDS {
+        // A cell covers a whole state byte's worth of memory.
+        return Some((words.max(2), words.max(2)));
+    }
+    let index = LARGER.partition_point(|&size| size < words);
+    LARGER.get(index).map(|&size| (EXACT_WORDS + 1 + index, size))
+}
+
+fn layout(bytes: usize) -> Layout {
+    Layout::from_size_align(bytes, BLOCK_BYTES).expect("a cell has fewer than 2^33 words")
+}
+
+fn reserve(bytes: usize) -> NonNull<u8> {
+    // SAFETY: the size is not zero.
+    let start = NonNull::new(unsafe { alloc::alloc(layout(bytes)) });
+    let start = start.unwrap_or_else(|| alloc::handle_alloc_error(layout(bytes)));
+    assert!((start.as_ptr() as usize + bytes) >> 48 == 0, "values have room for 48 bits of address");
+    start
+}
+
+impl Space {
+    pub(crate) fn new(stress: bool) -> Self {
+        Self {
+            runs: [Run::default(); CLASSES],
+            young_bytes: 0,
+            old_bytes: 0,
+            classes: std::array::from_fn(|_| Class::default()),
+            empty: Vec::new(),
+            used: Vec::new(),
+            chunks: Vec::new(),
+            large: BTreeMap::new(),
+            remembered: Vec::new(),
+            cards: Vec::new(),
+            boxed: Vec::new(),
+            run_cells: if stress { 1 } else { usize::MAX },
+        }
+    }
+
+    /// A zeroed cell of at least `words`, if the current run has one.
+    #[inline]
+    pub(crate) fn try_allocate(&mut self, words: usize) -> Option<Cell> {
+        let (class, words) = class_of(words)?;
+        let run = self.runs.get_mut(class)?;
+        let address = run.next;
+        (address < run.end).then(|| {
+            run.next += words * 8;
+            // SAFETY: the run is zeroed memory of a block of this class.
+            unsafe { Cell::at(address) }
+        })
+    }
+
+    /// A zeroed cell of at least `words`.
+    #[inline]
+    pub(crate) fn allocate(&mut self, words: usize) -> Cell {
+        self.try_allocate(words).unwrap_or_else(|| self.allocate_slowly(words))
+    }
+
+    #[cold]
+    fn allocate_slowly(&mut self, words: usize) -> Cell {
+        self.refill_for(words);
+        self.try_allocate(words).unwrap_or_else(|| self.allocate_large(words * 8))
+    }
+
+    /// Finds a new run for cells of `words`, unless those are large.
+    pub(crate) fn refill_for(&mut self, words: usize) {
+        let Some((class, words)) = class_of(words) else { return };
+        let run = loop {
+            if let Some(run) = self.classes[class].current.and_then(|block| block.next_run(self.run_cells)) {
+                break run;
+            }
+            let block = self.classes[class].open.pop().unwrap_or_else(|| {
+                let block = self.empty.pop().unwrap_or_else(|| self.grow());
+                block.info(|info| {
+                    *info = Info { cell_bytes: words * 8, class, swept: TABLE_BYTES, ..Info::default() }
+                });
+                block
+            });
+            self.classes[class].current = Some(block);
+            self.used.push(block);
+        };
+        self.young_bytes += run.len();
+        self.runs[class] = Run { next: run.start, end: run.end };
+    }
+
+    /// Adds a chunk of empty blocks, and returns one of them.
+    fn grow(&mut self) -> Block {
+        let start = reserve(CHUNK_BYTES);
+        let address = start.as_ptr() as usize;
+        self.chunks.insert(self.chunks.partition_point(|&other| other < address), address);
+        // SAFETY: the chunk is aligned, and a whole number of blocks.
+        let block = |offset| unsafe { Block::initialise(start.add(offset), Info::default()) };
+        self.empty.extend((BLOCK_BYTES..CHUNK_BYTES).step_by(BLOCK_BYTES).rev().map(block));
+        block(0)
+    }
+
+    fn allocate_large(&mut self, cell_bytes: usize) -> Cell {
+        let cards = vec![false; cell_bytes.div_ceil(CARD_WORDS * 8)];
+        let info = Info { cell_bytes, swept: TABLE_BYTES + 1, cards, ..Info::default() };
+        let start = reserve(TABLE_BYTES + cell_bytes);
+        // SAFETY: the memory is aligned, and has room for the table and the cell.
+        let (block, cell) = unsafe {
+            start.add(TABLE_BYTES).write_bytes(0, cell_bytes);
+            (Block::initialise(start, info), Cell::at(start.as_ptr() as usize + TABLE_BYTES))
+        };
+        self.large.insert(block.address(), block);
+        self.used.push(block);
+        self.young_bytes += cell_bytes;
+        cell
+    }
+
+    /// The write barrier's slow path: these words of an old cell may come to hold young cells.
+    pub(crate) fn remember(&mut self, cell: Cell, words: Range<usize>) {
+        cell.block().info(|info| {
+            if info.cards.is_empty() {
+                cell.set_state(REMEMBERED);
+                return self.remembered.push(cell);
+            }
+            for card in words.start / CARD_WORDS..words.end.div_ceil(CARD_WORDS) {
+                if !std::mem::replace(&mut info.cards[card], true) {
+                    self.cards.push((cell, card));
+                }
+            }
+        });
+    }
+
+    pub(crate) fn tenure(&mut self, cell: Cell) {
+        if cell.state() == YOUNG {
+            cell.set_state(OLD);
+            self.remember(cell, cell.value_words());
+        }
+    }
+
+    /// The live cell that covers `address`, which may be any number.
+    pub(super) fn cell_at(&self, address: usize) -> Option<Cell> {
+        if address < BLOCK_BYTES || address >> 48 != 0 {
+            return None;
+        }
+        let chunk = self.chunks[..self.chunks.partition_point(|&chunk| chunk <= address)].last();
+        let block = if chunk.is_some_and(|chunk| address - chunk < CHUNK_BYTES) {
+            // SAFETY: a chunk is all blocks.
+            unsafe { Block::containing(address) }
+        } else {
+            let block = *self.large.range(..=address).next_back()?.1;
+            (address - block.address() < TABLE_BYTES + block.info(|info| info.cell_bytes)).then_some(block)?
+        };
+        block.cell_at(address - block.address())
+    }
+
+    fn blocks_of(chunk: usize) -> impl DoubleEndedIterator<Item = Block> {
+        // SAFETY: a chunk is all blocks.
+        (0..CHUNK_BYTES / BLOCK_BYTES)
+            .map(move |index| unsafe { Block::containing(chunk + index * BLOCK_BYTES) })
+    }
+
+    /// Makes every cell young again, for a major collection.
+    pub(super) fn clear_marks(&mut self) {
+        let small = self.chunks.iter().rev().flat_map(|&chunk| Self::blocks_of(chunk).rev());
+        self.used = small.filter(|block| block.info(|info| info.cell_bytes > 0)).collect();
+        self.used.extend(self.large.values());
+        self.used.iter().for_each(|block| block.clear_marks());
+        self.classes.iter_mut().for_each(|class| class.open.clear());
+    }
+
+    /// Frees the unmarked cells.
+    pub(super) fn sweep(&mut self) {
+        self.runs = [Run::default(); CLASSES];
+        self.classes.iter_mut().for_each(|class| class.current = None);
+        self.young_bytes = 0;
+        // Backwards, so that the blocks are used in the same order next time.
+        while let Some(block) = self.used.pop() {
+            let (before, after) = block.recount();
+            self.old_bytes = self.old_bytes - before + after;
+            let (class, is_large) = block.info(|info| (info.class, !info.cards.is_empty()));
+            if after == 0 && is_large {
+                self.large.remove(&block.address());
+                // SAFETY: its cell is dead, and no list has the block any more.
+                unsafe { release_large(block) };
+            } else if after == 0 {
+                block.info(|info| info.cell_bytes = 0);
+                self.empty.push(block);
+            } else if !is_large && after <= CELL_AREA * 3 / 4 {
+                self.classes[class].open.push(block);
+            }
+        }
+    }
+
+    /// Gives back wholly empty chunks, but keeps `spare` bytes of empty blocks.
+    pub(super) fn shrink(&mut self, spare: usize) {
+        let mut surplus = (self.empty.len() * BLOCK_BYTES).saturating_sub(spare) / CHUNK_BYTES;
+        let is_empty = |block: &Block| block.info(|info| info.cell_bytes == 0);
+        self.chunks.retain(|&chunk| {
+            let release = surplus > 0 && Self::blocks_of(chunk).all(|block| is_empty(&block));
+            if release {
+                surplus -= 1;
+                // SAFETY: it has no cells, and the list of empty blocks is made anew below.
+                unsafe { alloc::dealloc(chunk as *mut u8, layout(CHUNK_BYTES)) };
+            }
+            !release
+        });
+        self.empty =
+            self.chunks.iter().flat_map(|&chunk| Self::blocks_of(chunk)).rev().filter(is_empty).collect();
+    }
+}
+
+/// # Safety
+/// The block is a large one, and is not used again.
+unsafe fn release_large(block: Block) {
+    let cell_bytes = block.info(std::mem::take).cell_bytes;
+    // SAFETY: this is the layout that it was reserved with.
+    unsafe { alloc::dealloc(block.start().as_ptr(), layout(TABLE_BYTES + cell_bytes)) }
+}
+
+impl Drop for Space {
+    fn drop(&mut self) {
+        // SAFETY: by the contract of `Heap::new`, no handle is used after this.
+        unsafe {
+            self.boxed.iter().for_each(|cell| cell.drop_payload());
+            self.large.values().for_each(|&block| release_large(block));
+            self.chunks.iter().for_each(|&chunk| alloc::dealloc(chunk as *mut u8, layout(CHUNK_BYTES)));
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Marking. It uses no native stack per cell, and little memory even for a very long list.
+
+use std::ops::Range;
+
+use hidden_class_ic::Model;
+use hidden_class_shapes::{Reference, ShapeId};
+
+use super::block::{OLD, YOUNG};
+use crate::cell::Cell;
+use crate::{Js, Object, Value};
+
+/// A longer list is traced this many words at a time.
+const BATCH_WORDS: usize = 1024;
+const RECENT_SHAPES: usize = 512;
+
+/// Collects what is alive.
+pub struct Tracer<'a> {
+    /// Cells that are marked, and whose words have not been looked at.
+    cells: Vec<Cell>,
+    remainders: Vec<(Cell, Range<usize>)>,
+    /// In a major collection: the model, and the shapes marked lately, by some bits of their id.
+    shapes: Option<(&'a mut Model<Js>, Vec<ShapeId>)>,
+}
+
+#[inline]
+fn mark(cells: &mut Vec<Cell>, cell: Cell) {
+    if cell.state() == YOUNG {
+        cell.set_state(OLD);
+        cells.push(cell);
+    }
+}
+
+impl<'a> Tracer<'a> {
+    pub(super) fn new(model: Option<&'a mut Model<Js>>) -> Self {
+        let shapes = model.map(|model| (model, vec![ShapeId::NONE; RECENT_SHAPES]));
+        Self { cells: Vec::new(), remainders: Vec::new(), shapes }
+    }
+
+    /// Keeps a value alive.
+    #[inline]
+    pub fn value(&mut self, value: impl Into<Value>) {
+        if let Some(cell) = value.into().cell() {
+            self.cell(cell);
+        }
+    }
+
+    #[inline]
+    pub(super) fn cell(&mut self, cell: Cell) {
+        mark(&mut self.cells, cell);
+    }
+
+    /// Keeps a shape alive, with its keys and prototype.
+    #[inline]
+    pub fn shape(&mut self, shape: ShapeId) {
+        let Some((model, recent)) = &mut self.shapes else { return };
+        let recent = &mut recent[(shape.to_bits() >> 32) as usize % RECENT_SHAPES];
+        if shape != ShapeId::NONE && std::mem::replace(recent, shape) != shape {
+            model.mark(shape, |reference| {
+                let value = match reference {
+                    Reference::Key(key) => Some(key.stored()),
+                    Reference::Tag(tag) => tag.prototype().map(|prototype| (*prototype.object()).into()),
+                };
+                value.and_then(Value::cell).into_iter().for_each(|cell| mark(&mut self.cells, cell));
+            });
+        }
+    }
+
+    /// Traces some of a cell's `value_words`.
+    #[inline]
+    pub(super) fn words(&mut self, cell: Cell, words: Range<usize>) {
+        let end = words.end.min(words.start + BATCH_WORDS);
+        if end < words.end {
+            self.remainders.push((cell, end..words.end));
+        }
+        // SAFETY: the words hold values.
+        (words.start..end).for_each(|word| self.value(unsafe { cell.get(word) }));
+    }
+
+    pub(super) fn finish(mut self) {
+        loop {
+            while let Some(cell) = self.cells.pop() {
+                self.words(cell, cell.value_words());
+                if self.shapes.is_some() {
+                    Object::shapes_of(cell).into_iter().for_each(|shape| self.shape(shape));
+                    cell.payload().into_iter().for_each(|payload| payload.trace(&mut self));
+                }
+            }
+            let Some((cell, words)) = self.remainders.pop() else { return };
+            self.words(cell, words);
+        }
+    }
+}
