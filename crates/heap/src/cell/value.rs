@@ -111,6 +111,20 @@ impl Value {
         }
     }
 
+    /// The sum of two integers, if it is one. It adds the words as they are.
+    #[inline]
+    pub fn add_ints(self, other: Self) -> Option<Self> {
+        self.as_ints(other)?;
+        Some(Self(self.0.cast_signed().checked_add(other.0.cast_signed())?.cast_unsigned()))
+    }
+
+    /// Like [`add_ints`](Self::add_ints), for the difference.
+    #[inline]
+    pub fn sub_ints(self, other: Self) -> Option<Self> {
+        self.as_ints(other)?;
+        Some(Self(self.0.cast_signed().checked_sub(other.0.cast_signed())?.cast_unsigned()))
+    }
+
     /// The number, if it is in double form.
     #[inline]
     pub const fn as_double(self) -> Option<f64> {
@@ -285,5 +299,12 @@ impl From<Values> for Value {
 impl fmt::Debug for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.variant().fmt(f)
+    }
+}
+
+impl From<i32> for Value {
+    #[inline]
+    fn from(value: i32) -> Self {
+        Self::int(value)
     }
 }

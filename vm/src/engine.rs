@@ -1,0 +1,91 @@
+//! The public face of a VM. It hands out no handle to anything in the heap.
+
+use std::io::{self, Write};
+
+use hidden_class_bytecode::FunctionIndex;
+use hidden_class_heap::{Kind, Value};
+use hidden_class_ic::Caching;
+
+use crate::exception::JsResult;
+use crate::interpreter::{self, Code};
+use crate::report::{Error, Source};
+use crate::unit::Unit;
+use crate::vm::Vm;
+
+/// The settings of an [`Engine`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Whether inline caches are used, and checked.
+    pub caching: Caching,
+    /// Whether to collect garbage at every chance after an allocation. Very slow; for tests.
+    pub gc_stress: bool,
+}
+
+/// A JavaScript engine with one global scope.
+pub struct Engine {
+    vm: Box<Vm>,
+}
+
+impl Engine {
+    /// An engine whose `print` and `console.log` write to `output`.
+    pub fn new(options: Options, output: impl Write + 'static) -> Self {
+        let mut vm = interpreter::new_vm(options, Box::new(output));
+        crate::builtins::install(&mut vm);
+        Self { vm }
+    }
+
+    /// Runs a script. `name` is what error reports call it.
+    ///
+    /// # Errors
+    /// A syntax error, in which case nothing has run, or an uncaught exception. The engine stays usable.
+    pub fn run(&mut self, name: &str, source: &str) -> Result<(), Error> {
+        self.run_then(name, source, |_, _| Ok(()))
+    }
+
+    /// Like [`run`](Self::run), and returns the value of the script's last statement as `String(value)`.
+    pub fn evaluate(&mut self, name: &str, source: &str) -> Result<String, Error> {
+        self.run_then(name, source, |vm, value| Ok(vm.to_flat(value)?.units().to_string()))
+    }
+
+    /// Flushes the output.
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.vm.output.flush()
+    }
+
+    /// An estimate of the bytes in the heap and the shape table, garbage included.
+    pub fn memory_usage(&self) -> usize {
+        self.vm.heap.memory_usage()
+    }
+
+    fn run_then<T>(
+        &mut self,
+        name: &str,
+        source: &str,
+        finish: fn(&mut Vm, Value) -> JsResult<T>,
+    ) -> Result<T, Error> {
+        let source = Source::new(name, source);
+        let script = hidden_class_compiler::compile(&source.text).map_err(|error| Error {
+            message: format!("SyntaxError: {error}"),
+            location: Some(source.location(error.position)),
+            stack: Vec::new(),
+        })?;
+        self.vm.enter(|vm| {
+            let unit = vm.heap.boxed(Unit::new(source, script));
+            if let Err(position) = vm.declare_globals(&unit) {
+                return Err(Error { location: Some(unit.source.location(position)), ..uncaught(vm) });
+            }
+            let code = Code::new(&mut vm.heap, unit, FunctionIndex(0));
+            let main = vm.heap.object(vm.realm.closure, Value::UNDEFINED, [code.into(), Value::UNDEFINED]);
+            let result = vm.call(main.into(), vm.realm.global.into(), &[]);
+            result.and_then(|value| finish(vm, value)).map_err(|_| uncaught(vm))
+        })
+    }
+}
+
+fn uncaught(vm: &mut Vm) -> Error {
+    let (value, stack) = (vm.exception.value(), vm.exception.stack());
+    let text = vm.to_flat(value).map_or_else(|_| vm.show(value), |text| text.units().to_string());
+    let is_error = value.as_object().is_some_and(|object| object.kind() == Kind::Error);
+    let message = if is_error { text } else { format!("Uncaught {text}") };
+    Error { message, location: stack.first().map(|frame| frame.location.clone()), stack }
+}

@@ -1,0 +1,144 @@
+//! Throwing: the pending exception, error objects, and where they came from.
+
+use std::fmt::{Display, Write};
+
+use hidden_class_heap::{Attributes, Boxed, Key, Kind, Object, Str, Tracer, Value, Variant};
+
+use crate::interpreter::Code;
+use crate::report::StackFrame;
+use crate::vm::Vm;
+
+/// The most frames that a stack trace has.
+const TRACE_FRAMES: usize = 10;
+/// The most units of a script's text that a message quotes.
+const QUOTED_UNITS: usize = 80;
+
+/// An exception is pending in [`Vm::exception`].
+#[derive(Debug)]
+pub(crate) struct Thrown(());
+
+impl Thrown {
+    /// Passes on the exception that is pending already.
+    pub(crate) fn pending() -> Self {
+        Self(())
+    }
+}
+
+pub(crate) type JsResult<T = Value> = Result<T, Thrown>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ErrorKind {
+    Error,
+    Eval,
+    Range,
+    Reference,
+    Syntax,
+    Type,
+    Uri,
+}
+
+impl ErrorKind {
+    pub(crate) const ALL: [Self; 7] =
+        [Self::Error, Self::Eval, Self::Range, Self::Reference, Self::Syntax, Self::Type, Self::Uri];
+}
+
+/// The last value thrown.
+#[derive(Default)]
+pub(crate) struct Exception {
+    value: Option<Value>,
+    /// The innermost functions that were running, each with a position in its source.
+    origin: Vec<(Boxed<Code>, u32)>,
+}
+
+impl Exception {
+    pub(crate) fn value(&self) -> Value {
+        self.value.unwrap_or(Value::UNDEFINED)
+    }
+
+    pub(crate) fn stack(&self) -> Vec<StackFrame> {
+        self.origin.iter().map(|(code, position)| code.stack_frame(*position)).collect()
+    }
+
+    pub(crate) fn trace(&self, tracer: &mut Tracer<'_>) {
+        tracer.value(self.value());
+        self.origin.iter().for_each(|&(code, _)| tracer.value(code));
+    }
+}
+
+impl Vm {
+    pub(crate) fn throw(&mut self, value: Value) -> Thrown {
+        self.exception.value = Some(value);
+        self.exception.origin.clear();
+        self.exception.origin.extend(self.stack.positions().take(TRACE_FRAMES));
+        Thrown(())
+    }
+
+    /// Like `throw`, but if the value is the last one thrown, it keeps its origin.
+    pub(crate) fn rethrow(&mut self, value: Value) -> Thrown {
+        if self.exception.value == Some(value) { Thrown(()) } else { self.throw(value) }
+    }
+
+    #[cold]
+    pub(crate) fn error(&mut self, kind: ErrorKind, message: impl Display) -> Thrown {
+        let message = self.text(&message.to_string());
+        let error = self.new_error(self.realm.error_prototypes[kind as usize], Some(message));
+        self.throw(error.into())
+    }
+
+    pub(crate) fn type_error(&mut self, message: impl Display) -> Thrown {
+        self.error(ErrorKind::Type, message)
+    }
+
+    pub(crate) fn range_error(&mut self, message: impl Display) -> Thrown {
+        self.error(ErrorKind::Range, message)
+    }
+
+    /// An error object, with a `stack` that describes the running functions.
+    pub(crate) fn new_error(&mut self, prototype: Object, message: Option<Str>) -> Object {
+        let error = self.new_with_fields(prototype, Kind::Error, []);
+        let mut stack = self.quiet_get(error, self.names.name).unwrap_or_else(|| "Error".into());
+        if let Some(message) = message.filter(|message| !message.is_empty()) {
+            let _ = write!(stack, ": {}", self.heap.flatten(message).units());
+        }
+        for (code, position) in self.stack.positions().take(TRACE_FRAMES) {
+            let _ = write!(stack, "\n    at {}", code.describe(position));
+        }
+        let stack = self.text(&stack);
+        self.add_property(error, self.names.stack, stack.into(), Attributes::HIDDEN);
+        if let Some(message) = message {
+            self.add_property(error, self.names.message, message.into(), Attributes::HIDDEN);
+        }
+        error
+    }
+
+    /// A data property's text, if it is a string. No script runs.
+    pub(crate) fn quiet_get(&mut self, object: Object, key: Key) -> Option<String> {
+        let string = self.find_property(object, key)?.value.as_string()?;
+        Some(self.heap.flatten(string).units().to_string())
+    }
+
+    /// A few words for a value, in a message. No script runs.
+    pub(crate) fn show(&mut self, value: Value) -> String {
+        match value.variant() {
+            Variant::Undefined => "undefined".into(),
+            Variant::Null => "null".into(),
+            Variant::Boolean(boolean) => boolean.to_string(),
+            Variant::Number(number) => ryu_js::Buffer::new().format(number).into(),
+            Variant::String(string) => format!("'{}'", self.abridged(string)),
+            Variant::Object(object) if object.is_callable() => "a function".into(),
+            Variant::Object(object) if object.kind() == Kind::Array => "an array".into(),
+            Variant::Object(_) => "an object".into(),
+        }
+    }
+
+    /// A key's text, for a message.
+    pub(crate) fn show_key(&mut self, key: Key) -> String {
+        let string = self.key_to_string(key);
+        self.abridged(string)
+    }
+
+    fn abridged(&mut self, string: Str) -> String {
+        let dots = if string.len() > QUOTED_UNITS { "…" } else { "" };
+        format!("{}{dots}", self.heap.flatten(string).units().slice(0..string.len().min(QUOTED_UNITS)))
+    }
+}

@@ -1,0 +1,212 @@
+//! Function objects: closures, native functions and bound functions.
+
+use hidden_class_bytecode::FunctionKind;
+use hidden_class_heap::{Attributes, Key, Kind, Object, Value, Values};
+use hidden_class_ic::Caching;
+use hidden_class_shapes::ShapeId;
+
+use crate::exception::JsResult;
+use crate::interpreter::Code;
+use crate::object::{SizedBy, quick_length};
+use crate::vm::Vm;
+
+/// The most arguments in a call.
+pub(crate) const MAX_ARGUMENTS: u32 = 500_000;
+
+/// A call of a native function. Its values are roots.
+pub(crate) struct Args<'a> {
+    pub(crate) callee: Object,
+    pub(crate) this: Value,
+    pub(crate) values: &'a [Value],
+    /// `new.target`, if the function is being constructed. It must then return an object.
+    pub(crate) new_target: Option<Object>,
+}
+
+impl Args<'_> {
+    /// An argument, or `undefined`.
+    #[inline]
+    pub(crate) fn get(&self, index: usize) -> Value {
+        self.values.get(index).copied().unwrap_or(Value::UNDEFINED)
+    }
+
+    /// The arguments from `index` on.
+    pub(crate) fn from(&self, index: usize) -> &[Value] {
+        self.values.get(index..).unwrap_or_default()
+    }
+
+    /// What the function was given when it was made.
+    pub(crate) fn data(&self) -> Value {
+        self.callee.field(DATA)
+    }
+}
+
+pub(crate) type NativeFn = fn(&mut Vm, &Args<'_>) -> JsResult;
+
+/// A native function's place in [`Vm::natives`], and whether it is a constructor.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Native(i32);
+
+impl Native {
+    const fn new(index: usize, constructor: bool) -> Self {
+        Self((index as i32) << 1 | constructor as i32)
+    }
+
+    #[inline]
+    pub(crate) fn of(function: Object) -> Option<Self> {
+        (function.kind() == Kind::Native).then(|| function.field(ENTRY).as_int().map(Self))?
+    }
+
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        (self.0 >> 1) as usize
+    }
+}
+
+/// The fields of a native function.
+const ENTRY: usize = 0;
+pub(crate) const NAME: usize = 1;
+pub(crate) const LENGTH: usize = 2;
+const DATA: usize = 3;
+
+pub(crate) const FIRST_NATIVES: [NativeFn; 5] = [|_, _| Ok(Value::UNDEFINED), forbidden, bound, call, apply];
+pub(crate) const NOTHING: Native = Native::new(0, false);
+pub(crate) const FORBIDDEN: Native = Native::new(1, false);
+const BOUND: usize = 2;
+/// `Function.prototype.call` and `apply`. The interpreter runs these two without leaving its loop.
+pub(crate) const CALL: Native = Native::new(3, false);
+pub(crate) const APPLY: Native = Native::new(4, false);
+
+pub(crate) fn fields(native: Native, name: Value, length: f64, data: Value) -> [Value; 4] {
+    [Value::int(native.0), name, Value::number(length), data]
+}
+
+pub(crate) fn is_constructor(function: Object) -> bool {
+    match Code::of(function) {
+        Some(code) => !matches!(code.function().kind, FunctionKind::Script | FunctionKind::Method),
+        None => Native::of(function).is_some_and(|native| native.0 & 1 != 0),
+    }
+}
+
+/// The function that a bound function calls.
+pub(crate) fn bound_target(function: Object) -> Option<Object> {
+    Native::of(function).filter(|native| native.index() == BOUND)?;
+    function.field(DATA).as_values()?.get(0)?.as_object()
+}
+
+fn forbidden(vm: &mut Vm, _: &Args<'_>) -> JsResult {
+    Err(vm.type_error("'caller', 'callee' and 'arguments' may not be used here"))
+}
+
+/// The data is the target, the receiver and the first arguments.
+fn bound(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    let all: Vec<Value> = args
+        .data()
+        .as_values()
+        .into_iter()
+        .flat_map(Values::iter)
+        .chain(args.values.iter().copied())
+        .collect();
+    match args.new_target {
+        Some(new_target) => {
+            let new_target = all[0].as_object().filter(|_| new_target == args.callee).unwrap_or(new_target);
+            vm.construct(all[0], &all[2..], new_target)
+        }
+        None => vm.call(all[0], all[1], &all[2..]),
+    }
+}
+
+fn call(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    vm.call(args.this, args.get(0), args.from(1))
+}
+
+fn apply(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    let (list, count) = vm.argument_list(args.get(1))?;
+    vm.call(args.this, args.get(0), &list.iter().take(count).collect::<Vec<_>>())
+}
+
+impl Vm {
+    /// Registers the code of a native function.
+    pub(crate) fn register(&mut self, code: NativeFn, constructor: bool) -> Native {
+        self.natives.push(code);
+        Native::new(self.natives.len() - 1, constructor)
+    }
+
+    /// A native function. `name` is a string; [`Args::data`] gives `data` back.
+    pub(crate) fn new_native(&mut self, native: Native, name: Value, length: f64, data: Value) -> Object {
+        self.heap.object(self.realm.native, Value::UNDEFINED, fields(native, name, length, data))
+    }
+
+    /// A function that calls `target` with a receiver and first arguments, which `bound` lists.
+    pub(crate) fn new_bound(&mut self, target: Object, bound: &[Value], name: Value, length: f64) -> Object {
+        let data = self.heap.values(1 + bound.len().max(1) as u32, |index| match index.checked_sub(1) {
+            Some(index) => bound.get(index).copied().unwrap_or(Value::UNDEFINED),
+            None => target.into(),
+        });
+        self.new_native(Native::new(BOUND, is_constructor(target)), name, length, data.into())
+    }
+
+    /// The elements of something like an array, as the start of a list, and their number.
+    #[inline]
+    pub(crate) fn argument_list(&mut self, list: Value) -> JsResult<(Values, usize)> {
+        let Some(object) = list.as_object() else {
+            return match list.is_nullish() {
+                true => Ok((self.realm.no_elements, 0)),
+                false => Err(self.type_error("The list of arguments is not an object")),
+            };
+        };
+        if let (Some(elements), Some(count @ ..=MAX_ARGUMENTS)) = (object.elements(), quick_length(object))
+            && (0..count as usize).all(|index| elements.get(index).and_then(Value::present).is_some())
+        {
+            return Ok((elements, count as usize));
+        }
+        let length = self.get(object, self.names.length)?;
+        let count = self.to_number(length)? as u32;
+        if count > MAX_ARGUMENTS {
+            return Err(self.range_error(format_args!("Too many arguments: the limit is {MAX_ARGUMENTS}")));
+        }
+        let values = self.heap.values(count, |_| Value::UNDEFINED);
+        for index in 0..count {
+            let value = self.get(object, Key::index(index))?;
+            values.set(&mut self.heap, index as usize, value);
+        }
+        Ok((values, count as usize))
+    }
+
+    /// A function's `prototype`, if that is an object, readied to be inherited from. A closure remembers
+    /// its id until the property is next written.
+    pub(crate) fn instance_prototype(&mut self, function: Object) -> JsResult<Option<Object>> {
+        let prototype = self.get(function, self.names.prototype)?.as_object();
+        let id = prototype.map_or(ShapeId::NONE, |prototype| self.make_prototype(prototype).id());
+        let (header, known) = function.instances();
+        assert!(known == ShapeId::NONE || known == id, "stale cache: the prototype of a constructor");
+        if known != id
+            && self.heap.model.caching() != Caching::Off
+            && self
+                .own_property(function, self.names.prototype)
+                .is_some_and(|p| p.attributes.contains(Attributes::WATCHED))
+        {
+            function.set_instances(header, id);
+        }
+        Ok(prototype)
+    }
+
+    /// The prototype for an object that a native constructor makes: `default`, unless it is subclassed.
+    pub(crate) fn prototype_for(&mut self, args: &Args<'_>, default: Object) -> JsResult<Object> {
+        match args.new_target.filter(|&target| target != args.callee) {
+            Some(target) => Ok(self.instance_prototype(target)?.unwrap_or(default)),
+            None => Ok(default),
+        }
+    }
+
+    /// The `this` of a constructor that assigns about `fields` properties.
+    pub(crate) fn new_instance(&mut self, new_target: Object, fields: u16) -> JsResult<Object> {
+        let prototype = self.instance_prototype(new_target)?.unwrap_or(self.realm.object_prototype);
+        let shape = self.root(Some(prototype), Kind::Plain);
+        let (mut header, id) = new_target.instances();
+        let instance = self.new_sized(SizedBy::Constructor(new_target), &mut header, shape, fields.into());
+        if id != ShapeId::NONE {
+            new_target.set_instances(header, id);
+        }
+        Ok(instance)
+    }
+}

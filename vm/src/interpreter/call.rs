@@ -1,0 +1,156 @@
+//! Starting and finishing calls. A function of a script is entered, never run on the native stack.
+
+use hidden_class_bytecode::FunctionKind;
+use hidden_class_heap::{Object, Value};
+
+use super::Code;
+use super::dispatch::{Flow, Pc};
+use super::frame::{Frame, Return};
+use crate::exception::{JsResult, Thrown};
+use crate::function::{self, Args, Native};
+use crate::vm::Vm;
+
+impl Return {
+    #[inline(always)]
+    pub(super) fn with(self, result: Value) -> Flow {
+        self.frame.put(self.dst as usize, result);
+        Flow::Go(self.pc, self.frame)
+    }
+}
+
+impl Vm {
+    /// Enters the window's callee if it is a linked function of a script, and there is room.
+    #[inline(always)]
+    pub(super) fn try_call(&self, back: Return, window: Frame, count: u32) -> Flow {
+        match window.at(0).as_object().and_then(Code::of) {
+            Some(code) if self.stack.has_room(window, code.call_bytes.get()) => {
+                let entry = code.entry.get();
+                window.open(back, count, code.parameters, None);
+                Flow::Go(entry, window)
+            }
+            _ => Flow::Miss,
+        }
+    }
+
+    /// Enters the window's callee or, if it is native, runs it.
+    #[inline]
+    pub(super) fn start_call(&mut self, back: Return, mut window: Frame, mut count: u32) -> JsResult<Flow> {
+        loop {
+            let Some(callee) = window.at(0).as_object().filter(|callee| callee.is_callable()) else {
+                return Err(self.wrong_callee(back, window.at(0), "function"));
+            };
+            let Some(native) = Native::of(callee) else {
+                return match self.try_call(back, window, count) {
+                    Flow::Miss => self.enter_closure(back, window, count, None),
+                    flow => Ok(flow),
+                };
+            };
+            let forwards = native == function::CALL || native == function::APPLY;
+            if !forwards || window.at(1).as_object().and_then(Code::of).is_none() {
+                return self.run_native(native, callee, window, count, None).map(|result| back.with(result));
+            }
+            // One register up, the receiver is the callee and the first argument is the receiver.
+            let list = if count > 1 { window.at(3) } else { Value::UNDEFINED };
+            window = window.up(1);
+            if count == 0 {
+                window.put(1, Value::UNDEFINED);
+            }
+            count =
+                if native == function::CALL { count.saturating_sub(1) } else { self.spread(window, list)? };
+        }
+    }
+
+    /// Makes the elements of `list` the arguments in a window, and returns their number.
+    #[inline]
+    pub(super) fn spread(&mut self, window: Frame, list: Value) -> JsResult<u32> {
+        let (values, count) = self.argument_list(list)?;
+        if !self.stack.has_room(window, (2 + count) * 8) {
+            return Err(self.stack_overflow());
+        }
+        values.iter().take(count).enumerate().for_each(|(index, value)| window.put(2 + index, value));
+        Ok(count as u32)
+    }
+
+    /// Like `start_call`, for `new`. It leaves `this` in the window.
+    pub(super) fn start_construct(
+        &mut self,
+        back: Return,
+        window: Frame,
+        count: u32,
+        new_target: Value,
+    ) -> JsResult<Flow> {
+        let callee = window.at(0).as_object().filter(|&callee| function::is_constructor(callee));
+        let (Some(callee), Some(target)) = (callee, new_target.as_object()) else {
+            return Err(self.wrong_callee(back, window.at(0), "constructor"));
+        };
+        window.put(1, Value::UNDEFINED);
+        if let Some(native) = Native::of(callee) {
+            return self
+                .run_native(native, callee, window, count, Some(target))
+                .map(|result| back.with(result));
+        }
+        let base = Code::of(callee).filter(|code| code.function().kind != FunctionKind::DerivedConstructor);
+        let this = match base {
+            Some(code) => self.new_instance(target, code.function().fields)?.into(),
+            None => Value::EMPTY,
+        };
+        window.put(1, this);
+        self.enter_closure(back, window, count, Some(new_target))
+    }
+
+    fn enter_closure(
+        &mut self,
+        back: Return,
+        window: Frame,
+        count: u32,
+        new_target: Option<Value>,
+    ) -> JsResult<Flow> {
+        let code = window.code();
+        let is_class =
+            matches!(code.function().kind, FunctionKind::BaseConstructor | FunctionKind::DerivedConstructor);
+        if is_class && new_target.is_none() {
+            let name = code.unit.units(code.function().name);
+            return Err(
+                self.type_error(format_args!("Class constructor {name} cannot be invoked without 'new'"))
+            );
+        }
+        if !code.link(&mut self.heap) {
+            return Err(self.range_error("The function is too large to run"));
+        }
+        if !self.stack.has_room(window, code.registers as usize * 8) {
+            return Err(self.stack_overflow());
+        }
+        window.open(back, count, code.parameters, new_target);
+        Ok(Flow::Go(code.entry.get(), window))
+    }
+
+    #[inline(always)]
+    fn run_native(
+        &mut self,
+        native: Native,
+        callee: Object,
+        window: Frame,
+        count: u32,
+        new_target: Option<Object>,
+    ) -> JsResult {
+        let (code, this) = (self.natives[native.index()], window.at(1));
+        window
+            .up(2)
+            .with_registers(count as usize, |values| code(self, &Args { callee, this, values, new_target }))
+    }
+
+    /// Names the callee by its identifier in the source, if a script made the call and it has one.
+    #[cold]
+    fn wrong_callee(&mut self, back: Return, callee: Value, expected: &str) -> Thrown {
+        let call = self.stack.positions().next().filter(|_| back.pc != Pc::exit());
+        let name = call.and_then(|(code, position)| {
+            let rest = code.unit.source.text.get(position as usize..)?;
+            let end = rest
+                .find(|c: char| !(c.is_alphanumeric() || matches!(c, '_' | '$' | '.')))
+                .unwrap_or(rest.len());
+            (end > 0).then(|| rest[..end].to_owned())
+        });
+        let name = name.unwrap_or_else(|| self.show(callee));
+        self.type_error(format_args!("{name} is not a {expected}"))
+    }
+}

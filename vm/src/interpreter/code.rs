@@ -1,0 +1,213 @@
+//! A function's code in one VM: its ops once it has been called, and the way back to its bytecode.
+
+#![allow(unsafe_code)]
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::ptr::NonNull;
+use std::rc::Rc;
+
+use hidden_class_bytecode::{Function, FunctionIndex, FunctionKind, Register, Script};
+use hidden_class_heap::{Boxed, Heap, Kind, Object, Trace, Tracer};
+use hidden_class_ic::Caching;
+use hidden_class_shapes::ShapeId;
+
+use super::dispatch::{Handler, Pc};
+use super::forms::FormId;
+use super::op;
+use super::operand::Linker;
+use crate::report::{StackFrame, describe_frame};
+use crate::unit::Unit;
+
+/// A frame size that no stack has room for. One test then also sends a call to the slow path if the
+/// code is not linked, or may not be entered that way.
+const CLOSED: usize = 1 << 60;
+
+pub(crate) struct Code {
+    pub(super) entry: Cell<Pc>,
+    /// The bytes of the frame for a plain call, and for `new` with a fresh `this`; or `CLOSED`.
+    pub(super) call_bytes: Cell<usize>,
+    pub(super) construct_bytes: Cell<usize>,
+    pub(super) parameters: u32,
+    pub(super) registers: u32,
+    pub(super) strict: bool,
+    pub(crate) unit: Boxed<Unit>,
+    /// Shared with the unit, which may be dropped first.
+    script: Rc<Script>,
+    index: FunctionIndex,
+    ops: OnceCell<Ops>,
+    /// What the ops keep alive, besides the unit's strings.
+    children: RefCell<Vec<Boxed<Code>>>,
+    pub(super) shapes: RefCell<Vec<ShapeId>>,
+}
+
+struct Ops {
+    memory: NonNull<[u64]>,
+    /// By instruction.
+    offsets: Box<[u32]>,
+    forms: Box<[Cell<FormId>]>,
+    /// Whether every use of a cache must go through the model.
+    verifying: bool,
+}
+
+impl Ops {
+    fn at(&self, index: usize) -> Pc {
+        Pc::new(self.memory.cast()).offset(self.offsets[index] as isize)
+    }
+
+    fn index_of(&self, pc: Pc) -> usize {
+        let offset = pc.cast::<u8>() as usize - self.memory.cast::<u8>().as_ptr() as usize;
+        self.offsets.partition_point(|&start| start as usize <= offset) - 1
+    }
+
+    fn handler(&self, index: usize) -> Handler {
+        let mut forms = self.forms[index..].iter().map(Cell::get);
+        let form = forms.next().expect("the index is an instruction's");
+        if self.verifying { form.verifying_handler() } else { form.handler(forms.next()) }
+    }
+}
+
+impl Code {
+    pub(crate) fn new(heap: &mut Heap, unit: Boxed<Unit>, index: FunctionIndex) -> Boxed<Self> {
+        let function = &unit.script.functions[index.0 as usize];
+        heap.boxed(Self {
+            entry: Cell::new(Pc::exit()),
+            call_bytes: Cell::new(CLOSED),
+            construct_bytes: Cell::new(CLOSED),
+            parameters: function.parameters.into(),
+            registers: function.registers.into(),
+            strict: function.strict,
+            unit,
+            script: unit.script.clone(),
+            index,
+            ops: OnceCell::new(),
+            children: RefCell::default(),
+            shapes: RefCell::default(),
+        })
+    }
+
+    /// The code of a function of a script.
+    #[inline(always)]
+    pub(crate) fn of(function: Object) -> Option<Boxed<Self>> {
+        // SAFETY: the VM makes every closure with its code in the first field.
+        (function.kind() == Kind::Closure)
+            .then(|| unsafe { Boxed::from_value_unchecked(function.field_unchecked(0)) })
+    }
+
+    pub(crate) fn function(&self) -> &Function {
+        &self.script.functions[self.index.0 as usize]
+    }
+
+    pub(crate) fn source_text(&self) -> &str {
+        let span = self.function().span;
+        self.unit.source.text.get(span.start as usize..span.end as usize).unwrap_or_default()
+    }
+
+    pub(super) fn child(&self, heap: &mut Heap, index: FunctionIndex) -> Boxed<Self> {
+        let child = Self::new(heap, self.unit, index);
+        self.children.borrow_mut().push(child);
+        child
+    }
+
+    /// Makes the ops, unless that has been done. Returns whether they are within 2 GiB, as jumps need.
+    pub(super) fn link(&self, heap: &mut Heap) -> bool {
+        if self.ops.get().is_some() {
+            return true;
+        }
+        let (function, mut bytes) = (self.function(), 0);
+        let place = |instruction| {
+            bytes += op::size(instruction);
+            bytes - op::size(instruction)
+        };
+        let offsets: Box<[u32]> = function.code.iter().map(place).map(|offset| offset as u32).collect();
+        if i32::try_from(bytes).is_err() {
+            return false;
+        }
+        let ops = Ops {
+            memory: NonNull::from(vec![0_u64; bytes / 8].leak()),
+            offsets,
+            forms: function.code.iter().map(|instruction| FormId::first(instruction).into()).collect(),
+            verifying: heap.model.caching() == Caching::Verify,
+        };
+        for (index, &instruction) in function.code.iter().enumerate() {
+            let mut linker = Linker { heap, code: self, offsets: &ops.offsets, index };
+            // SAFETY: the memory has been laid out by the sizes of the ops.
+            unsafe { op::write(ops.at(index), instruction, ops.handler(index), &mut linker) };
+        }
+        self.entry.set(self.ops.get_or_init(|| ops).at(0));
+        let frame_bytes = |kinds: &[FunctionKind]| {
+            if kinds.contains(&function.kind) { self.registers as usize * 8 } else { CLOSED }
+        };
+        self.call_bytes.set(frame_bytes(&[
+            FunctionKind::Script,
+            FunctionKind::Ordinary,
+            FunctionKind::Method,
+        ]));
+        self.construct_bytes.set(frame_bytes(&[FunctionKind::Ordinary, FunctionKind::BaseConstructor]));
+        true
+    }
+
+    fn ops(&self) -> &Ops {
+        self.ops.get().expect("running code has been linked")
+    }
+
+    /// Makes the op at `pc` start with another form of the same instruction.
+    pub(super) fn specialise(&self, pc: Pc, form: FormId) {
+        let ops = self.ops();
+        let index = ops.index_of(pc);
+        assert!(ops.forms[index].replace(form).general() == form.general());
+        // The op before may be fused with this one.
+        for index in index.saturating_sub(1)..=index {
+            // SAFETY: an op starts with its handler, in a `Cell`; the new one is for the same ops.
+            unsafe { ops.at(index).cast::<Handler>().write(ops.handler(index)) };
+        }
+    }
+
+    /// The position in the source of the instruction that covers `pc`.
+    pub(super) fn position(&self, pc: Pc) -> u32 {
+        self.function().positions[self.ops().index_of(pc)]
+    }
+
+    /// Where an exception at `pc` goes in this function, and the register that gets it.
+    pub(super) fn catch(&self, pc: Pc) -> Option<(Pc, Register)> {
+        let handlers = Some(&self.function().handlers).filter(|handlers| !handlers.is_empty())?;
+        let index = self.ops().index_of(pc) as u32;
+        let handler = handlers.iter().find(|handler| (handler.start.0..handler.end.0).contains(&index))?;
+        Some((self.ops().at(handler.target.0 as usize), handler.exception))
+    }
+
+    fn name(&self) -> String {
+        self.unit.units(self.function().name).to_string()
+    }
+
+    pub(crate) fn stack_frame(&self, position: u32) -> StackFrame {
+        StackFrame { function: self.name(), location: self.unit.source.location(position) }
+    }
+
+    /// A line of an error's `stack`.
+    pub(crate) fn describe(&self, position: u32) -> String {
+        describe_frame(&self.name(), &self.unit.source.name, self.unit.source.line_and_column(position))
+    }
+}
+
+impl Trace for Code {
+    fn trace(&self, tracer: &mut Tracer<'_>) {
+        tracer.value(self.unit);
+        self.children.borrow().iter().for_each(|&child| tracer.value(child));
+        self.shapes.borrow().iter().for_each(|&shape| tracer.shape(shape));
+    }
+}
+
+impl Drop for Code {
+    fn drop(&mut self) {
+        let Some(ops) = self.ops.get() else { return };
+        // SAFETY: every op was written, and none runs again. The memory was leaked from a full vector.
+        unsafe {
+            self.function()
+                .code
+                .iter()
+                .enumerate()
+                .for_each(|(index, instruction)| op::destroy(ops.at(index), instruction));
+            drop(Box::from_raw(ops.memory.as_ptr()));
+        }
+    }
+}

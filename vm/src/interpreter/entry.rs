@@ -1,0 +1,132 @@
+//! The ways between Rust and JavaScript: calling in, unwinding out, and stopping to collect.
+
+#![allow(unsafe_code)]
+
+use std::hint::black_box;
+use std::io::Write;
+
+use hidden_class_heap::{Collection, Heap, Object, Value};
+
+use super::dispatch::{self, Flow, Pc};
+use super::frame::Frame;
+use crate::Options;
+use crate::exception::{JsResult, Thrown};
+use crate::vm::Vm;
+
+/// The native stack kept for whatever runs between two checks, and for making the error.
+const NATIVE_RESERVE: usize = 128 << 10;
+/// What to take for granted if the system does not say how much is left.
+const NATIVE_ASSUMED: usize = 512 << 10;
+
+pub(crate) fn new_vm(options: Options, output: Box<dyn Write>) -> Box<Vm> {
+    let model = hidden_class_ic::Options { caching: options.caching, ..Default::default() };
+    // SAFETY: the crate's public API gives out no handle and takes none, and none is kept in a static.
+    Box::new(Vm::new(unsafe { Heap::new(model, options.gc_stress) }, output))
+}
+
+#[inline(always)]
+fn native_stack_address() -> usize {
+    let marker = 0_u8;
+    std::ptr::from_ref(black_box(&marker)) as usize
+}
+
+impl Vm {
+    /// Runs `action`, which may run JavaScript. Only its own locals, and deeper ones, are roots.
+    pub(crate) fn enter<R>(&mut self, action: impl FnOnce(&mut Self) -> R) -> R {
+        #[inline(never)]
+        fn deeper<R>(vm: &mut Vm, action: impl FnOnce(&mut Vm) -> R) -> R {
+            action(vm)
+        }
+        let base = native_stack_address();
+        let room = stacker::remaining_stack().unwrap_or(NATIVE_ASSUMED).saturating_sub(NATIVE_RESERVE);
+        self.stack.native = base.saturating_sub(room)..base;
+        self.stack.current = None;
+        let result = deeper(self, action);
+        self.stack.native = 0..0;
+        result
+    }
+
+    /// Throws a `RangeError` if the native stack is nearly used up. Anything recursive calls this.
+    #[inline]
+    pub(crate) fn check_stack(&mut self) -> JsResult<()> {
+        if native_stack_address() < self.stack.native.start { Err(self.stack_overflow()) } else { Ok(()) }
+    }
+
+    pub(super) fn stack_overflow(&mut self) -> Thrown {
+        self.range_error("Maximum call stack size exceeded")
+    }
+
+    /// Collects garbage, if that is due.
+    #[inline(always)]
+    pub(super) fn safepoint(&mut self) {
+        if let Some(collection) = self.heap.collection_due() {
+            self.collect(collection);
+        }
+    }
+
+    #[cold]
+    fn collect(&mut self, collection: Collection) {
+        let (words, base) = (self.stack.words(), self.stack.native.end);
+        // The built-ins are installed before any `enter`.
+        if base != 0 {
+            let (heap, roots) = self.trace(collection);
+            // SAFETY: `base` is from the `enter` that is running. The registers are left alone
+            // meanwhile, and the crate keeps handles only where the `vm` module says.
+            unsafe { heap.collect(collection, base, words.as_ref(), roots) }
+        }
+    }
+
+    /// Calls a function. The arguments are copied before anything can be collected.
+    pub(crate) fn call(&mut self, callee: Value, this: Value, args: &[Value]) -> JsResult {
+        self.call_in(callee, this, args, None)
+    }
+
+    /// `new callee(…args)`, with this `new.target`.
+    pub(crate) fn construct(&mut self, callee: Value, args: &[Value], new_target: Object) -> JsResult {
+        self.call_in(callee, Value::UNDEFINED, args, Some(new_target))
+    }
+
+    #[inline(always)]
+    fn call_in(
+        &mut self,
+        callee: Value,
+        this: Value,
+        args: &[Value],
+        new_target: Option<Object>,
+    ) -> JsResult {
+        self.check_stack()?;
+        let (current, floor, count) = (self.stack.current, self.stack.floor, args.len() as u32);
+        let Some((back, window)) = self.stack.push_call(callee, this, args) else {
+            return Err(self.stack_overflow());
+        };
+        self.safepoint();
+        let flow = match new_target {
+            Some(new_target) => self.start_construct(back, window, count, new_target.into()),
+            None => self.start_call(back, window, count),
+        };
+        if let Ok(Flow::Go(pc, frame)) = flow {
+            // SAFETY: the call has opened the frame, or has finished and goes to the exit.
+            unsafe { dispatch::run(pc, frame, self) };
+        }
+        (self.stack.current, self.stack.floor) = (current, floor);
+        let result = back.frame.at(0).present().ok_or_else(Thrown::pending)?;
+        Ok(if new_target.is_some() && result.as_object().is_none() { window.at(1) } else { result })
+    }
+
+    /// Finds where the pending exception goes: a handler, or the exit of the innermost call from Rust.
+    /// Without a `pc`, the search starts in the frame's caller.
+    #[cold]
+    pub(super) fn unwind(&mut self, mut frame: Frame, mut pc: Option<Pc>) -> (Pc, Frame) {
+        loop {
+            if let Some((target, register)) = pc.and_then(|pc| frame.code().catch(pc)) {
+                frame.set(register, self.exception.value());
+                return (target, frame);
+            }
+            let back = frame.back();
+            if back.pc == Pc::exit() {
+                return (back.pc, back.frame);
+            }
+            (frame, pc) = (back.frame, Some(back.pc.within_previous()));
+        }
+    }
+}

@@ -1,0 +1,309 @@
+//! The stack of JavaScript frames.
+//!
+//! A frame is its registers, with a [`Link`] just below. A callee's frame starts at the call window in
+//! its caller's, so arguments are never copied. Registers are not cleared: verified code stays within
+//! its frame and writes a register before reading it, and the collector takes them all as ambiguous.
+
+#![allow(unsafe_code)]
+
+use std::ptr::NonNull;
+
+use hidden_class_bytecode::{Register, Window};
+use hidden_class_heap::{Boxed, Object, Value, Values};
+
+use super::code::Code;
+use super::dispatch::Pc;
+
+/// 8 MiB, of which the system commits only what is used. That is tens of thousands of calls.
+const STACK_WORDS: usize = 1 << 20;
+/// The words beyond the limit, for setting up a call to a getter or setter before checking for room.
+const SLACK_WORDS: usize = 16;
+const LINK_WORDS: usize = Window::HEADER as usize;
+/// On [`Link::arguments`].
+const CONSTRUCTING: u32 = 1 << 31;
+
+/// The address of a frame's first register.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(transparent)]
+pub(super) struct Frame(NonNull<Value>);
+
+/// Where a call returns to.
+#[derive(Clone, Copy)]
+pub(super) struct Return {
+    pub(super) pc: Pc,
+    pub(super) frame: Frame,
+    /// The register of `frame` that gets the result.
+    pub(super) dst: u32,
+}
+
+#[repr(C)]
+struct Link {
+    /// Set only while constructing.
+    new_target: Value,
+    dst: u32,
+    arguments: u32,
+    caller: Frame,
+    pc: Pc,
+}
+
+const _: () = assert!(size_of::<Link>() == LINK_WORDS * 8);
+
+/// A call from Rust returns into one of these, which stands in for a caller's frame.
+#[repr(C)]
+pub(super) struct Gate {
+    /// `EMPTY` if the call threw.
+    pub(super) result: Value,
+    /// What was running when Rust made the call.
+    pub(super) outer: Option<(Pc, Frame)>,
+}
+
+impl Frame {
+    /// The frame that starts this many registers up.
+    #[inline(always)]
+    pub(super) fn up(self, registers: usize) -> Self {
+        // SAFETY: callers stay within a frame that was checked for room, or within the slack above it.
+        Self(unsafe { self.0.add(registers) })
+    }
+
+    #[inline(always)]
+    pub(super) fn at(self, index: usize) -> Value {
+        // SAFETY: the register is within the stack, and was written by this frame or its caller.
+        unsafe { self.up(index).0.read() }
+    }
+
+    #[inline(always)]
+    pub(super) fn put(self, index: usize, value: Value) {
+        // SAFETY: the register is within the stack.
+        unsafe { self.up(index).0.write(value) }
+    }
+
+    #[inline(always)]
+    pub(super) fn get(self, register: Register) -> Value {
+        self.at(register.0.into())
+    }
+
+    #[inline(always)]
+    pub(super) fn set(self, register: Register, value: Value) {
+        self.put(register.0.into(), value);
+    }
+
+    /// A register that holds plain bits, and that no instruction reads as a value.
+    #[inline(always)]
+    pub(super) fn bits(self, index: usize) -> u64 {
+        // SAFETY: as in `at`.
+        unsafe { self.up(index).0.cast().read() }
+    }
+
+    #[inline(always)]
+    pub(super) fn put_bits(self, index: usize, bits: u64) {
+        // SAFETY: as in `put`.
+        unsafe { self.up(index).0.cast().write(bits) }
+    }
+
+    /// Lends `read` the first `count` registers. Any JavaScript that it runs has its frames above them.
+    #[inline]
+    pub(super) fn with_registers<R>(self, count: usize, read: impl FnOnce(&[Value]) -> R) -> R {
+        // SAFETY: the registers have been written, and nothing writes them while this frame waits.
+        read(unsafe { std::slice::from_raw_parts(self.0.as_ptr(), count) })
+    }
+
+    /// The scope in a register, which compiled code has put there.
+    #[inline(always)]
+    pub(super) fn scope(self, register: Register) -> Scope {
+        Scope(self.get(register))
+    }
+
+    /// The scope `depth` parents above the one that the running function closed over.
+    #[inline(always)]
+    pub(super) fn outer_scope(self, depth: u16) -> Scope {
+        // SAFETY: the callee of a running frame is a closure, whose second field is its scope.
+        let mut scope =
+            Scope(unsafe { Object::from_value_unchecked(self.get(Register::CALLEE)).field_unchecked(1) });
+        for _ in 0..depth {
+            // Stops the compiler from unrolling a loop that seldom runs twice.
+            std::hint::cold_path();
+            // SAFETY: a scope's first value is its parent.
+            scope = Scope(unsafe { scope.list().get_unchecked(0) });
+        }
+        scope
+    }
+
+    /// The code of a running frame.
+    #[inline(always)]
+    pub(super) fn code(self) -> Boxed<Code> {
+        // SAFETY: the callee of a running frame is a closure, whose first field is its code.
+        unsafe {
+            Boxed::from_value_unchecked(
+                Object::from_value_unchecked(self.get(Register::CALLEE)).field_unchecked(0),
+            )
+        }
+    }
+
+    #[inline(always)]
+    fn link(self) -> *mut Link {
+        self.0.as_ptr().cast::<Link>().wrapping_sub(1)
+    }
+
+    /// Makes a call window into a frame, with `undefined` for the parameters that got no argument.
+    #[inline(always)]
+    pub(super) fn open(self, back: Return, count: u32, parameters: u32, new_target: Option<Value>) {
+        let link = self.link();
+        // SAFETY: a window has room for a link below it, and the caller has checked for room above.
+        unsafe {
+            ((*link).pc, (*link).caller, (*link).dst) = (back.pc, back.frame, back.dst);
+            (*link).arguments = count | if new_target.is_some() { CONSTRUCTING } else { 0 };
+            if let Some(new_target) = new_target {
+                (*link).new_target = new_target;
+            }
+            let mut missing = count;
+            while missing < parameters {
+                std::hint::cold_path();
+                self.up(2 + missing as usize).0.write_volatile(Value::UNDEFINED);
+                missing += 1;
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn back(self) -> Return {
+        let link = self.link();
+        // SAFETY: a running frame has been opened.
+        unsafe { Return { pc: (*link).pc, frame: (*link).caller, dst: (*link).dst } }
+    }
+
+    #[inline(always)]
+    pub(super) fn argument_count(self) -> u32 {
+        // SAFETY: as in `back`.
+        unsafe { (*self.link()).arguments & !CONSTRUCTING }
+    }
+
+    #[inline(always)]
+    pub(super) fn new_target(self) -> Value {
+        let link = self.link();
+        // SAFETY: as in `back`; the flag says that the target is set.
+        unsafe { if (*link).arguments & CONSTRUCTING != 0 { (*link).new_target } else { Value::UNDEFINED } }
+    }
+
+    /// A window for a call that the bytecode has none for, above the registers of a running frame.
+    #[inline(always)]
+    pub(super) fn spare_window(self) -> Self {
+        self.up(self.code().registers as usize + LINK_WORDS)
+    }
+
+    /// The running frame below this one, and an address within the instruction that it has got to.
+    fn caller(self) -> Option<(Pc, Frame)> {
+        let back = self.back();
+        // SAFETY: only a call from Rust returns to the exit, and its frame is a gate.
+        if back.pc == Pc::exit() {
+            unsafe { back.frame.0.cast::<Gate>().read().outer }
+        } else {
+            Some((back.pc.within_previous(), back.frame))
+        }
+    }
+}
+
+/// A scope: a list of its parent and then its variables. `undefined` stands for none.
+#[derive(Clone, Copy)]
+pub(super) struct Scope(pub(super) Value);
+
+impl Scope {
+    /// A variable's position in the list.
+    #[inline(always)]
+    pub(super) fn position(variable: u16) -> usize {
+        1 + usize::from(variable)
+    }
+
+    #[inline(always)]
+    pub(super) fn list(self) -> Values {
+        // SAFETY: compiled code uses variables only of scopes that exist.
+        unsafe { Values::from_value_unchecked(self.0) }
+    }
+
+    #[inline(always)]
+    pub(super) fn get(self, variable: u16) -> Value {
+        // SAFETY: compiled code uses only the variables that the scope was made with.
+        unsafe { self.list().get_unchecked(Self::position(variable)) }
+    }
+}
+
+pub(crate) struct Stack {
+    /// The address that frames must end below.
+    limit: usize,
+    /// The instruction whose slow path is running, and its frame.
+    pub(super) current: Option<(Pc, Frame)>,
+    /// The end of the arguments of the innermost call from Rust.
+    pub(super) floor: Frame,
+    /// Where a handler that cannot jump to the next one leaves its place.
+    pub(super) next: Option<(Pc, Frame)>,
+    /// The addresses that the native stack may use; the end is where the host called in.
+    pub(super) native: std::ops::Range<usize>,
+    memory: NonNull<[u64]>,
+}
+
+impl Stack {
+    pub(crate) fn new() -> Self {
+        let memory = NonNull::from(vec![0_u64; STACK_WORDS + SLACK_WORDS].leak());
+        let floor = Frame(memory.cast());
+        Self {
+            limit: floor.0.as_ptr() as usize + STACK_WORDS * 8,
+            current: None,
+            floor,
+            next: None,
+            native: 0..0,
+            memory,
+        }
+    }
+
+    /// Whether a frame of this many bytes fits at `start`.
+    #[inline(always)]
+    pub(super) fn has_room(&self, start: Frame, bytes: usize) -> bool {
+        start.0.as_ptr() as usize + bytes <= self.limit
+    }
+
+    /// The end of the registers in use.
+    #[inline]
+    fn top(&self) -> Frame {
+        let end = |frame: Frame| frame.up(frame.code().registers.max(2 + frame.argument_count()) as usize);
+        self.current.map_or(self.floor, |(_, frame)| end(frame).max(self.floor))
+    }
+
+    /// Writes a gate and a call window above the registers in use, and raises the floor above them.
+    #[inline]
+    pub(super) fn push_call(
+        &mut self,
+        callee: Value,
+        this: Value,
+        args: &[Value],
+    ) -> Option<(Return, Frame)> {
+        const BELOW_WINDOW: usize = size_of::<Gate>() / 8 + LINK_WORDS;
+        let gate = self.top();
+        if !self.has_room(gate, (BELOW_WINDOW + 2 + args.len()) * 8) {
+            return None;
+        }
+        // SAFETY: there is room.
+        unsafe { gate.0.cast().write(Gate { result: Value::EMPTY, outer: self.current }) };
+        let window = gate.up(BELOW_WINDOW);
+        [callee, this].iter().chain(args).enumerate().for_each(|(index, &value)| window.put(index, value));
+        self.floor = window.up(2 + args.len());
+        Some((Return { pc: Pc::exit(), frame: gate, dst: 0 }, window))
+    }
+
+    /// The registers in use, until JavaScript next runs.
+    pub(super) fn words(&self) -> NonNull<[u64]> {
+        let len = (self.top().0.as_ptr() as usize - self.memory.cast::<u64>().as_ptr() as usize) / 8;
+        NonNull::slice_from_raw_parts(self.memory.cast(), len)
+    }
+
+    /// The running functions from the innermost, each with its position in the source.
+    pub(crate) fn positions(&self) -> impl Iterator<Item = (Boxed<Code>, u32)> {
+        let frames = std::iter::successors(self.current, |&(_, frame)| frame.caller());
+        frames.map(|(pc, frame)| (frame.code(), frame.code().position(pc)))
+    }
+}
+
+impl Drop for Stack {
+    fn drop(&mut self) {
+        // SAFETY: the memory was leaked from a vector with no spare capacity.
+        drop(unsafe { Box::from_raw(self.memory.as_ptr()) });
+    }
+}

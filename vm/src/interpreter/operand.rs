@@ -1,0 +1,122 @@
+//! What each type of operand becomes when its function is linked.
+
+#![allow(unsafe_code)]
+
+use std::cell::{Cell, UnsafeCell};
+
+use hidden_class_bytecode as bytecode;
+use hidden_class_bytecode::{Constant, FunctionIndex, Label, Name, NameList};
+use hidden_class_heap::{Boxed, Header, Heap, Js, Key, Value};
+use hidden_class_ic::{AncestorSite, DefineSite, DeleteSite, LoadSite, Site, StoreSite};
+use hidden_class_shapes::ShapeId;
+
+use super::Code;
+
+pub(super) struct Linker<'a> {
+    pub(super) heap: &'a mut Heap,
+    pub(super) code: &'a Code,
+    /// The byte offset of each instruction.
+    pub(super) offsets: &'a [u32],
+    /// The instruction being linked.
+    pub(super) index: usize,
+}
+
+pub(super) trait Operand {
+    type Linked;
+
+    fn link(self, linker: &mut Linker<'_>) -> Self::Linked;
+}
+
+/// A site inside an op, which is otherwise never changed.
+pub(super) struct Cache<T>(UnsafeCell<T>);
+
+impl<T> Cache<T> {
+    /// Lends `action` the site. It must neither run JavaScript nor ask for the site again.
+    #[inline(always)]
+    pub(super) fn with<R>(&self, action: impl FnOnce(&mut T) -> R) -> R {
+        // SAFETY: only its own op's step reaches a site, so by the rule above this is the one reference.
+        action(unsafe { &mut *self.0.get() })
+    }
+}
+
+impl<Op> Cache<Site<Js, Op>> {
+    #[inline(always)]
+    pub(super) fn key(&self) -> Key {
+        self.with(|site| *site.key())
+    }
+}
+
+/// The distance in bytes from an op to the one that it jumps to.
+#[derive(Clone, Copy)]
+pub(super) struct Offset(pub(super) i32);
+
+/// The sites of an assignment to a global variable: one finds which object has it, and one assigns.
+pub(super) struct GlobalStore {
+    pub(super) find: Cache<LoadSite<Js>>,
+    pub(super) assign: Cache<StoreSite<Js>>,
+}
+
+/// The allocation site of an object literal.
+pub(super) struct Literal {
+    /// `NONE` until the site has settled on a size.
+    pub(super) header: Cell<Header>,
+    pub(super) count: u32,
+    pub(super) keys: NameList,
+    /// `NONE` until the site first runs. Its code keeps it alive.
+    pub(super) shape: Cell<ShapeId>,
+}
+
+macro_rules! operands {
+    ($($type:ty => $linked:ty: |$operand:ident, $linker:pat_param| $body:expr;)*) => {$(
+        impl Operand for $type {
+            type Linked = $linked;
+
+            fn link(self, $linker: &mut Linker<'_>) -> $linked {
+                let $operand = self;
+                $body
+            }
+        }
+    )*};
+    ($($type:ty),*) => { operands! { $($type => $type: |operand, _| operand;)* } };
+}
+
+operands!(
+    bool,
+    u16,
+    i32,
+    bytecode::Register,
+    bytecode::Window,
+    bytecode::TypeName,
+    bytecode::ErrorType,
+    bytecode::Member
+);
+
+operands! {
+    Name => Key: |name, linker| linker.code.unit.key(linker.heap, name);
+    Label => Offset: |label, linker| Offset(linker.offsets[label.0 as usize] as i32 - linker.offsets[linker.index] as i32);
+    FunctionIndex => Boxed<Code>: |index, linker| linker.code.child(linker.heap, index);
+    Constant => Value: |constant, linker| match constant {
+        Constant::Undefined => Value::UNDEFINED,
+        Constant::Null => Value::NULL,
+        Constant::Empty => Value::EMPTY,
+        Constant::Boolean(boolean) => boolean.into(),
+        Constant::Number(number) => Value::number(number),
+        Constant::String(name) => linker.code.unit.string(linker.heap, name).into(),
+    };
+    bytecode::LoadSite => Cache<LoadSite<Js>>: |site, linker| cache(site.0, linker);
+    bytecode::StoreSite => Cache<StoreSite<Js>>: |site, linker| cache(site.0, linker);
+    bytecode::DefineSite => Cache<DefineSite<Js>>: |site, linker| cache(site.0, linker);
+    bytecode::DeleteSite => Cache<DeleteSite<Js>>: |site, linker| cache(site.0, linker);
+    bytecode::AncestorSite => Cache<AncestorSite<Js>>: |_site, _| Cache(AncestorSite::new().into());
+    bytecode::GlobalStoreSite => GlobalStore: |site, linker| {
+        GlobalStore { find: cache(site.0, linker), assign: cache(site.0, linker) }
+    };
+    bytecode::LiteralSite => Literal: |site, linker| {
+        let count = linker.code.function().name_lists[site.0.0 as usize].len() as u32;
+        Literal { header: Header::NONE.into(), count, keys: site.0, shape: ShapeId::NONE.into() }
+    };
+}
+
+fn cache<Op>(name: Name, linker: &mut Linker<'_>) -> Cache<Site<Js, Op>> {
+    Cache(Site::new(name.link(linker)).into())
+}

@@ -1,0 +1,129 @@
+//! Calls, `new` and returns.
+
+use hidden_class_bytecode::{Register, Window};
+use hidden_class_heap::Value;
+
+use super::next_if;
+use crate::exception::JsResult;
+use crate::interpreter::Code;
+use crate::interpreter::dispatch::{Flow, Pc, Step};
+use crate::interpreter::frame::{Frame, Return};
+use crate::interpreter::op;
+use crate::vm::Vm;
+
+impl Frame {
+    #[inline(always)]
+    pub(super) fn window(self, window: Window) -> Self {
+        self.up(window.0.into())
+    }
+
+    /// The way back to the instruction after `op`, with the result in `dst`.
+    #[inline(always)]
+    pub(super) fn resume(self, op: &impl Step, dst: u16) -> Return {
+        Return { pc: Pc::after(op), frame: self, dst: dst.into() }
+    }
+}
+
+impl Step for op::Call {
+    #[inline(always)]
+    fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
+        vm.try_call(frame.resume(self, self.dst.0), frame.window(self.window), self.count.into())
+    }
+
+    #[inline(always)]
+    fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
+        vm.start_call(frame.resume(self, self.dst.0), frame.window(self.window), self.count.into())
+    }
+}
+
+impl Step for op::CallFunction {
+    #[inline(always)]
+    fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
+        let window = frame.window(self.window);
+        window.set(Register::THIS, Value::UNDEFINED);
+        vm.try_call(frame.resume(self, self.dst.0), window, self.count.into())
+    }
+
+    #[inline(always)]
+    fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
+        let window = frame.window(self.window);
+        window.set(Register::THIS, Value::UNDEFINED);
+        vm.start_call(frame.resume(self, self.dst.0), window, self.count.into())
+    }
+}
+
+/// Enters a base constructor with a fresh instance of `new_target`, if that needs no call.
+#[inline(always)]
+pub(super) fn try_construct(
+    vm: &mut Vm,
+    back: Return,
+    window: Frame,
+    count: u16,
+    new_target: Value,
+) -> Option<Flow> {
+    let code = Code::of(window.get(Register::CALLEE).as_object()?)?;
+    if !vm.stack.has_room(window, code.construct_bytes.get()) {
+        return None;
+    }
+    let this = vm.heap.try_plain(new_target.as_object()?.instances().0, 0, |_| Value::UNDEFINED)?;
+    window.set(Register::THIS, this.into());
+    window.open(back, count.into(), code.parameters, Some(new_target));
+    Some(Flow::Go(code.entry.get(), window))
+}
+
+/// The constructor's result replaces it in the window.
+impl Step for op::Construct {
+    #[inline(always)]
+    fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
+        let window = frame.window(self.window);
+        try_construct(vm, frame.resume(self, self.window.0), window, self.count, window.at(0))
+            .unwrap_or(Flow::Miss)
+    }
+
+    fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
+        let window = frame.window(self.window);
+        vm.start_construct(frame.resume(self, self.window.0), window, self.count.into(), window.at(0))
+    }
+}
+
+impl Step for op::FinishConstruct {
+    #[inline(always)]
+    fn fast(&self, frame: Frame, _: &mut Vm) -> Flow {
+        let window = frame.window(self.window);
+        let (result, this) = (window.at(0), window.get(Register::THIS));
+        frame.give(self.dst, Some(if result.as_object().is_some() { result } else { this }))
+    }
+}
+
+impl Step for op::Return {
+    #[inline(always)]
+    fn fast(&self, frame: Frame, _: &mut Vm) -> Flow {
+        frame.back().with(frame.get(self.src))
+    }
+}
+
+impl Step for op::ReturnUndefined {
+    #[inline(always)]
+    fn fast(&self, frame: Frame, _: &mut Vm) -> Flow {
+        frame.back().with(Value::UNDEFINED)
+    }
+}
+
+impl Step for op::CoerceThis {
+    #[inline(always)]
+    fn fast(&self, frame: Frame, _: &mut Vm) -> Flow {
+        next_if(frame.get(Register::THIS).as_object().is_some())
+    }
+
+    fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
+        let this = frame.get(Register::THIS);
+        frame.finish(Register::THIS, if this.is_nullish() { vm.realm.global } else { vm.to_object(this)? })
+    }
+}
+
+impl Step for op::LoadNewTarget {
+    #[inline(always)]
+    fn fast(&self, frame: Frame, _: &mut Vm) -> Flow {
+        frame.give(self.dst, Some(frame.new_target()))
+    }
+}

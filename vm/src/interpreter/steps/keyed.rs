@@ -1,0 +1,126 @@
+//! Elements, and properties with computed keys.
+
+use hidden_class_heap::{Key, Object, Value};
+
+use super::load::{data, searched};
+use super::{ByIndex, next_if};
+use crate::convert::Hint;
+use crate::exception::JsResult;
+use crate::interpreter::dispatch::{Flow, Form, Step};
+use crate::interpreter::frame::Frame;
+use crate::interpreter::op;
+use crate::vm::Vm;
+
+/// A negative integer gives an index beyond any list.
+#[inline(always)]
+fn index(key: Value) -> Option<usize> {
+    key.as_int().map(|index| index.cast_unsigned() as usize)
+}
+
+#[inline(always)]
+fn element(object: Value, key: Value) -> Option<Value> {
+    object.as_object()?.elements()?.get(index(key)?)?.present()
+}
+
+impl Form for ByIndex<op::GetKeyed> {
+    type Op = op::GetKeyed;
+
+    #[inline(always)]
+    fn run(op: &op::GetKeyed, frame: Frame, _: &mut Vm) -> Flow {
+        frame.give(op.dst, element(frame.get(op.object), frame.get(op.key)))
+    }
+}
+
+/// The value that the key's table leads to, or `EMPTY`. Tables have no answers for indices.
+#[inline(never)]
+fn cached_load(vm: &Vm, object: Object, key: Value) -> Value {
+    let answer = key.as_string().and_then(|key| vm.heap.model.cached(&key.key()?, object.shape()));
+    answer.and_then(|answer| data(answer, object)).unwrap_or(Value::EMPTY)
+}
+
+/// Its narrow form has dealt with elements.
+impl Step for op::GetKeyed {
+    #[inline(always)]
+    fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
+        let object = frame.get(self.object).as_object().filter(|object| !is_map(*object));
+        frame.give(self.dst, object.and_then(|object| cached_load(vm, object, frame.get(self.key)).present()))
+    }
+
+    fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
+        let object = frame.get(self.object);
+        let key = key_for(vm, object, frame.get(self.key), "read")?;
+        frame.finish(self.dst, vm.get_value(object, key)?)
+    }
+}
+
+#[inline(always)]
+fn is_map(object: Object) -> bool {
+    object.shape().is_dictionary() && !object.shape().is_pinned()
+}
+
+/// Converts a key, but runs no script for it if there is no object to use it on.
+#[inline(always)]
+fn key_for(vm: &mut Vm, object: Value, key: Value, verb: &str) -> JsResult<Key> {
+    if object.is_nullish() && key.as_object().is_some() {
+        let object = vm.show(object);
+        return Err(vm.type_error(format_args!("Cannot {verb} properties of {object}")));
+    }
+    vm.to_key(key)
+}
+
+impl Step for op::SetKeyed {
+    #[inline(always)]
+    fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
+        let (key, value) = (frame.get(self.key), frame.get(self.src));
+        let Some(object) = frame.get(self.object).as_object() else { return Flow::Miss };
+        let (Some(elements), Some(index)) = (object.elements(), index(key)) else { return Flow::Miss };
+        if elements.get(index) != Some(Value::EMPTY) {
+            return next_if(elements.try_set(index, value));
+        }
+        let filled = vm.regular_elements(object).is_some() && elements.try_set(index, value);
+        if filled {
+            object.set_length(object.length().max(index as u32 + 1));
+        }
+        next_if(filled)
+    }
+
+    fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
+        let (object, value) = (frame.get(self.object), frame.get(self.src));
+        let key = key_for(vm, object, frame.get(self.key), "set")?;
+        vm.set_value(object, key, value, frame.code().strict).map(|()| Flow::Next)
+    }
+}
+
+impl Step for op::DeleteKeyed {
+    fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
+        let (object, key) = (vm.to_object(frame.get(self.object))?, vm.to_key(frame.get(self.key))?);
+        frame.finish(self.dst, vm.delete(object, key, frame.code().strict)?)
+    }
+}
+
+impl Step for op::HasKeyed {
+    fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
+        let (object, key) = (searched(vm, frame.get(self.object))?, vm.to_key(frame.get(self.key))?);
+        frame.finish(self.dst, vm.has(object, key))
+    }
+}
+
+impl Step for op::ToKey {
+    #[inline(always)]
+    fn fast(&self, frame: Frame, _: &mut Vm) -> Flow {
+        let key = frame.get(self.key);
+        frame.give(
+            self.dst,
+            (!frame.get(self.object).is_nullish() && key.as_object().is_none()).then_some(key),
+        )
+    }
+
+    fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
+        let (object, key) = (frame.get(self.object), frame.get(self.key));
+        if object.is_nullish() {
+            let key = key_for(vm, object, key, "read")?;
+            vm.holder_for(object, key, "read")?;
+        }
+        frame.finish(self.dst, vm.to_primitive(key, Hint::String)?)
+    }
+}

@@ -1,0 +1,220 @@
+//! Reading named properties.
+
+use hidden_class_bytecode::Register;
+use hidden_class_heap::{Js, Object, Value};
+use hidden_class_ic::{Load, LoadSite};
+
+use super::{ByEntry, ByTable, ByWord};
+use crate::exception::JsResult;
+use crate::interpreter::dispatch::{Flow, Form, Step};
+use crate::interpreter::forms::FormId;
+use crate::interpreter::frame::Frame;
+use crate::interpreter::op;
+use crate::interpreter::operand::Cache;
+use crate::object::{GETTER, accessor, quick_length};
+use crate::vm::Vm;
+
+/// An instruction that reads `object.name`.
+pub(in crate::interpreter) trait Reads: Step {
+    /// Its forms, by tier.
+    const FORMS: [FormId; 3];
+    /// Whether the register after the result gets the object.
+    const PASSES_THIS: bool = false;
+
+    /// The result's register, the object's, and the site.
+    fn parts(&self) -> (Register, Register, &Cache<LoadSite<Js>>);
+}
+
+macro_rules! reads {
+    ($name:ident, $forms:expr, $passes_this:expr) => {
+        impl Reads for op::$name {
+            const FORMS: [FormId; 3] = $forms;
+            const PASSES_THIS: bool = $passes_this;
+
+            #[inline(always)]
+            fn parts(&self) -> (Register, Register, &Cache<LoadSite<Js>>) {
+                (self.dst, self.object, &self.site)
+            }
+        }
+    };
+}
+
+reads!(GetField, [FormId::GetFieldWord, FormId::GetFieldEntry, FormId::GetFieldTable], false);
+reads!(GetMethod, [FormId::GetMethodWord, FormId::GetMethodEntry, FormId::GetMethodTable], true);
+reads!(GetLength, [FormId::GetLength; 3], false);
+
+/// The value that an answer leads to, unless that takes running something.
+#[inline(always)]
+pub(super) fn data(answer: Load<Object>, object: Object) -> Option<Value> {
+    match answer {
+        Load::Inherited(holder, slot) => holder.try_slot(slot),
+        Load::Own(slot) => object.try_slot(slot),
+        Load::Absent => Some(Value::UNDEFINED),
+        Load::Accessor(..) => None,
+    }
+}
+
+#[inline(always)]
+fn deliver<Op: Reads>(frame: Frame, dst: Register, receiver: Value, value: Option<Value>) -> Flow {
+    if Op::PASSES_THIS && value.is_some() {
+        frame.put(usize::from(dst.0) + 1, receiver);
+    }
+    frame.give(dst, value)
+}
+
+/// A fast path that reads an object through one tier of the site.
+#[inline(always)]
+fn narrow<Op: Reads>(
+    op: &Op,
+    frame: Frame,
+    read: impl FnOnce(&LoadSite<Js>, Object) -> Option<Value>,
+) -> Flow {
+    let (dst, object, site) = op.parts();
+    let receiver = frame.get(object);
+    deliver::<Op>(
+        frame,
+        dst,
+        receiver,
+        receiver.as_object().and_then(|object| site.with(|site| read(site, object))),
+    )
+}
+
+impl<Op: Reads> Form for ByWord<Op> {
+    type Op = Op;
+
+    #[inline(always)]
+    fn run(op: &Op, frame: Frame, _: &mut Vm) -> Flow {
+        narrow(op, frame, |site, object| {
+            object.try_slot(site.word(object.shape(), object.header().capacity())?)
+        })
+    }
+}
+
+impl<Op: Reads> Form for ByEntry<Op> {
+    type Op = Op;
+
+    #[inline(always)]
+    fn run(op: &Op, frame: Frame, _: &mut Vm) -> Flow {
+        narrow(op, frame, |site, object| match site.entry(object.shape())? {
+            Load::Inherited(holder, slot) => holder.try_slot(slot),
+            Load::Absent if !Op::PASSES_THIS => Some(Value::UNDEFINED),
+            _ => None,
+        })
+    }
+}
+
+impl<Op: Reads> Form for ByTable<Op> {
+    type Op = Op;
+
+    #[inline(always)]
+    fn run(op: &Op, frame: Frame, _: &mut Vm) -> Flow {
+        narrow(op, frame, |site, object| match Op::PASSES_THIS {
+            true => data(site.table(object.shape())?, object),
+            false => object.try_slot(site.table_word(object.shape(), object.header().capacity())?),
+        })
+    }
+}
+
+/// Every case that the site has an answer for, getters and the methods of strings included.
+#[inline(always)]
+fn cached<Op: Reads>(op: &Op, frame: Frame, vm: &mut Vm) -> Option<Flow> {
+    let (dst, object, site) = op.parts();
+    let receiver = frame.get(object);
+    let object = match receiver.as_object() {
+        Some(object) => object,
+        None => receiver
+            .as_string()
+            .filter(|_| site.key() != vm.names.length)
+            .map(|_| vm.realm.string_prototype)?,
+    };
+    match site.with(|site| site.get(object.shape()))? {
+        Load::Accessor(holder, slot) if !Op::PASSES_THIS => {
+            let window = frame.spare_window();
+            window.set(Register::CALLEE, accessor(holder.unwrap_or(object).try_slot(slot)?, GETTER)?);
+            window.set(Register::THIS, receiver);
+            Some(vm.try_call(frame.resume(op, dst.0), window, 0))
+        }
+        answer => Some(deliver::<Op>(frame, dst, receiver, data(answer, object))),
+    }
+}
+
+#[inline(always)]
+fn in_full<Op: Reads>(op: &Op, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
+    let (dst, object, site) = op.parts();
+    let (receiver, key) = (frame.get(object), site.key());
+    if let Some(length) = vm.string_property(receiver, key) {
+        return Ok(deliver::<Op>(frame, dst, receiver, Some(length)));
+    }
+    let object = vm.holder_for(receiver, key, "read")?;
+    vm.wake_for(object, key);
+    if object.shape().is_dictionary() && !object.shape().is_pinned() {
+        vm.heap.edit(object, |model, slots| model.share_if_settled(slots));
+    }
+    let answer = site.lookup_for(op, Op::FORMS, frame, vm, object.shape());
+    Ok(deliver::<Op>(frame, dst, receiver, Some(vm.finish_load(answer, object, receiver)?)))
+}
+
+macro_rules! general {
+    ($($name:ident)*) => {$(
+        impl Step for op::$name {
+            #[inline(always)]
+            fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
+                cached(self, frame, vm).unwrap_or(Flow::Miss)
+            }
+
+            fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
+                in_full(self, frame, vm)
+            }
+        }
+    )*};
+}
+
+general!(GetField GetMethod);
+
+/// The length of an array or a string.
+#[inline(always)]
+fn length(value: Value) -> Option<Value> {
+    let length = value.as_object().map_or_else(|| Some(value.as_string()?.len() as u32), quick_length)?;
+    i32::try_from(length).ok().map(Value::int)
+}
+
+impl Step for op::GetLength {
+    #[inline(always)]
+    fn fast(&self, frame: Frame, _: &mut Vm) -> Flow {
+        match length(frame.get(self.object)) {
+            None => narrow(self, frame, |site, object| {
+                object.try_slot(site.word(object.shape(), object.header().capacity())?)
+            }),
+            length => frame.give(self.dst, length),
+        }
+    }
+
+    fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
+        in_full(self, frame, vm)
+    }
+}
+
+impl Step for op::HasField {
+    #[inline(always)]
+    fn fast(&self, frame: Frame, _: &mut Vm) -> Flow {
+        let answer = frame
+            .get(self.object)
+            .as_object()
+            .and_then(|object| self.site.with(|site| site.get(object.shape())));
+        frame.give(self.dst, answer.map(|answer| (!matches!(answer, Load::Absent)).into()))
+    }
+
+    fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
+        let object = searched(vm, frame.get(self.object))?;
+        vm.wake_for(object, self.site.key());
+        frame.finish(self.dst, self.site.lookup(vm, object.shape()) != Load::Absent)
+    }
+}
+
+/// The right operand of `in`.
+pub(super) fn searched(vm: &mut Vm, value: Value) -> JsResult<Object> {
+    value.as_object().ok_or_else(|| {
+        let value = vm.show(value);
+        vm.type_error(format_args!("Cannot use 'in' operator to search in {value}"))
+    })
+}

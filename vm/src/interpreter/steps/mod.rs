@@ -1,0 +1,92 @@
+//! What each instruction does.
+
+mod arithmetic;
+mod calls;
+mod classes;
+mod comparison;
+mod control;
+mod for_in;
+mod keyed;
+mod literals;
+mod load;
+mod store;
+mod variables;
+
+use std::marker::PhantomData;
+
+use hidden_class_bytecode::Register;
+use hidden_class_heap::{Js, Value};
+use hidden_class_ic::{Operation, Site, Tier};
+use hidden_class_shapes::ShapeId;
+
+use super::dispatch::{Flow, Pc, Step};
+use super::forms::FormId;
+use super::frame::Frame;
+use super::operand::Cache;
+use crate::exception::JsResult;
+use crate::object::OWN_SHAPE;
+use crate::vm::Vm;
+
+/// The form of an instruction whose site keeps its answers in [`Tier::Word`].
+pub(super) struct ByWord<Op>(PhantomData<Op>);
+/// The same for [`Tier::Entry`].
+pub(super) struct ByEntry<Op>(PhantomData<Op>);
+/// The same for [`Tier::Table`].
+pub(super) struct ByTable<Op>(PhantomData<Op>);
+/// The form of a keyed instruction that expects an element.
+pub(super) struct ByIndex<Op>(PhantomData<Op>);
+
+impl Frame {
+    /// Ends a fast path: with its result, or else with a miss.
+    #[inline(always)]
+    fn give(self, dst: Register, result: Option<Value>) -> Flow {
+        result.map_or(Flow::Miss, |value| {
+            self.set(dst, value);
+            Flow::Next
+        })
+    }
+
+    /// Ends a slow path with its result.
+    #[inline(always)]
+    fn finish(self, dst: Register, result: impl Into<Value>) -> JsResult<Flow> {
+        self.set(dst, result.into());
+        Ok(Flow::Next)
+    }
+}
+
+/// Ends a fast path that has no result.
+#[inline(always)]
+fn next_if(done: bool) -> Flow {
+    if done { Flow::Next } else { Flow::Miss }
+}
+
+impl<Op: Operation<Js>> Cache<Site<Js, Op>> {
+    #[inline]
+    fn lookup(&self, vm: &mut Vm, shape: ShapeId) -> Op {
+        self.with(|site| vm.heap.model.lookup(site, shape)).expect(OWN_SHAPE)
+    }
+
+    /// Like `lookup`, and gives `op` the one of `forms` that suits the site's tier afterwards.
+    #[inline]
+    fn lookup_for(
+        &self,
+        op: &impl Step,
+        forms: [FormId; 3],
+        frame: Frame,
+        vm: &mut Vm,
+        shape: ShapeId,
+    ) -> Op {
+        let before = self.with(|site| site.tier());
+        let answer = self.lookup(vm, shape);
+        let (tier, [word, entry, table]) = (self.with(|site| site.tier()), forms);
+        if tier != before {
+            let form = match tier {
+                Tier::Word => word,
+                Tier::Entry => entry,
+                Tier::Table => table,
+            };
+            frame.code().specialise(Pc::of(op), form);
+        }
+        answer
+    }
+}

@@ -1,0 +1,31 @@
+//! The JavaScript runtime of `hcjs`, built on the public API of the hidden-class library.
+//!
+//! ```
+//! use hidden_class_vm::{Engine, Options};
+//!
+//! let mut engine = Engine::new(Options::default(), std::io::sink());
+//! engine.run("setup.js", "var point = { x: 3, y: 4 };")?;
+//! assert_eq!(engine.evaluate("main.js", "point.x * point.y")?, "12");
+//! # Ok::<(), hidden_class_vm::Error>(())
+//! ```
+
+mod builtins;
+mod convert;
+mod engine;
+mod exception;
+mod function;
+mod globals;
+mod interpreter;
+mod names;
+mod number;
+mod object;
+mod operators;
+mod realm;
+mod report;
+mod string;
+mod unit;
+mod vm;
+
+pub use engine::{Engine, Options};
+pub use hidden_class_ic::Caching;
+pub use report::{Error, Location, StackFrame};

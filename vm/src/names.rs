@@ -1,0 +1,43 @@
+//! Keys that the runtime uses by name.
+
+use hidden_class_heap::{Heap, Key, Tracer, Units};
+
+macro_rules! names {
+    ($($field:ident = $text:literal,)*) => {
+        pub(crate) struct Names {
+            $(pub(crate) $field: Key,)*
+        }
+
+        impl Names {
+            pub(crate) fn new(heap: &mut Heap) -> Self {
+                Self { $($field: heap.key(Units::Latin1($text.as_bytes())),)* }
+            }
+
+            pub(crate) fn trace(&self, tracer: &mut Tracer<'_>) {
+                $(tracer.value(self.$field.stored());)*
+            }
+        }
+    };
+}
+
+names! {
+    boolean = "boolean",
+    callee = "callee",
+    constructor = "constructor",
+    empty = "",
+    false_ = "false",
+    function = "function",
+    length = "length",
+    message = "message",
+    name = "name",
+    null = "null",
+    number = "number",
+    object = "object",
+    prototype = "prototype",
+    stack = "stack",
+    string = "string",
+    to_string = "toString",
+    true_ = "true",
+    undefined = "undefined",
+    value_of = "valueOf",
+}

@@ -1,0 +1,162 @@
+//! Arrays: dense elements, the length, and the way to and from the sparse form.
+
+use hidden_class_heap::{Attributes, Key, Kind, Object, Value, Values};
+
+use crate::vm::Vm;
+
+/// The attributes of an array's `length`.
+pub(crate) const LENGTH: Attributes = Attributes::WRITABLE.set(Attributes::COMPUTED, true);
+/// An index this far beyond twice the room that an array has is kept as a key.
+const MAX_GAP: usize = 1024;
+/// The longest array for which `new Array(length)` makes room at once.
+const MAX_RESERVED: u32 = 1 << 25;
+const MAX_DENSE: usize = 1 << 28;
+
+#[inline]
+pub(super) fn element(object: Object, index: u32) -> Option<Value> {
+    object.elements()?.get(index as usize)?.present()
+}
+
+/// The `length` property, if it is certain to be the length of the elements.
+#[inline]
+pub(crate) fn quick_length(object: Object) -> Option<u32> {
+    (object.kind() == Kind::Array || (object.kind() == Kind::Arguments && object.is_lazy()))
+        .then(|| object.length())
+}
+
+impl Vm {
+    /// An array of these values, among which [`Value::EMPTY`] is a hole.
+    pub(crate) fn new_array(&mut self, values: &[Value]) -> Object {
+        let elements = if values.is_empty() { self.realm.no_elements } else { self.heap.values_from(values) };
+        self.new_array_on(elements, values.len() as u32)
+    }
+
+    /// An array that owns `elements`, in which all from `length` on are [`Value::EMPTY`].
+    pub(crate) fn new_array_on(&mut self, elements: Values, length: u32) -> Object {
+        self.heap.object(
+            self.realm.array,
+            Value::UNDEFINED,
+            [elements.into(), Value::int(length.cast_signed())],
+        )
+    }
+
+    /// An array of holes.
+    pub(crate) fn new_array_of_length(&mut self, length: u32) -> Object {
+        let elements = self.heap.values(if length <= MAX_RESERVED { length } else { 0 }, |_| Value::EMPTY);
+        self.new_array_on(elements, length)
+    }
+
+    /// The elements of an array for which they and the length are the whole truth: it has no other index
+    /// and inherits none, and can be extended. There may be fewer of them than the length.
+    #[inline]
+    pub(crate) fn regular_elements(&self, object: Object) -> Option<Values> {
+        let regular = object.kind() == Kind::Array && !object.is_irregular() && !self.indexed_prototypes;
+        object.elements().filter(|_| regular)
+    }
+
+    /// Appends to an array that can be extended, and whose length is not the greatest.
+    #[inline]
+    pub(crate) fn push(&mut self, array: Object, value: Value) {
+        let index = array.length();
+        if value == Value::EMPTY || (!array.is_irregular() && self.add_element(array, index, value)) {
+            array.set_length(index + 1);
+        } else {
+            self.add_property(array, Key::index(index), value, Attributes::PLAIN);
+        }
+    }
+
+    /// Writes an element, and makes room for it if that keeps the elements dense. Returns whether it did.
+    #[inline]
+    pub(super) fn add_element(&mut self, object: Object, index: u32, value: Value) -> bool {
+        let (index, Some(mut elements)) = (index as usize, object.elements()) else { return false };
+        if index >= elements.len() {
+            let announced =
+                if object.is_irregular() { 0 } else { object.length().min(MAX_RESERVED) as usize };
+            if index >= announced.max(elements.len() * 2 + MAX_GAP).min(MAX_DENSE) {
+                return false;
+            }
+            elements = self.resize_elements(object, index + index / 2 + 4);
+        }
+        elements.set(&mut self.heap, index, value);
+        true
+    }
+
+    /// Gives an array room for exactly this many elements, and returns them.
+    pub(crate) fn resize_elements(&mut self, object: Object, capacity: usize) -> Values {
+        let old = object.elements().unwrap_or(self.realm.no_elements);
+        let new = self.heap.values(capacity as u32, |_| Value::EMPTY);
+        new.copy_from(&mut self.heap, 0, old, 0..old.len().min(capacity));
+        object.set_elements(&mut self.heap, new);
+        new
+    }
+
+    /// Leaves a hole in place of an element.
+    pub(super) fn take_element(&mut self, object: Object, index: u32) -> Option<Value> {
+        let value = element(object, index)?;
+        object.elements()?.set(&mut self.heap, index as usize, Value::EMPTY);
+        Some(value)
+    }
+
+    /// Changes an array's length, as far as elements that cannot be deleted allow. Returns whether fully.
+    pub(crate) fn resize_array(&mut self, array: Object, wanted: u32) -> bool {
+        let (old, mut length) = (array.length(), wanted);
+        if array.is_irregular() && wanted < old {
+            let shape = self.shape_of(array);
+            let mut doomed: Vec<u32> = if ((old - wanted) as usize) < shape.len() {
+                (wanted..old).collect()
+            } else {
+                shape.iter().filter_map(|(key, _)| key.as_index()).filter(|&index| index >= wanted).collect()
+            };
+            doomed.sort_unstable();
+            if let Some(kept) = doomed.into_iter().rfind(|&index| !self.delete_index(array, index)) {
+                length = kept + 1;
+            }
+        }
+        let elements = array.elements().unwrap_or(self.realm.no_elements);
+        if length < old && elements.len() / 4 > (length as usize).max(16) {
+            self.resize_elements(array, length as usize);
+        } else {
+            (length as usize..elements.len().min(old as usize))
+                .for_each(|at| elements.set(&mut self.heap, at, Value::EMPTY));
+        }
+        array.set_length(length);
+        length == wanted
+    }
+
+    /// Turns every element into a key of the shape, where it can have attributes.
+    pub(super) fn sparsify(&mut self, object: Object) {
+        let Some(elements) = object.elements() else { return };
+        object.set_elements(&mut self.heap, self.realm.no_elements);
+        object.set_irregular(true);
+        if object.length() > 8 {
+            self.make_dictionary(object);
+        }
+        for (value, index) in elements.iter().zip(0..).filter(|(value, _)| value.present().is_some()) {
+            self.add_to_shape(object, Key::index(index), value, Attributes::PLAIN);
+        }
+    }
+
+    /// Makes a sparse array dense once an eighth of it is filled, as when that is done from the end.
+    /// Looking only at powers of two keeps this amortised O(1).
+    pub(super) fn densify_if_full(&mut self, array: Object) {
+        if array.kind() != Kind::Array || !array.shape().is_dictionary() || array.shape().is_pinned() {
+            return;
+        }
+        let (shape, length) = (self.shape_of(array), array.length() as usize);
+        let keys = shape.len();
+        let is_ordinary = |(key, property): (&Key, hidden_class_shapes::Property<Attributes>)| {
+            property.attributes == if *key == self.names.length { LENGTH } else { Attributes::PLAIN }
+        };
+        let due =
+            array.is_irregular() && keys >= 64 && keys.is_power_of_two() && length <= MAX_DENSE.min(keys * 8);
+        if !due || !shape.iter().all(is_ordinary) {
+            return;
+        }
+        let sparse: Vec<_> =
+            shape.iter().filter_map(|(key, p)| Some((key.as_index()?, array.slot(p.slot)))).collect();
+        sparse.iter().rev().for_each(|&(index, _)| self.remove_property(array, Key::index(index)));
+        let elements = self.resize_elements(array, length);
+        sparse.into_iter().for_each(|(index, value)| elements.set(&mut self.heap, index as usize, value));
+        array.set_irregular(false);
+    }
+}

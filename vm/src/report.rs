@@ -1,0 +1,129 @@
+//! What a host is told when a script fails.
+
+use std::cell::OnceCell;
+use std::fmt;
+
+/// The most characters of a source line to show on each side of an error.
+const CONTEXT: usize = 60;
+const LINE_ENDS: [char; 4] = ['\n', '\r', '\u{2028}', '\u{2029}'];
+
+/// A syntax error or an uncaught exception.
+///
+/// `Display` gives the whole report, with any control characters of the script's text escaped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    /// The error's type and message, such as `TypeError: f is not a function`.
+    pub message: String,
+    /// Where it was found or thrown.
+    pub location: Option<Location>,
+    /// The innermost functions that were running.
+    pub stack: Vec<StackFrame>,
+}
+
+/// A place in a script.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    /// The name that the script was run under.
+    pub file: String,
+    /// From 1.
+    pub line: u32,
+    /// From 1, in characters.
+    pub column: u32,
+    /// The line's text before the place, cut short if it is long.
+    pub before: String,
+    /// The line's text from the place on, cut short if it is long.
+    pub after: String,
+}
+
+/// A running function.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StackFrame {
+    /// Its name; empty if it has none.
+    pub function: String,
+    /// Where it had got to.
+    pub location: Location,
+}
+
+/// The text of a script.
+pub(crate) struct Source {
+    pub(crate) name: String,
+    pub(crate) text: String,
+    /// The offset of each line's start, and of some places within long lines, with line and column.
+    marks: OnceCell<Vec<(usize, u32, u32)>>,
+}
+
+impl Source {
+    pub(crate) fn new(name: &str, text: &str) -> Self {
+        Self {
+            name: name.into(),
+            text: text.strip_prefix('\u{feff}').unwrap_or(text).into(),
+            marks: OnceCell::new(),
+        }
+    }
+
+    /// The line and column of a byte offset, in time that does not grow with the line's length.
+    pub(crate) fn line_and_column(&self, position: u32) -> (u32, u32) {
+        let position = self.text.floor_char_boundary(position as usize);
+        let marks = self.marks.get_or_init(|| {
+            let (mut marks, mut line, mut column) = (vec![(0, 1, 1)], 1, 1);
+            for (at, character) in self.text.char_indices() {
+                let ends_line = LINE_ENDS.contains(&character) && !self.text[at..].starts_with("\r\n");
+                (line, column) = if ends_line { (line + 1, 1) } else { (line, column + 1) };
+                if column % 256 == 1 {
+                    marks.push((at + character.len_utf8(), line, column));
+                }
+            }
+            marks
+        });
+        let (start, line, column) = marks[marks.partition_point(|mark| mark.0 <= position) - 1];
+        (line, column + self.text[start..position].chars().count() as u32)
+    }
+
+    pub(crate) fn location(&self, position: u32) -> Location {
+        let (line, column) = self.line_and_column(position);
+        let (before, after) = self.text.split_at(self.text.floor_char_boundary(position as usize));
+        let in_line = |character: &char| !LINE_ENDS.contains(character);
+        let before: Vec<char> = before.chars().rev().take_while(in_line).take(CONTEXT).collect();
+        let after = after.chars().take_while(in_line).take(CONTEXT).collect();
+        Location { file: self.name.clone(), line, column, before: before.iter().rev().collect(), after }
+    }
+}
+
+/// How a frame reads in a stack trace.
+pub(crate) fn describe_frame(function: &str, file: &str, (line, column): (u32, u32)) -> String {
+    if function.is_empty() {
+        format!("{file}:{line}:{column}")
+    } else {
+        format!("{function} ({file}:{line}:{column})")
+    }
+}
+
+/// Text that a terminal will show and not obey. Line feeds and tabs stay.
+fn printable(text: &str) -> String {
+    let reorders = |character| matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let mut shown = String::new();
+    for character in text.chars() {
+        if (character.is_control() && !matches!(character, '\n' | '\t')) || reorders(character) {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(Location { file, line, column, before, after }) = &self.location {
+            let before = printable(before);
+            let indent: String = before.chars().map(|c| if c == '\t' { c } else { ' ' }).collect();
+            writeln!(f, "{}:{line}:{column}\n{before}{}\n{indent}^", printable(file), printable(after))?;
+        }
+        f.write_str(&printable(&self.message))?;
+        self.stack.iter().try_for_each(|StackFrame { function, location: at }| {
+            write!(f, "\n    at {}", printable(&describe_frame(function, &at.file, (at.line, at.column))))
+        })
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,71 @@
+//! Making strings.
+
+use hidden_class_heap::{Key, Str, Units};
+
+use crate::exception::{JsResult, Thrown};
+use crate::vm::Vm;
+
+impl Vm {
+    /// A string with these units, or a `RangeError` if there are too many.
+    pub(crate) fn new_string(&mut self, units: Units<'_>) -> JsResult<Str> {
+        match (units.len(), units.get(0)) {
+            (1, Some(unit)) => Ok(self.character(unit)),
+            (..=Str::MAX_LEN, _) => Ok(self.heap.string(units)),
+            _ => Err(self.string_too_long()),
+        }
+    }
+
+    /// A string with the runtime's own text, such as a name or message, cut at the greatest length.
+    pub(crate) fn text(&mut self, text: &str) -> Str {
+        if text.is_ascii() {
+            self.heap.string(Units::Latin1(&text.as_bytes()[..text.len().min(Str::MAX_LEN)]))
+        } else {
+            self.heap.string(Units::Utf16(&text.encode_utf16().take(Str::MAX_LEN).collect::<Vec<_>>()))
+        }
+    }
+
+    /// The key with this text.
+    pub(crate) fn key(&mut self, text: &str) -> Key {
+        let string = self.text(text);
+        self.heap.intern(string)
+    }
+
+    /// The string of one unit.
+    #[inline]
+    pub(crate) fn character(&mut self, unit: u16) -> Str {
+        let Some(known) = self.realm.characters.get_mut(usize::from(unit)) else {
+            return self.heap.string(Units::Utf16(&[unit]));
+        };
+        *known.get_or_insert_with(|| {
+            let string = self.heap.string(Units::Utf16(&[unit]));
+            self.heap.tenure(string.into());
+            self.heap.intern(string).as_string().unwrap_or(string)
+        })
+    }
+
+    pub(crate) fn concat(&mut self, left: Str, right: Str) -> JsResult<Str> {
+        self.heap.concat(left, right).ok_or_else(|| self.string_too_long())
+    }
+
+    pub(crate) fn string_too_long(&mut self) -> Thrown {
+        self.range_error(format_args!("Invalid string length: the limit is {}", Str::MAX_LEN))
+    }
+
+    pub(crate) fn key_to_string(&mut self, key: Key) -> Str {
+        key.as_string().unwrap_or_else(|| self.number_to_string(key.as_index().unwrap_or_default().into()))
+    }
+
+    pub(crate) fn number_to_string(&mut self, number: f64) -> Str {
+        let whole = number as u32;
+        if f64::from(whole) != number {
+            return self.text(ryu_js::Buffer::new().format(number));
+        }
+        let mut digits = [0; 10];
+        let len = whole.checked_ilog10().unwrap_or(0) as usize + 1;
+        digits[..len].iter_mut().rfold(whole, |rest, digit| {
+            *digit = b'0' + (rest % 10) as u8;
+            rest / 10
+        });
+        self.heap.string(Units::Latin1(&digits[..len]))
+    }
+}

@@ -1,0 +1,70 @@
+//! The state of one VM.
+//!
+//! # Where handles may be kept
+//! A collection can happen only while JavaScript runs, which any method that returns a
+//! [`JsResult`](crate::exception::JsResult) may cause. It finds handles in local variables, in the
+//! registers of JavaScript frames, and in the fields that [`Vm::trace`] visits. It does not look into a
+//! `Vec` or a `Box`: across such a call, keep a list in a `Values` or in an array.
+
+use std::io::Write;
+
+use hidden_class_heap::{Collection, Heap, Tracer};
+
+use crate::exception::Exception;
+use crate::function::{self, NativeFn};
+use crate::interpreter::Stack;
+use crate::names::Names;
+use crate::object::{KeyLists, Samples};
+use crate::realm::Realm;
+
+pub(crate) struct Vm {
+    pub(crate) stack: Stack,
+    pub(crate) heap: Heap,
+    pub(crate) realm: Realm,
+    pub(crate) names: Names,
+    pub(crate) exception: Exception,
+    /// The code of native functions, by the number in their cell.
+    pub(crate) natives: Vec<NativeFn>,
+    pub(crate) samples: Samples,
+    pub(crate) key_lists: KeyLists,
+    /// Whether any prototype has had an index as a key. Until then, a hole is simply absent.
+    pub(crate) indexed_prototypes: bool,
+    /// Where `print` writes.
+    pub(crate) output: Box<dyn Write>,
+}
+
+impl Vm {
+    pub(crate) fn new(mut heap: Heap, output: Box<dyn Write>) -> Self {
+        let names = Names::new(&mut heap);
+        let realm = Realm::new(&mut heap, &names);
+        Self {
+            stack: Stack::new(),
+            heap,
+            realm,
+            names,
+            exception: Exception::default(),
+            natives: function::FIRST_NATIVES.to_vec(),
+            samples: Samples::default(),
+            key_lists: KeyLists::default(),
+            indexed_prototypes: false,
+            output,
+        }
+    }
+
+    /// Forgets the handles that keep nothing alive, and returns the heap with the roots.
+    pub(crate) fn trace(&mut self, collection: Collection) -> (&mut Heap, impl FnOnce(&mut Tracer<'_>)) {
+        self.samples.clear();
+        if collection == Collection::Major {
+            self.key_lists.clear();
+        }
+        let (names, realm, exception) = (&self.names, &self.realm, &self.exception);
+        (&mut self.heap, move |tracer: &mut Tracer<'_>| {
+            exception.trace(tracer);
+            // These are old from the start.
+            if collection == Collection::Major {
+                names.trace(tracer);
+                realm.trace(tracer);
+            }
+        })
+    }
+}
