@@ -160,7 +160,13 @@ fn main() {
         object.0.borrow_mut()[1] = Value::Integer(5);
         0
     }));
-    compare!(method, ACCESSES, [1, 4, 32]);
+    let function = Value::Object(Struct::new());
+    compare!(method, ACCESSES, [1, 4, 32], |b| Struct::visit(b, |_| {
+        let method = black_box(&function).clone();
+        // Keeps the count's increment and decrement from cancelling.
+        black_box(&function);
+        integer(Some(method))
+    }));
     compare!(build, 1, [4], |b| b.iter(|| drop(black_box(Struct::new()))));
     compare!(cold, COLD_SITES, [32]);
     compare!(map, MAP_KEYS, [MAP_KEYS]);

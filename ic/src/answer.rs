@@ -1,6 +1,6 @@
 //! The four operations, each named by the type of its answer.
 
-use hidden_class_shapes::{Error, ShapeId, Slot};
+use hidden_class_shapes::{Attributes, Error, ShapeId, Slot};
 
 use crate::entry::{Entry, kind};
 use crate::{Host, Model, Site};
@@ -87,6 +87,9 @@ pub trait Sealed<H: Host>: Sized {
     /// The answer that a word stands for.
     fn own(slot: Slot) -> Option<Self>;
 
+    /// Whether an own property with these attributes is answered by its slot alone.
+    fn is_direct(attributes: H::Attributes) -> bool;
+
     /// The answer that an entry stands for, if `kind` is one.
     fn decode(kind: u64, entry: &Entry<H::Object>) -> Option<Self>;
 
@@ -102,6 +105,11 @@ pub trait Sealed<H: Host>: Sized {
 
 impl<H: Host> Sealed<H> for Load<H::Object> {
     const TABLE: usize = 0;
+
+    #[inline]
+    fn is_direct(attributes: H::Attributes) -> bool {
+        !attributes.is_accessor()
+    }
 
     #[inline]
     fn own(slot: Slot) -> Option<Self> {
@@ -133,6 +141,11 @@ impl<H: Host> Sealed<H> for Store<H::Object> {
     const TABLE: usize = 1;
 
     #[inline]
+    fn is_direct(attributes: H::Attributes) -> bool {
+        attributes.is_writable() && !attributes.is_accessor()
+    }
+
+    #[inline]
     fn own(slot: Slot) -> Option<Self> {
         Some(Self::Own(slot))
     }
@@ -160,6 +173,11 @@ impl<H: Host> Sealed<H> for Define {
     const TABLE: usize = 2;
 
     #[inline]
+    fn is_direct(attributes: H::Attributes) -> bool {
+        attributes == H::Attributes::PLAIN
+    }
+
+    #[inline]
     fn own(slot: Slot) -> Option<Self> {
         Some(Self::Own(slot))
     }
@@ -184,6 +202,11 @@ impl<H: Host> Sealed<H> for Define {
 
 impl<H: Host> Sealed<H> for Delete {
     const TABLE: usize = 3;
+
+    #[inline]
+    fn is_direct(_: H::Attributes) -> bool {
+        false
+    }
 
     #[inline]
     fn own(_: Slot) -> Option<Self> {

@@ -3,6 +3,7 @@
 //! A second probe would be mispredicted whenever shapes come in no particular order, and cost more
 //! than the rest of the access. So the hash is perfect: an id's bits choose a *bucket*, and each bucket
 //! has a multiplier that sends all its ids to places of their own. A collision picks a new one.
+//! A small index is all one bucket, and so saves the load that waits for the id.
 
 #![allow(unsafe_code)]
 
@@ -18,6 +19,8 @@ use crate::entry::EMPTY;
 const MIN_PLACES: usize = 4;
 /// Places are numbered in 15 bits.
 const MAX_PLACES: usize = 1 << 15;
+/// Up to this size an index is one bucket. It holds 36 ids by then.
+const MAX_UNDIVIDED: usize = 256;
 /// With at least three places in eight free, a few tries settle almost every bucket.
 const TRIES: usize = 256;
 const END: u16 = u16::MAX;
@@ -28,6 +31,8 @@ pub(crate) struct Index(UnsafeCell<Places>);
 /// The slices all have `mask + 1` elements.
 struct Places {
     mask: usize,
+    /// The multiplier of the only bucket, or zero if there are as many buckets as places.
+    sole: u64,
     /// `id | payload`, by place.
     words: Box<[u64]>,
     /// By bucket.
@@ -67,8 +72,12 @@ impl Index {
         self.with(|places| {
             // SAFETY: buckets and places are masked, and both slices have `mask + 1` elements.
             unsafe {
-                let multiplier = *places.multipliers.get_unchecked(places.bucket(id));
-                places.words.get_unchecked(places.place(id, multiplier)) ^ id
+                let multiplier = match places.sole {
+                    0 => (*places.multipliers.get_unchecked(places.bucket(id))).into(),
+                    sole => sole,
+                };
+                // Subtracting, where a site's word uses xor, keeps the compiler from merging the two loads.
+                places.words.get_unchecked(places.place(id, multiplier)).wrapping_sub(id)
             }
         })
     }
@@ -82,8 +91,7 @@ impl Index {
         self.with(|places| {
             let word = shape.to_bits() | u64::from(payload);
             places.remove(shape.to_bits());
-            let mut homeless =
-                if places.len * 8 < places.words.len() * 5 { places.insert(word) } else { vec![word] };
+            let mut homeless = if places.has_room() { places.insert(word) } else { vec![word] };
             while !homeless.is_empty() && places.words.len() < MAX_PLACES {
                 homeless.extend(places.words.iter().filter(|&&word| word != EMPTY));
                 *places = Places::new(places.words.len() * 2);
@@ -112,6 +120,7 @@ impl Places {
     fn new(size: usize) -> Self {
         Self {
             mask: size - 1,
+            sole: (size <= MAX_UNDIVIDED).into(),
             words: vec![EMPTY; size].into(),
             multipliers: vec![1; size].into(),
             links: vec![Link { first: END, next: END }; size].into(),
@@ -119,15 +128,21 @@ impl Places {
         }
     }
 
+    /// One multiplier in twelve parts `n` ids among `n * n / 5` places, and soon almost none does.
+    fn has_room(&self) -> bool {
+        let size = self.words.len();
+        self.len * 8 < size * 5 && (self.sole == 0 || self.len * self.len < size * 5)
+    }
+
     /// An id's bits are evenly spread from bit 18 up.
     #[inline]
     fn bucket(&self, word: u64) -> usize {
-        (word >> 18) as usize & self.mask
+        if self.sole == 0 { (word >> 18) as usize & self.mask } else { 0 }
     }
 
     #[inline]
-    fn place(&self, id: u64, multiplier: u16) -> usize {
-        (id.wrapping_mul(multiplier.into()) >> 48) as usize & self.mask
+    fn place(&self, id: u64, multiplier: u64) -> usize {
+        (id.wrapping_mul(multiplier) >> 48) as usize & self.mask
     }
 
     /// Returns the words of the bucket if they could not be placed, and otherwise nothing.
@@ -141,6 +156,9 @@ impl Places {
         for _ in 0..TRIES {
             // An even step keeps the multiplier odd.
             self.multipliers[bucket] = self.multipliers[bucket].wrapping_add(0x9e36);
+            if self.sole != 0 {
+                self.sole = self.multipliers[bucket].into();
+            }
             if members.iter().all(|&word| self.put(word)) {
                 return Vec::new();
             }
@@ -151,7 +169,7 @@ impl Places {
 
     fn put(&mut self, word: u64) -> bool {
         let bucket = self.bucket(word);
-        let place = self.place(word & !EMPTY, self.multipliers[bucket]);
+        let place = self.place(word & !EMPTY, self.multipliers[bucket].into());
         let free = self.words[place] == EMPTY;
         if free {
             self.words[place] = word;
@@ -170,7 +188,7 @@ impl Places {
 
     fn remove(&mut self, id: u64) {
         let bucket = self.bucket(id);
-        let place = self.place(id, self.multipliers[bucket]);
+        let place = self.place(id, self.multipliers[bucket].into());
         if self.words[place] ^ id >= EMPTY {
             return;
         }

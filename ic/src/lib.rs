@@ -53,4 +53,4 @@ pub use answer::{Define, Delete, Load, Operation, Store};
 pub use host::{Host, Prototype, Tag};
 pub use keyed::KeyedSite;
 pub use model::{Caching, Model, Options};
-pub use site::{DefineSite, DeleteSite, LoadSite, Site, State, StoreSite, Tier};
+pub use site::{DefineSite, DeleteSite, LoadSite, Probe, Site, State, StoreSite, Tier};

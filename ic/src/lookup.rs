@@ -5,10 +5,10 @@
 
 use core::hash::Hash;
 
-use hidden_class_shapes::{Attributes, Equivalent, Error, ShapeId};
+use hidden_class_shapes::{Attributes, Equivalent, Error, ShapeId, Slot};
 
 use crate::answer::INHERITING_OPERATIONS;
-use crate::entry::{Cached, Entry, kind};
+use crate::entry::{Cached, Entry, WORD_SLOTS, kind};
 use crate::site::probe;
 use crate::{Caching, Host, Load, LoadSite, Model, Operation, Site};
 
@@ -67,6 +67,24 @@ impl<H: Host> Model<H> {
 
     #[inline(never)]
     fn miss<Op: Operation<H>>(&mut self, site: &mut Site<H, Op>, shape: ShapeId) -> Result<Op, Error> {
+        self.first_fill(site, shape).and_then(Op::own).map_or_else(|| self.fill(site, shape), Ok)
+    }
+
+    /// The short way through a site's first run, which for most code is the only one.
+    #[inline]
+    fn first_fill<Op: Operation<H>>(&self, site: &mut Site<H, Op>, shape: ShapeId) -> Option<Slot> {
+        if !site.is_new() || shape.is_dictionary() || self.caching == Caching::Off {
+            return None;
+        }
+        let own = self.shapes.get(shape).ok()?.find(site.key())?;
+        (Op::is_direct(own.attributes) && u64::from(own.slot.0) < WORD_SLOTS).then(|| {
+            site.start(shape, own.slot);
+            own.slot
+        })
+    }
+
+    #[inline(never)]
+    fn fill<Op: Operation<H>>(&mut self, site: &mut Site<H, Op>, shape: ShapeId) -> Result<Op, Error> {
         if is_volatile(shape) {
             return Op::on_dictionary(self, site, shape);
         }

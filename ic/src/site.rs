@@ -63,6 +63,18 @@ pub enum Tier {
     Table,
 }
 
+/// What one look at a site found, from [`Site::probe`].
+#[derive(Clone, Copy, Debug)]
+pub struct Probe(u64);
+
+impl Probe {
+    /// The slot of an own data property, if one was found and it is below `len`.
+    #[inline(always)]
+    pub fn slot(self, len: u8) -> Option<Slot> {
+        within(self.0, len.into())
+    }
+}
+
 impl<H: Host, Op> Site<H, Op> {
     /// An empty site.
     pub const fn new(key: H::Key) -> Self {
@@ -109,6 +121,16 @@ impl<H: Host, Op> Site<H, Op> {
         within(self.table.as_ref()?.index.probe(shape), len.into())
     }
 
+    /// Looks `shape` up in whichever tier the site uses, for a host that has one path for them all.
+    /// Try [`Probe::slot`] first, and then [`follow`](Self::follow).
+    #[inline(always)]
+    pub fn probe(&self, shape: ShapeId) -> Probe {
+        Probe(match &self.table {
+            None => self.word ^ shape.to_bits(),
+            Some(table) => table.index.probe(shape),
+        })
+    }
+
     /// The site's one shape, unless it has a table or that answer has been withdrawn.
     fn only(&self) -> Option<(ShapeId, Cached<H::Object>)> {
         match &self.entry {
@@ -140,6 +162,17 @@ impl<H: Host, Op> Site<H, Op> {
         self.table = Some(table);
     }
 
+    /// Keeps a word. The site has no other answer.
+    #[inline]
+    pub(crate) fn start(&mut self, shape: ShapeId, slot: Slot) {
+        self.word = shape.to_bits() | u64::from(slot.0);
+    }
+
+    #[inline]
+    pub(crate) fn is_new(&self) -> bool {
+        self.word == EMPTY && self.tier() == Tier::Word
+    }
+
     /// Keeps an answer. The site is not full.
     #[inline]
     pub(crate) fn record(
@@ -154,7 +187,7 @@ impl<H: Host, Op> Site<H, Op> {
         (self.word, self.entry) = (EMPTY, None);
         match (&self.table, cached) {
             (Some(table), cached) => table.insert(shape, &cached),
-            (None, Cached::Word(slot)) => self.word = shape.to_bits() | u64::from(slot.0),
+            (None, Cached::Word(slot)) => self.start(shape, slot),
             (None, Cached::Entry(entry)) => self.entry = Some(entry),
         }
     }
@@ -168,6 +201,16 @@ impl<H: Host, Op: Operation<H>> Site<H, Op> {
             Some(slot) => Op::own(slot),
             None if self.table.is_some() => self.table(shape),
             None => self.entry(shape),
+        }
+    }
+
+    /// The answer that a [`probe`](Self::probe) of this site for `shape` leads to.
+    #[inline(always)]
+    pub fn follow(&self, shape: ShapeId, probe: Probe) -> Option<Op> {
+        match (&self.entry, &self.table) {
+            (Some(_), _) => self.entry(shape),
+            (None, Some(table)) => follow::<H, Op>(table, shape, probe.0),
+            (None, None) => Op::own(within(probe.0, WORD_SLOTS)?),
         }
     }
 
@@ -202,7 +245,11 @@ fn within(slot: u64, len: u64) -> Option<Slot> {
 
 #[inline]
 pub(crate) fn probe<H: Host, Op: Operation<H>>(table: &Table<H::Object>, shape: ShapeId) -> Option<Op> {
-    let payload = table.index.probe(shape);
+    follow::<H, Op>(table, shape, table.index.probe(shape))
+}
+
+#[inline(always)]
+fn follow<H: Host, Op: Operation<H>>(table: &Table<H::Object>, shape: ShapeId, payload: u64) -> Option<Op> {
     match within(payload, WORD_SLOTS) {
         Some(slot) => Op::own(slot),
         None => table.with_entry(payload, |entry| Op::decode(entry.kind_for(shape), entry)),

@@ -5,6 +5,7 @@
 
 use alloc::vec::{Drain, Vec};
 use core::hash::{BuildHasher, Hash};
+use core::mem::needs_drop;
 
 use hashbrown::{Equivalent, HashTable};
 
@@ -70,16 +71,31 @@ impl<K: Eq + Hash + Clone, A: Copy> Layout<K, A> {
     }
 
     /// The position of `key` among the first `len` entries.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn position<Q>(&self, hasher: &KeyHasher, len: usize, key: &Q) -> Option<usize>
     where
         Q: Hash + Equivalent<K> + ?Sized,
     {
         if len <= SCAN_LIMIT {
-            return self.entries[..len].iter().position(|e| key.equivalent(&e.0));
+            let mut matches = self.entries[..len].iter().map(|entry| key.equivalent(&entry.0));
+            // Comparing all of a few small keys costs less than a mispredicted exit from the loop.
+            if size_of::<K>() <= size_of::<u64>() && !needs_drop::<K>() {
+                let mut found = 0_u32;
+                for matches in matches {
+                    found = found * 2 + u32::from(matches);
+                }
+                return (found != 0).then(|| len - 1 - found.trailing_zeros() as usize);
+            }
+            return matches.position(|matches| matches);
         }
+        self.search(hasher, key).filter(|&at| at < len)
+    }
+
+    fn search<Q>(&self, hasher: &KeyHasher, key: &Q) -> Option<usize>
+    where
+        Q: Hash + Equivalent<K> + ?Sized,
+    {
         let matches = |position: &Position| key.equivalent(&self.entries[usize::from(position.at)].0);
-        let at = usize::from(self.index.find(widen(hasher.hash_one(key) as u16), matches)?.at);
-        (at < len).then_some(at)
+        Some(self.index.find(widen(hasher.hash_one(key) as u16), matches)?.at.into())
     }
 }

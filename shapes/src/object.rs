@@ -90,7 +90,7 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_to_dictionary<S: Storage>(
         &mut self,
         object: &mut S,

@@ -35,7 +35,7 @@ impl<K, A, T> Shapes<K, A, T> {
     ///
     /// # Errors
     /// [`Error::UnknownShape`].
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, shape: ShapeId) -> Result<Shape<'_, K, A, T>, Error> {
         let form = if shape.is_dictionary() {
             self.dictionaries.get(&shape).map(|d| Form::Dictionary(&**d))
@@ -115,7 +115,7 @@ impl<'a, K, A: Copy, T> Shape<'a, K, A, T> {
 
 impl<K: Eq + Hash + Clone, A: Copy, T> Shape<'_, K, A, T> {
     /// Looks up an own property, by the key or by any borrowed form of it.
-    #[inline]
+    #[inline(always)]
     pub fn find<Q>(&self, key: &Q) -> Option<Property<A>>
     where
         Q: Hash + Equivalent<K> + ?Sized,

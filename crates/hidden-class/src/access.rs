@@ -51,13 +51,16 @@ impl<V: Clone, K: Key> Object<V, K> {
         site: &LoadSite<K>,
         getter: impl FnOnce(V) -> Result<V, E>,
     ) -> Result<Option<V>, E> {
-        if let Some(slot) = self.own_slot(site) {
-            return Ok(Some(self.value(None, slot)));
+        let shape = self.shape();
+        if let Some(probe) = site.0.probe(shape) {
+            if let Some(value) = self.0.slots.read_probed(probe, V::clone) {
+                return Ok(Some(value));
+            }
+            if let Some(Load::Inherited(holder, slot)) = site.0.answer(shape, probe) {
+                return Ok(Some(self.value(Some(holder), slot)));
+            }
         }
-        if let Some(Load::Inherited(holder, slot)) = site.peek(|site| site.entry(self.shape())) {
-            return Ok(Some(self.value(Some(holder), slot)));
-        }
-        self.finish_load(self.locate(site), getter)
+        self.load_slowly(site, getter)
     }
 
     /// Like [`load`](Self::load), by key and without a cache.
@@ -105,7 +108,17 @@ impl<V: Clone, K: Key> Object<V, K> {
         self.assign_or(key, value, |holder, slot, value| setter(self.value(holder, slot), value))
     }
 
-    #[inline]
+    #[cold]
+    #[inline(never)]
+    fn load_slowly<E>(
+        &self,
+        site: &LoadSite<K>,
+        getter: impl FnOnce(V) -> Result<V, E>,
+    ) -> Result<Option<V>, E> {
+        self.finish_load(self.locate(site), getter)
+    }
+
+    #[inline(always)]
     fn finish_load<E>(
         &self,
         answer: Load<u32>,
@@ -132,7 +145,7 @@ impl<V, K: Key> Object<V, K> {
     /// Whether the object or one of its prototypes has the site's key.
     #[inline]
     pub fn has(&self, site: &LoadSite<K>) -> bool {
-        self.own_slot(site).is_some() || self.locate(site) != Load::Absent
+        self.locate(site) != Load::Absent
     }
 
     /// Sets the site's key on the object, adding it if need be. A prototype is never changed, but a
@@ -188,28 +201,25 @@ impl<V, K: Key> Object<V, K> {
         }
     }
 
-    /// The slot of an own data property, if the site has it in a word.
-    #[inline(always)]
-    fn own_slot<Op>(&self, site: &Site<K, Op>) -> Option<Slot> {
-        let (shape, len) = (self.shape(), self.0.slots.short_len());
-        site.peek(|site| site.word(shape, len).or_else(|| site.table_word(shape, len)))
-    }
-
     #[inline(always)]
     fn store_or<E: From<Error>>(
         &self,
         site: &StoreSite<K>,
-        value: V,
+        mut value: V,
         accessor: impl FnOnce(Option<u32>, Slot, V) -> Result<(), E>,
     ) -> Result<(), E> {
-        if let Some(slot) = self.own_slot(site) {
-            self.0.slots.replace(slot, value);
-        } else if let Some(Store::Add(_, shape)) = site.peek(|site| site.entry(self.shape())) {
-            self.append(value, shape);
-        } else {
-            return self.finish_store(|| self.ask(site), || site.key(), value, accessor);
+        let shape = self.shape();
+        if let Some(probe) = site.0.probe(shape) {
+            match self.0.slots.replace_probed(probe, value) {
+                Ok(_) => return Ok(()),
+                Err(unused) => value = unused,
+            }
+            if let Some(Store::Add(_, next)) = site.0.answer(shape, probe) {
+                self.append(value, next);
+                return Ok(());
+            }
         }
-        Ok(())
+        self.finish_store(|| self.ask(site), || site.key(), value, accessor)
     }
 
     fn assign_or<E: From<Error>>(
@@ -222,6 +232,7 @@ impl<V, K: Key> Object<V, K> {
         self.finish_store(|| answer, || key, value, accessor)
     }
 
+    #[cold]
     #[inline(never)]
     fn finish_store<E: From<Error>>(
         &self,
@@ -253,24 +264,33 @@ impl<V, K: Key> Object<V, K> {
         self.insert(key, value)
     }
 
-    /// A dictionary that is read through sites, and has stopped changing, is given a shared shape.
-    #[inline(never)]
+    /// A load makes no shapes, so it needs no collection.
+    #[inline(always)]
     fn locate(&self, site: &LoadSite<K>) -> Load<u32> {
-        let shape = self.shape();
-        if shape.is_dictionary() && !shape.is_pinned() && !self.0.slots.is_borrowed() {
-            self.0.realm.model_mut().share_if_settled(&mut self.storage());
+        if let Some(answer) = self.cached(site) {
+            return answer;
         }
-        self.ask(site)
+        let mut model = self.0.realm.model_mut();
+        // A dictionary that is read through sites, and has stopped changing, is given a shared shape.
+        if self.shape().is_dictionary() && !self.shape().is_pinned() && !self.0.slots.is_borrowed() {
+            model.share_if_settled(&mut self.storage());
+        }
+        known(model.lookup(&mut site.0.0.borrow_mut(), self.shape()))
+    }
+
+    #[inline(always)]
+    fn cached<Op: Operation<Types<K>>>(&self, site: &Site<K, Op>) -> Option<Op> {
+        site.0.answer(self.shape(), site.0.probe(self.shape())?)
     }
 
     #[inline]
     fn ask<Op: Operation<Types<K>>>(&self, site: &Site<K, Op>) -> Op {
-        site.peek(|site| site.get(self.shape())).unwrap_or_else(|| self.miss(site))
+        self.cached(site).unwrap_or_else(|| self.miss(site))
     }
 
     #[inline(never)]
     fn miss<Op: Operation<Types<K>>>(&self, site: &Site<K, Op>) -> Op {
         let mut model = self.model_to_edit();
-        known(model.lookup(&mut site.0.borrow_mut(), self.shape()))
+        known(model.lookup(&mut site.0.0.borrow_mut(), self.shape()))
     }
 }

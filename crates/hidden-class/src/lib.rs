@@ -52,15 +52,14 @@ mod access;
 mod attributes;
 mod error;
 mod format;
-mod handle;
 mod iter;
 mod map;
 mod object;
+mod raw;
 mod realm;
 #[cfg(feature = "serde")]
 mod serde;
 mod site;
-mod slots;
 mod template;
 
 pub use error::Error;
@@ -75,3 +74,7 @@ pub use serde::ObjectSeed;
 pub use shapes::{Equivalent, Flags, Limits};
 pub use site::{DefineSite, DeleteSite, Key, LoadSite, Site, StoreSite};
 pub use template::Template;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

@@ -3,11 +3,11 @@
 use alloc::rc::Rc;
 use core::cell::RefMut;
 use core::hash::{Hash, Hasher};
-use core::{iter, ptr};
+use core::ptr;
 
 use crate::error::known;
-use crate::handle::{Body, Handle};
 use crate::ic::{AncestorSite, Model, Prototype};
+use crate::raw::{Body, Handle};
 use crate::shapes::{self, ShapeId, Slot, Storage};
 use crate::site::Types;
 use crate::{Error, Key, Realm};
@@ -45,7 +45,7 @@ impl<V, K: Key> Object<V, K> {
     /// An empty object with room for `capacity` values in its own allocation. It can still grow.
     #[inline]
     pub fn with_capacity(realm: &Realm<V, K>, capacity: usize) -> Self {
-        Self(Handle::new(&realm.0, None, realm.0.empty, inline(capacity), &mut iter::empty()))
+        Self(Handle::new(&realm.0, None, realm.0.empty, inline(capacity)))
     }
 
     /// An empty object that inherits from `prototype`, in the same realm.
@@ -120,7 +120,7 @@ impl<V, K: Key> Object<V, K> {
         let mut model = self.0.realm.model_to_grow();
         let prototype = self.pin(&mut model);
         let root = model.root(Some(prototype), ());
-        Self(Handle::new(&self.0.realm, Some(self.0.clone()), root, inline(capacity), &mut iter::empty()))
+        Self(Handle::new(&self.0.realm, Some(self.0.clone()), root, inline(capacity)))
     }
 
     fn pin(&self, model: &mut Model<Types<K>>) -> Prototype<u32> {

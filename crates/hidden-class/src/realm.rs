@@ -5,11 +5,10 @@ use alloc::vec::Vec;
 use core::cell::{Cell, Ref, RefCell, RefMut};
 use core::fmt;
 
-use crate::handle::Registry;
 use crate::ic::Model;
+use crate::raw::{Registry, fail};
 use crate::shapes::ShapeId;
 use crate::site::Types;
-use crate::slots::fail;
 use crate::{Key, Options};
 
 /// Shapes and caches may always grow by this many bytes between collections.
@@ -44,7 +43,8 @@ impl<V, K: Key> Realm<V, K> {
     }
 
     /// A realm with these budgets. Passing one is never an error: objects become dictionaries, and
-    /// cache entries are evicted.
+    /// cache entries are evicted. Hits bypass the model, so [`Caching::Verify`](crate::Caching::Verify)
+    /// does not check them.
     ///
     /// ```
     /// use hidden_class::{Limits, Object, Options, Realm};

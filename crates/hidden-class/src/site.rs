@@ -6,6 +6,7 @@ use core::hash::Hash;
 use core::marker::PhantomData;
 
 use crate::ic::{self, Define, Delete, Host, Load, State, Store};
+use crate::raw::SiteCell;
 use crate::shapes::Flags;
 
 /// A property key: any type that is `Eq + Hash + Clone`. Interned integers are the fastest.
@@ -28,7 +29,7 @@ impl<K: Key> Host for Types<K> {
 ///
 /// A new site allocates nothing, and keeps no object alive. It belongs to no realm: the objects of
 /// several may go through it.
-pub struct Site<K: Key, Op>(pub(crate) RefCell<ic::Site<Types<K>, Op>>);
+pub struct Site<K: Key, Op>(pub(crate) SiteCell<K, Op>);
 
 /// A site for [`Object::load`](crate::Object::load) and [`Object::has`](crate::Object::has).
 pub type LoadSite<K = &'static str> = Site<K, Load<u32>>;
@@ -42,23 +43,17 @@ pub type DeleteSite<K = &'static str> = Site<K, Delete>;
 impl<K: Key, Op> Site<K, Op> {
     /// An empty site.
     pub const fn new(key: K) -> Self {
-        Self(RefCell::new(ic::Site::new(key)))
+        Self(SiteCell(RefCell::new(ic::Site::new(key))))
     }
 
     /// The site's key.
     pub fn key(&self) -> K {
-        self.0.borrow().key().clone()
+        self.0.0.borrow().key().clone()
     }
 
     /// How many shapes the site has met.
     pub fn state(&self) -> State {
-        self.0.borrow().state()
-    }
-
-    /// Reads the cache. A site that is being filled has no answers.
-    #[inline(always)]
-    pub(crate) fn peek<R>(&self, read: impl FnOnce(&ic::Site<Types<K>, Op>) -> Option<R>) -> Option<R> {
-        read(&*self.0.try_borrow().ok()?)
+        self.0.0.borrow().state()
     }
 }
 
@@ -77,6 +72,6 @@ impl<K: Key, Op> Clone for Site<K, Op> {
 
 impl<K: Key + fmt::Debug, Op> fmt::Debug for Site<K, Op> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.borrow().fmt(f)
+        self.0.0.borrow().fmt(f)
     }
 }

@@ -1,11 +1,14 @@
 //! Literals: objects that are made complete, in a shape that is worked out once.
 
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 use core::fmt;
 
-use crate::handle::Handle;
 use crate::object::inline;
+use crate::raw::Handle;
 use crate::{Flags, Key, Object, Realm};
+
+const MISCOUNT: &str = "a template needs one value for each key";
 
 /// A list of keys and a prototype, from which objects are built without any look-up.
 ///
@@ -43,8 +46,7 @@ impl<V, K: Key> Template<V, K> {
     fn from_pattern(pattern: Object<V, K>, keys: Box<[K]>) -> Self {
         let capacity = inline(keys.len());
         let properties = keys.iter().map(|key| (key, Flags::PLAIN));
-        let shape = pattern.model_to_edit().with_added(pattern.shape(), properties);
-        let shape = shape.ok().filter(|_| usize::from(capacity) == keys.len());
+        let shape = pattern.model_to_edit().with_added(pattern.shape(), properties).ok();
         pattern.0.shape.set(shape.unwrap_or(pattern.shape()));
         Self { pattern, keys, complete: shape.is_some(), capacity }
     }
@@ -67,29 +69,30 @@ impl<V, K: Key> Template<V, K> {
     /// If there is not exactly one value for each key.
     #[inline]
     pub fn build(&self, values: impl IntoIterator<Item = V>) -> Object<V, K> {
-        let mut values = values.into_iter();
-        let (object, taken) = if self.complete {
-            let object = self.start(&mut values);
-            let taken = object.len();
-            (object, taken)
-        } else {
-            self.build_by_key(&mut values)
-        };
-        assert!(taken == self.keys.len() && values.next().is_none(), "a template needs one value per key");
+        if !self.complete {
+            return self.build_by_key(values.into_iter().collect());
+        }
+        let object = self.start();
+        for value in values {
+            assert!(object.len() < self.keys.len(), "{MISCOUNT}");
+            object.0.slots.push(value);
+        }
+        assert!(object.len() == self.keys.len(), "{MISCOUNT}");
         object
     }
 
-    #[inline]
-    fn start(&self, values: &mut impl Iterator<Item = V>) -> Object<V, K> {
+    #[inline(always)]
+    fn start(&self) -> Object<V, K> {
         let (pattern, prototype) = (&self.pattern.0, self.pattern.prototype().map(|prototype| prototype.0));
-        Object(Handle::new(&pattern.realm, prototype, pattern.shape.get(), self.capacity, values))
+        Object(Handle::new(&pattern.realm, prototype, pattern.shape.get(), self.capacity))
     }
 
     #[cold]
-    fn build_by_key(&self, values: impl Iterator<Item = V>) -> (Object<V, K>, usize) {
-        let (mut object, mut taken) = (self.start(&mut core::iter::empty()), 0);
-        object.extend(self.keys.iter().cloned().zip(values).inspect(|_| taken += 1));
-        (object, taken)
+    fn build_by_key(&self, values: Vec<V>) -> Object<V, K> {
+        assert!(values.len() == self.keys.len(), "{MISCOUNT}");
+        let mut object = self.start();
+        object.extend(self.keys.iter().cloned().zip(values));
+        object
     }
 }
 

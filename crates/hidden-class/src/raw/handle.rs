@@ -4,20 +4,20 @@
 //! from when it is made until it is about to be freed, so every pointer there is valid. Caches name a
 //! prototype by that number and never by address: a wrong one could not reach freed memory.
 
-#![allow(unsafe_code)]
-
 use alloc::alloc::{alloc, handle_alloc_error};
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::alloc::Layout;
 use core::cell::{Cell, UnsafeCell};
+use core::num::NonZero;
 use core::ops::Deref;
-use core::ptr::{self, NonNull};
+use core::ptr::NonNull;
 
+use super::fail;
+use super::slots::{Allocation, Slots};
 use crate::Key;
 use crate::realm::Shared;
 use crate::shapes::{ShapeId, Slot};
-use crate::slots::{Allocation, Slots, fail};
 
 /// The fields that a hit reads come last, beside the values.
 #[repr(C)]
@@ -25,8 +25,8 @@ pub(crate) struct Body<V, K: Key> {
     pub(crate) realm: Rc<Shared<V, K>>,
     /// Keeps alive the prototype that the shape's tag names.
     pub(crate) prototype: Cell<Option<Handle<V, K>>>,
-    number: u32,
     handles: Cell<u32>,
+    number: u32,
     pub(crate) shape: Cell<ShapeId>,
     pub(crate) slots: Slots<V>,
 }
@@ -49,34 +49,38 @@ impl<V, K: Key> Body<V, K> {
     }
 }
 
+impl<V, K: Key> Drop for Body<V, K> {
+    #[inline]
+    fn drop(&mut self) {
+        if self.shape.get().is_dictionary() {
+            self.realm.release(self.shape.get());
+        }
+    }
+}
+
 pub(crate) struct Handle<V, K: Key>(NonNull<Body<V, K>>);
 
 impl<V, K: Key> Handle<V, K> {
-    /// Makes an object with room for `inline` values, and takes at least that many from `values` if
-    /// it has them. Nothing marks `shape` until they have been taken.
-    #[inline]
+    /// An object without values, and with room for `inline` of them.
+    #[inline(always)]
     pub(crate) fn new(
         realm: &Rc<Shared<V, K>>,
         prototype: Option<Self>,
         shape: ShapeId,
         inline: u16,
-        values: &mut impl Iterator<Item = V>,
     ) -> Self {
         let (layout, offset) = Body::<V, K>::layout(inline);
         // SAFETY: a body is not zero-sized.
         let start = NonNull::new(unsafe { alloc(layout) }).unwrap_or_else(|| handle_alloc_error(layout));
-        // SAFETY: just allocated, and forgotten below once the handle owns it.
-        let allocation = unsafe { Allocation::new(start, layout) };
-        // SAFETY: the layout has room for `inline` values at `offset`, and outlives the list.
-        let mut slots = unsafe { Slots::new(start.add(offset).cast(), inline) };
-        slots.fill(values);
-
         let (body, realm) = (start.cast(), realm.clone());
         let number = realm.registry.insert(body);
         let (prototype, shape) = (Cell::new(prototype), Cell::new(shape));
-        // SAFETY: the layout starts with a body. Nothing has read the registry since the insertion.
-        unsafe { body.write(Body { realm, prototype, number, handles: Cell::new(1), shape, slots }) };
-        core::mem::forget(allocation);
+        // SAFETY: the layout has a body, and room for `inline` values at `offset`. Nothing has read
+        // the registry since the insertion.
+        unsafe {
+            let slots = Slots::new(start.add(offset).cast(), inline);
+            body.write(Body { realm, prototype, number, handles: Cell::new(1), shape, slots });
+        }
         Self(body)
     }
 }
@@ -145,11 +149,8 @@ unsafe fn free<V, K: Key>(body: NonNull<Body<V, K>>) {
     let _allocation = unsafe {
         Allocation::new(body.cast(), Body::<V, K>::layout(body.as_ref().slots.inline_capacity()).0)
     };
-    // SAFETY: promised by the caller. This is dropped first, while the memory of its values remains.
-    let dead = unsafe { body.read() };
-    if dead.shape.get().is_dictionary() {
-        dead.realm.release(dead.shape.get());
-    }
+    // SAFETY: promised by the caller.
+    unsafe { body.drop_in_place() };
 }
 
 /// The outermost drop of a realm's objects. It frees the rest even if a value's `Drop` has panicked.
@@ -183,7 +184,7 @@ pub(crate) struct Registry<V, K: Key> {
 
 struct Lists<V, K: Key> {
     /// A body, or if the address is odd, twice the next free number and one.
-    entries: Vec<*mut Body<V, K>>,
+    entries: Vec<NonNull<Body<V, K>>>,
     /// The first free number. The last is `entries.len()`.
     free: usize,
     /// Objects that are out of the registry, and wait to be freed.
@@ -208,7 +209,7 @@ impl<V, K: Key> Registry<V, K> {
         self.with(|lists| {
             let number = lists.free;
             match lists.entries.get_mut(number) {
-                Some(entry) => lists.free = core::mem::replace(entry, body.as_ptr()).addr() >> 1,
+                Some(entry) => lists.free = core::mem::replace(entry, body).addr().get() >> 1,
                 None => lists.append(body),
             }
             number as u32
@@ -222,13 +223,11 @@ impl<V, K: Key> Registry<V, K> {
 
     #[inline]
     fn get(&self, number: usize) -> Option<NonNull<Body<V, K>>> {
-        let entry = self.with(|lists| lists.entries.get(number).copied())?;
-        // SAFETY: an entry that is not free came from a `NonNull`.
-        (!is_free(entry)).then(|| unsafe { NonNull::new_unchecked(entry) })
+        self.with(|lists| lists.entries.get(number).copied()).filter(|&entry| !is_free(entry))
     }
 
     /// Reads a value of the object with this number.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read<R>(&self, number: u32, slot: Slot, read: impl FnOnce(&V) -> R) -> R {
         let body = self.get(number as usize).unwrap_or_else(|| fail("a realm has no such object"));
         // SAFETY: a registered body is valid, and `retire` spares it while a value is being read.
@@ -287,18 +286,18 @@ impl<V, K: Key> Lists<V, K> {
     #[cold]
     fn append(&mut self, body: NonNull<Body<V, K>>) {
         assert!(self.entries.len() < u32::MAX as usize, "a realm has too many objects");
-        self.entries.push(body.as_ptr());
+        self.entries.push(body);
         self.free = self.entries.len();
     }
 
     #[inline]
     fn vacate(&mut self, number: usize) {
-        self.entries[number] = ptr::without_provenance_mut(self.free << 1 | 1);
+        self.entries[number] = NonNull::without_provenance(NonZero::<usize>::MIN | self.free << 1);
         self.free = number;
     }
 }
 
 #[inline]
-fn is_free<T>(entry: *mut T) -> bool {
-    entry.addr() & 1 == 1
+fn is_free<T>(entry: NonNull<T>) -> bool {
+    entry.addr().get() & 1 == 1
 }

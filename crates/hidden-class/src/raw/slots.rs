@@ -4,13 +4,13 @@
 //! against `len`. The list changes through `&self`, so it counts the references that it has lent and
 //! refuses to change while there is one. No method that changes it runs code of the user's.
 
-#![allow(unsafe_code)]
-
 use alloc::alloc::{alloc, dealloc, handle_alloc_error, realloc};
 use core::alloc::Layout;
 use core::cell::Cell;
 use core::ptr::{self, NonNull};
 
+use super::fail;
+use crate::ic::Probe;
 use crate::shapes::Slot;
 
 /// A list this small is not worth shrinking.
@@ -41,12 +41,6 @@ impl<V> Slots<V> {
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.len.get() as usize
-    }
-
-    /// A bound for a site's one comparison. It is never above the length, and below 256 equals it.
-    #[inline]
-    pub(crate) fn short_len(&self) -> u8 {
-        self.len.get() as u8
     }
 
     #[inline]
@@ -80,18 +74,52 @@ impl<V> Slots<V> {
         unsafe { self.start.get().add(slot.index()) }
     }
 
-    #[inline]
+    /// The value that a site's probe found, if any. One comparison checks both the shape and the
+    /// bound: the length's low byte is never above the length, and usually equals it.
+    #[inline(always)]
+    fn probed(&self, probe: Probe) -> Option<NonNull<V>> {
+        let slot = probe.slot(self.len.get() as u8)?;
+        // SAFETY: `Probe::slot` gives a slot below its argument, and so within the allocation.
+        Some(unsafe { self.start.get().add(slot.index()) })
+    }
+
+    #[inline(always)]
     pub(crate) fn read<R>(&self, slot: Slot, read: impl FnOnce(&V) -> R) -> R {
-        // SAFETY: the value is initialised, and `lend` keeps it in place while the reference lives.
-        lend(unsafe { self.at(slot).as_ref() }, &self.readers, read)
+        // SAFETY: it comes straight from `at`.
+        unsafe { self.lend(self.at(slot), read) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn read_probed<R>(&self, probe: Probe, read: impl FnOnce(&V) -> R) -> Option<R> {
+        // SAFETY: it comes straight from `probed`.
+        Some(unsafe { self.lend(self.probed(probe)?, read) })
+    }
+
+    /// # Safety
+    /// `place` is one of the list's values.
+    #[inline(always)]
+    unsafe fn lend<R>(&self, place: NonNull<V>, read: impl FnOnce(&V) -> R) -> R {
+        self.readers.set(self.readers.get().wrapping_add(1));
+        let _reader = Reader(&self.readers);
+        // SAFETY: the value is initialised, and nothing moves or drops it while a reader is counted.
+        read(unsafe { place.as_ref() })
     }
 
     #[inline]
     pub(crate) fn replace(&self, slot: Slot, value: V) -> V {
-        let place = self.at(slot);
         self.assert_unborrowed();
         // SAFETY: the value is initialised, and there is no reference to it.
-        unsafe { place.replace(value) }
+        unsafe { self.at(slot).replace(value) }
+    }
+
+    /// Returns the old value, or fails with the new one if the probe found none or it is borrowed.
+    #[inline(always)]
+    pub(crate) fn replace_probed(&self, probe: Probe, value: V) -> Result<V, V> {
+        match self.probed(probe) {
+            // SAFETY: as in `replace`.
+            Some(place) if !self.is_borrowed() => Ok(unsafe { place.replace(value) }),
+            _ => Err(value),
+        }
     }
 
     #[inline]
@@ -101,7 +129,7 @@ impl<V> Slots<V> {
         unsafe { self.at(a).swap(self.at(b)) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&self, value: V) {
         self.assert_unborrowed();
         let len = self.len.get();
@@ -111,17 +139,6 @@ impl<V> Slots<V> {
         // SAFETY: the length is below the capacity.
         unsafe { self.start.get().add(len as usize).write(value) };
         self.len.set(len + 1);
-    }
-
-    /// Appends values until they or the capacity run out.
-    #[inline]
-    pub(crate) fn fill(&mut self, values: &mut impl Iterator<Item = V>) {
-        let (start, len) = (self.start.get(), self.len.get_mut());
-        for value in values.take((self.capacity.get() - *len) as usize) {
-            // SAFETY: the length is below the capacity, and the iterator cannot reach this list.
-            unsafe { start.add(*len as usize).write(value) };
-            *len += 1;
-        }
     }
 
     #[inline]
@@ -192,29 +209,16 @@ impl Drop for Allocation {
     }
 }
 
-/// With `value` as a parameter the compiler knows that it is not the count, and leaves the counting
-/// out wherever `read` calls nothing.
-#[inline]
-fn lend<V, R>(value: &V, readers: &Cell<u32>, read: impl FnOnce(&V) -> R) -> R {
-    struct Reader<'a>(&'a Cell<u32>);
-    impl Drop for Reader<'_> {
-        #[inline]
-        fn drop(&mut self) {
-            self.0.set(self.0.get().wrapping_sub(1));
-        }
+struct Reader<'a>(&'a Cell<u32>);
+
+impl Drop for Reader<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.0.set(self.0.get().wrapping_sub(1));
     }
-    readers.set(readers.get().wrapping_add(1));
-    let _reader = Reader(readers);
-    read(value)
 }
 
 #[inline]
 fn layout<V>(capacity: u32) -> Layout {
     Layout::array::<V>(capacity as usize).expect("an object's values fit in memory")
-}
-
-#[cold]
-#[inline(never)]
-pub(crate) fn fail(message: &'static str) -> ! {
-    panic!("{message}")
 }
