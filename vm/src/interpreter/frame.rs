@@ -57,6 +57,15 @@ pub(super) struct Gate {
     pub(super) outer: Option<(Pc, Frame)>,
 }
 
+/// Hides a loop's counter from the compiler, which would otherwise unroll a loop that seldom runs twice,
+/// in every handler that has it.
+#[inline(always)]
+fn opaque(mut counter: usize) -> usize {
+    // SAFETY: there is no instruction.
+    unsafe { std::arch::asm!("/* {} */", inout(reg) counter, options(nomem, nostack, preserves_flags)) };
+    counter
+}
+
 impl Frame {
     /// The frame that starts this many registers up.
     #[inline(always)]
@@ -119,9 +128,9 @@ impl Frame {
         // SAFETY: the callee of a running frame is a closure, whose second field is its scope.
         let mut scope =
             Scope(unsafe { Object::from_value_unchecked(self.get(Register::CALLEE)).field_unchecked(1) });
-        for _ in 0..depth {
-            // Stops the compiler from unrolling a loop that seldom runs twice.
-            std::hint::cold_path();
+        let mut remaining = usize::from(depth);
+        while remaining > 0 {
+            remaining = opaque(remaining - 1);
             // SAFETY: a scope's first value is its parent.
             scope = Scope(unsafe { scope.list().get_unchecked(0) });
         }
@@ -155,12 +164,12 @@ impl Frame {
             if let Some(new_target) = new_target {
                 (*link).new_target = new_target;
             }
-            let mut missing = count;
-            while missing < parameters {
-                std::hint::cold_path();
-                self.up(2 + missing as usize).0.write_volatile(Value::UNDEFINED);
-                missing += 1;
-            }
+        }
+        let mut missing = count as usize;
+        while missing < parameters as usize {
+            std::hint::cold_path();
+            self.put(2 + missing, Value::UNDEFINED);
+            missing = opaque(missing + 1);
         }
     }
 

@@ -12,10 +12,9 @@ const CHUNK_BYTES: usize = 1 << 21;
 const CELL_AREA: usize = BLOCK_BYTES - TABLE_BYTES;
 
 /// Up to here every number of words is a size class, with that number.
-const EXACT_WORDS: usize = 32;
+const EXACT_WORDS: usize = 65;
 /// The words of the larger classes, each of which divides a block with little waste.
-const LARGER: [usize; 22] = [
-    40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 256, 320, 384, 480, 640, 768, 960, 1280, 1536, 1920, 2560,
+const LARGER: [usize; 18] = [80, 96, 112, 128, 160, 192, 256, 320, 384, 480, 640, 768, 960, 1280, 1536, 1920, 2560,
     3840,
 ];
 const CLASSES: usize = EXACT_WORDS + 1 + LARGER.len();
@@ -96,11 +95,15 @@ impl Space {
         }
     }
 
-    /// A zeroed cell of at least `words`, if the current run has one.
+    /// A zeroed cell of at least `words`, if that is few and the current run has one.
     #[inline]
     pub(crate) fn try_allocate(&mut self, words: usize) -> Option<Cell> {
-        let (class, words) = class_of(words)?;
-        let run = self.runs.get_mut(class)?;
+        if words <= EXACT_WORDS { self.bump(class_of(words)?) } else { None }
+    }
+
+    #[inline]
+    fn bump(&mut self, (class, words): (usize, usize)) -> Option<Cell> {
+        let run = &mut self.runs[class];
         let address = run.next;
         (address < run.end).then(|| {
             run.next += words * 8;
@@ -115,10 +118,15 @@ impl Space {
         self.try_allocate(words).unwrap_or_else(|| self.allocate_slowly(words))
     }
 
-    #[cold]
+    #[inline(never)]
     fn allocate_slowly(&mut self, words: usize) -> Cell {
-        self.refill_for(words);
-        self.try_allocate(words).unwrap_or_else(|| self.allocate_large(words * 8))
+        let Some(class) = class_of(words) else { return self.allocate_large(words * 8) };
+        loop {
+            match self.bump(class) {
+                Some(cell) => return cell,
+                None => self.refill_for(words),
+            }
+        }
     }
 
     /// Finds a new run for cells of `words`, unless those are large.

@@ -108,10 +108,15 @@ impl<Op: Reads> Form for ByTable<Op> {
 
     #[inline(always)]
     fn run(op: &Op, frame: Frame, _: &mut Vm) -> Flow {
-        narrow(op, frame, |site, object| match Op::PASSES_THIS {
-            true => data(site.table(object.shape())?, object),
-            false => object.try_slot(site.table_word(object.shape(), object.header().capacity())?),
-        })
+        narrow(
+            op,
+            frame,
+            #[inline(always)]
+            |site, object| match Op::PASSES_THIS {
+                true => data(site.table(object.shape())?, object),
+                false => object.try_slot(site.table_word(object.shape(), object.header().capacity())?),
+            },
+        )
     }
 }
 
