@@ -66,7 +66,7 @@ impl Native {
 const ENTRY: usize = 0;
 pub(crate) const NAME: usize = 1;
 pub(crate) const LENGTH: usize = 2;
-const DATA: usize = 3;
+pub(crate) const DATA: usize = 3;
 
 pub(crate) const FIRST_NATIVES: [NativeFn; 5] = [|_, _| Ok(Value::UNDEFINED), forbidden, bound, call, apply];
 pub(crate) const NOTHING: Native = Native::new(0, false);

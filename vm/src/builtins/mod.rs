@@ -1,5 +1,41 @@
 //! The standard library.
+//!
+//! Each module has tables of its functions and an `install` that puts them in place. A function's own
+//! `name` and `length` are made on demand, so installing one costs a key, a cell and a property.
+
+mod argument;
+mod array;
+mod boolean;
+mod buffer;
+mod console;
+mod date;
+mod define;
+mod error;
+mod function;
+mod global;
+mod inspect;
+mod json;
+mod math;
+mod number;
+mod object;
+mod string;
+mod unsupported;
+mod uri;
 
 use crate::vm::Vm;
 
-pub(crate) fn install(_vm: &mut Vm) {}
+pub(crate) fn install(vm: &mut Vm) {
+    let tagged = [("Math", math::install(vm)), ("JSON", json::install(vm))];
+    object::install(vm, &tagged);
+    function::install(vm);
+    global::install(vm);
+    array::install(vm);
+    string::install(vm);
+    number::install(vm);
+    boolean::install(vm);
+    error::install(vm);
+    date::install(vm);
+    uri::install(vm);
+    console::install(vm);
+    unsupported::install(vm);
+}

@@ -28,11 +28,11 @@ impl Descriptor {
         Self { value: Some(value), writable, enumerable, configurable, ..Self::default() }
     }
 
-    fn is_accessor(&self) -> bool {
+    pub(crate) fn is_accessor(&self) -> bool {
         self.get.or(self.set).is_some()
     }
 
-    fn is_data(&self) -> bool {
+    pub(crate) fn is_data(&self) -> bool {
         self.value.is_some() || self.writable.is_some()
     }
 }

@@ -10,7 +10,8 @@ pub(crate) const LENGTH: Attributes = Attributes::WRITABLE.set(Attributes::COMPU
 const MAX_GAP: usize = 1024;
 /// The longest array for which `new Array(length)` makes room at once.
 const MAX_RESERVED: u32 = 1 << 25;
-const MAX_DENSE: usize = 1 << 28;
+/// The most elements that an array keeps dense.
+pub(crate) const MAX_DENSE: usize = 1 << 28;
 
 #[inline]
 pub(super) fn element(object: Object, index: u32) -> Option<Value> {

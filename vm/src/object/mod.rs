@@ -15,7 +15,7 @@ mod sizing;
 pub(crate) use access::{GETTER, SETTER, accessor};
 pub(crate) use create::root;
 pub(crate) use define::{Descriptor, Integrity};
-pub(crate) use elements::{LENGTH, quick_length};
+pub(crate) use elements::{LENGTH, MAX_DENSE, quick_length};
 pub(crate) use keys::KeyLists;
 pub(crate) use own::Property;
 pub(crate) use sizing::{Samples, SizedBy};

@@ -1,0 +1,88 @@
+//! The command line: the options, and the scripts in their order.
+
+use std::path::PathBuf;
+use std::{fs, io};
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum};
+use hidden_class_vm::{Caching, Options};
+
+/// Runs JavaScript. The scripts run in the order given, in one global scope.
+#[derive(Parser)]
+#[command(name = "hcjs", version, arg_required_else_help = true)]
+struct Arguments {
+    /// A script to run; `-` is standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// Run this code; may be repeated
+    #[arg(short = 'e', long = "eval", value_name = "CODE", allow_hyphen_values = true)]
+    code: Vec<String>,
+
+    /// How to use the inline caches
+    #[arg(long, value_enum, value_name = "MODE", default_value = "on")]
+    caches: Caches,
+
+    /// Collect garbage at every chance; very slow
+    #[arg(long)]
+    gc_stress: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Caches {
+    /// Use them
+    On,
+    /// Look every property up afresh
+    Off,
+    /// Check every hit against a fresh look-up
+    Verify,
+}
+
+/// Where a script comes from.
+pub enum Script {
+    File(PathBuf),
+    Code(String),
+    StandardInput,
+}
+
+impl Script {
+    /// What reports call it.
+    pub fn name(&self) -> String {
+        match self {
+            Self::File(path) => path.display().to_string(),
+            Self::Code(_) => "<eval>".into(),
+            Self::StandardInput => "<stdin>".into(),
+        }
+    }
+
+    pub fn read(&self) -> io::Result<String> {
+        match self {
+            Self::File(path) => fs::read_to_string(path),
+            Self::Code(code) => Ok(code.clone()),
+            Self::StandardInput => io::read_to_string(io::stdin()),
+        }
+    }
+}
+
+/// Exits if the command line is wrong, names no script, or asks for help or the version.
+pub fn parse() -> (Options, Vec<Script>) {
+    let matches = Arguments::command().get_matches();
+    let Arguments { files, code, caches, gc_stress } =
+        Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let positions = |id| matches.indices_of(id).into_iter().flatten();
+    let files = files
+        .into_iter()
+        .map(|path| if path.as_os_str() == "-" { Script::StandardInput } else { Script::File(path) });
+    let code = code.into_iter().map(Script::Code);
+    let mut scripts: Vec<_> = positions("files").zip(files).chain(positions("code").zip(code)).collect();
+    if scripts.is_empty() {
+        Arguments::command().error(ErrorKind::MissingRequiredArgument, "there is no script to run").exit();
+    }
+    scripts.sort_by_key(|&(position, _)| position);
+    let caching = match caches {
+        Caches::On => Caching::On,
+        Caches::Off => Caching::Off,
+        Caches::Verify => Caching::Verify,
+    };
+    (Options { caching, gc_stress }, scripts.into_iter().map(|(_, script)| script).collect())
+}

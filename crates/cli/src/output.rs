@@ -1,0 +1,34 @@
+//! Standard output, as scripts write to it.
+
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, StdoutLock, Write};
+use std::process;
+
+/// The size of a pipe's buffer on Linux.
+const BUFFER_BYTES: usize = 1 << 16;
+
+/// Buffered, unless it is a terminal. When the reader has gone it ends the process, since a script could
+/// catch an error and go on for ever.
+pub struct Output(BufWriter<StdoutLock<'static>>);
+
+impl Output {
+    pub fn new() -> Self {
+        let stdout = io::stdout().lock();
+        Self(BufWriter::with_capacity(if stdout.is_terminal() { 0 } else { BUFFER_BYTES }, stdout))
+    }
+}
+
+fn exit_if_closed(error: &io::Error) {
+    if error.kind() == ErrorKind::BrokenPipe {
+        process::exit(0);
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).inspect_err(exit_if_closed)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush().inspect_err(exit_if_closed)
+    }
+}

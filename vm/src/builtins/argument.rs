@@ -1,0 +1,117 @@
+//! Checking and converting the receiver and arguments of built-in functions.
+
+use std::fmt::Display;
+
+use hidden_class_heap::{Kind, Object, Value};
+
+use crate::exception::{JsResult, Thrown};
+use crate::function::{self, Args};
+use crate::vm::Vm;
+
+/// The greatest integer that a number tells from its successor, and so the greatest length of a list.
+pub(super) const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
+
+/// The value, unless it is `undefined`.
+#[inline]
+pub(super) fn given(value: Value) -> Option<Value> {
+    (!value.is_undefined()).then_some(value)
+}
+
+/// The whole part of a value as a number, which may be infinite; zero for `NaN`.
+#[inline]
+pub(super) fn integer(vm: &mut Vm, value: Value) -> JsResult<f64> {
+    if let Some(int) = value.as_int() {
+        return Ok(int.into());
+    }
+    let number = vm.to_number(value)?;
+    // Adding zero turns a negative zero positive.
+    Ok(if number.is_nan() { 0.0 } else { number.trunc() + 0.0 })
+}
+
+/// A position from zero to `length`.
+#[inline]
+pub(super) fn clamped(vm: &mut Vm, value: Value, length: u64) -> JsResult<u64> {
+    Ok((integer(vm, value)? as u64).min(length))
+}
+
+/// A position from zero to `length`, where a negative one counts from the end.
+#[inline]
+pub(super) fn relative(vm: &mut Vm, value: Value, length: u64) -> JsResult<u64> {
+    let position = integer(vm, value)? as i64;
+    Ok(if position < 0 { length.saturating_add_signed(position) } else { length.min(position as u64) })
+}
+
+/// The positions between a [`relative`] start and an optional end.
+#[inline]
+pub(super) fn span(vm: &mut Vm, start: Value, end: Value, length: u64) -> JsResult<std::ops::Range<u64>> {
+    let start = relative(vm, start, length)?;
+    let end = given(end).map_or(Ok(length), |end| relative(vm, end, length))?;
+    Ok(start..end.max(start))
+}
+
+/// The index that `at` reads, if it is below `length`.
+pub(super) fn index_for_at(vm: &mut Vm, value: Value, length: u64) -> JsResult<Option<u64>> {
+    let index = integer(vm, value)? as i64;
+    let index = if index < 0 { length.checked_add_signed(index) } else { Some(index as u64) };
+    Ok(index.filter(|&index| index < length))
+}
+
+#[inline]
+pub(super) fn as_function(value: Value) -> Option<Object> {
+    value.as_object().filter(|object| object.is_callable())
+}
+
+#[inline]
+pub(super) fn as_kind(value: Value, kind: Kind) -> Option<Object> {
+    value.as_object().filter(|object| object.kind() == kind)
+}
+
+/// The value, which must be a function.
+#[inline]
+pub(super) fn callable(vm: &mut Vm, value: Value) -> JsResult {
+    as_function(value).map(Value::from).ok_or_else(|| is_not(vm, value, "a function"))
+}
+
+/// The value, which must be an object.
+pub(super) fn object(vm: &mut Vm, value: Value) -> JsResult<Object> {
+    value.as_object().ok_or_else(|| is_not(vm, value, "an object"))
+}
+
+#[cold]
+pub(super) fn is_not(vm: &mut Vm, value: Value, expected: &str) -> Thrown {
+    let shown = vm.show(value);
+    vm.type_error(format_args!("{shown} is not {expected}"))
+}
+
+/// The primitive in a wrapper; any other value as it is.
+#[inline]
+pub(super) fn unwrapped(value: Value) -> Value {
+    as_kind(value, Kind::Wrapper).map_or(value, |wrapper| wrapper.field(0))
+}
+
+/// The name that a native function was made with.
+pub(super) fn native_name(vm: &mut Vm, native: Object) -> String {
+    let name = native.field(function::NAME).as_string();
+    name.map(|name| vm.heap.flatten(name).units().to_string()).unwrap_or_default()
+}
+
+#[cold]
+pub(super) fn wrong_receiver(vm: &mut Vm, args: &Args<'_>, expected: impl Display) -> Thrown {
+    let (name, shown) = (native_name(vm, args.callee), vm.show(args.this));
+    vm.type_error(format_args!("{name} must be called on {expected}, not on {shown}"))
+}
+
+/// The prototype of the object that a [constructor](super::define::constructor) is to make.
+pub(super) fn new_prototype(vm: &mut Vm, args: &Args<'_>) -> JsResult<Object> {
+    let own = args.data().as_object().expect("a constructor's data is its prototype");
+    vm.prototype_for(args, own)
+}
+
+/// What `Boolean`, `Number` and `String` return: the primitive, in a wrapper if called with `new`.
+pub(super) fn wrap_if_new(vm: &mut Vm, args: &Args<'_>, primitive: Value) -> JsResult {
+    if args.new_target.is_none() {
+        return Ok(primitive);
+    }
+    let prototype = new_prototype(vm, args)?;
+    Ok(vm.new_wrapper(prototype, primitive).into())
+}

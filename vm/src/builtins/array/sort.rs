@@ -1,0 +1,97 @@
+//! `sort`, which is stable, and ends whatever the comparison function does.
+
+use std::hint::black_box;
+
+use hidden_class_heap::{Flat, Value};
+
+use super::list::List;
+use super::seek::Direction;
+use crate::builtins::argument::{callable, given};
+use crate::exception::JsResult;
+use crate::function::Args;
+use crate::vm::Vm;
+
+/// Up to this many values, binary insertion needs fewer comparisons than merging.
+const MAX_INSERTION: usize = 8;
+
+pub(super) fn sort(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    let compare = given(args.get(0)).map(|function| callable(vm, function)).transpose()?;
+    let list = List::of(vm, args.this)?;
+    // The collector does not see into a `Vec`, so `roots` holds the same handles to the end.
+    let (mut values, roots) = (Vec::new(), vm.new_array(&[]));
+    let (mut rest, mut count) = (0..list.length, 0);
+    while let Some((_, value)) = list.next(vm, &mut rest, Direction::Up)? {
+        count += 1;
+        values.extend(given(value));
+        if value.as_number().is_none() {
+            vm.push(roots, value);
+        }
+    }
+    match compare {
+        Some(function) => merge_sort(&mut values, &mut Vec::new(), &mut |later, earlier| {
+            let order = vm.call(function, Value::UNDEFINED, &[later, earlier])?;
+            Ok(vm.to_number(order)? < 0.0)
+        })?,
+        None if values.len() < 2 => {}
+        None => {
+            let mut texts: Vec<(Flat, Value)> = Vec::with_capacity(values.len());
+            for &value in &values {
+                let text = vm.to_flat(value)?;
+                vm.push(roots, text.into());
+                texts.push((text, value));
+            }
+            texts.sort_by(|(a, _), (b, _)| a.units().cmp(&b.units()));
+            values = texts.into_iter().map(|(_, value)| value).collect();
+        }
+    }
+    values.resize(count as usize, Value::UNDEFINED);
+    values.into_iter().zip(0..).try_for_each(|(value, index)| list.set(vm, index, value))?;
+    black_box(roots);
+    list.delete_range(vm, count..list.length, Direction::Up)?;
+    Ok(list.into())
+}
+
+/// `precedes` is asked whether a later value belongs strictly before an earlier one. The standard
+/// library's sorts cannot be stopped by an error, and may panic if the answers contradict each other.
+fn merge_sort(
+    values: &mut [Value],
+    spare: &mut Vec<Value>,
+    precedes: &mut impl FnMut(Value, Value) -> JsResult<bool>,
+) -> JsResult<()> {
+    if values.len() <= MAX_INSERTION {
+        return insertion_sort(values, precedes);
+    }
+    let middle = values.len() / 2;
+    merge_sort(&mut values[..middle], spare, precedes)?;
+    merge_sort(&mut values[middle..], spare, precedes)?;
+    if !precedes(values[middle], values[middle - 1])? {
+        return Ok(());
+    }
+    spare.clear();
+    spare.extend_from_slice(&values[..middle]);
+    let mut right = middle;
+    for (left, &earlier) in spare.iter().enumerate() {
+        while right < values.len() && precedes(values[right], earlier)? {
+            values[left + right - middle] = values[right];
+            right += 1;
+        }
+        values[left + right - middle] = earlier;
+    }
+    Ok(())
+}
+
+fn insertion_sort(
+    values: &mut [Value],
+    precedes: &mut impl FnMut(Value, Value) -> JsResult<bool>,
+) -> JsResult<()> {
+    for next in 1..values.len() {
+        let (value, mut low, mut high) = (values[next], 0, next);
+        while low < high {
+            let middle = low.midpoint(high);
+            if precedes(value, values[middle])? { high = middle } else { low = middle + 1 }
+        }
+        values.copy_within(low..next, low + 1);
+        values[low] = value;
+    }
+    Ok(())
+}

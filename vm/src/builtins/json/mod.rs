@@ -1,0 +1,35 @@
+//! `JSON`.
+
+mod parse;
+mod quote;
+mod revive;
+mod stringify;
+
+use hidden_class_heap::{Object, Value};
+
+use super::argument::as_function;
+use super::define::{self, Method};
+use crate::exception::JsResult;
+use crate::function::Args;
+use crate::vm::Vm;
+
+const FUNCTIONS: &[Method] = &[("parse", 2, parse), ("stringify", 3, stringify::stringify)];
+
+pub(super) fn install(vm: &mut Vm) -> Object {
+    define::namespace(vm, "JSON", FUNCTIONS)
+}
+
+/// The object that a reviver or replacer sees as `this` for the outermost value.
+fn outermost_holder(vm: &mut Vm, value: Value) -> JsResult<Object> {
+    let holder = vm.new_object(1);
+    vm.create_property(holder, vm.names.empty, value)?;
+    Ok(holder)
+}
+
+fn parse(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    let text = vm.to_flat(args.get(0))?;
+    let value = parse::parse(vm, text.units())?;
+    let Some(reviver) = as_function(args.get(1)) else { return Ok(value) };
+    let holder = outermost_holder(vm, value)?;
+    revive::revive(vm, holder, vm.names.empty, reviver)
+}

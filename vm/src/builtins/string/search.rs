@@ -1,0 +1,48 @@
+//! The methods that look for one string in another.
+
+use hidden_class_heap::{Flat, Value};
+
+use super::finder::Finder;
+use super::{length, this_text};
+use crate::builtins::argument::{clamped, given};
+use crate::exception::JsResult;
+use crate::function::Args;
+use crate::vm::Vm;
+
+pub(super) fn index_or_minus_one(index: Option<usize>) -> Value {
+    Value::int(index.map_or(-1, |index| index as i32))
+}
+
+#[inline]
+fn text_and_pattern(vm: &mut Vm, args: &Args<'_>) -> JsResult<(Flat, Flat)> {
+    Ok((this_text(vm, args)?, vm.to_flat(args.get(0))?))
+}
+
+pub(super) fn first(vm: &mut Vm, args: &Args<'_>) -> JsResult<Option<usize>> {
+    let (text, pattern) = text_and_pattern(vm, args)?;
+    let from = clamped(vm, args.get(1), length(text))?;
+    Ok(Finder::new(text.units(), pattern.units()).first(from as usize))
+}
+
+pub(super) fn last(vm: &mut Vm, args: &Args<'_>) -> JsResult<Option<usize>> {
+    let (text, pattern) = text_and_pattern(vm, args)?;
+    // `min` passes over `NaN`, which stands for the end.
+    let from = vm.to_number(args.get(1))?.min(length(text) as f64);
+    Ok(Finder::new(text.units(), pattern.units()).last(from as usize))
+}
+
+fn occurs_at(text: Flat, pattern: Flat, start: u64) -> bool {
+    let end = start + length(pattern);
+    end <= length(text) && text.units().slice(start as usize..end as usize) == pattern.units()
+}
+
+pub(super) fn starts_with(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    let (text, pattern) = text_and_pattern(vm, args)?;
+    Ok(occurs_at(text, pattern, clamped(vm, args.get(1), length(text))?).into())
+}
+
+pub(super) fn ends_with(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    let (text, pattern) = text_and_pattern(vm, args)?;
+    let end = given(args.get(1)).map_or(Ok(length(text)), |end| clamped(vm, end, length(text)))?;
+    Ok(end.checked_sub(length(pattern)).is_some_and(|start| occurs_at(text, pattern, start)).into())
+}
