@@ -163,6 +163,11 @@ impl<H: Host> Caches<H> {
         self.weight = weight;
     }
 
+    /// Each key with its tables, which between them have every live entry once.
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (&mut H::Key, &[Option<Shared<H>>])> {
+        self.by_key.iter_mut().map(|KeyTables { key, tables, .. }| (key, &tables[..]))
+    }
+
     /// Counts one more answer. At the budget, recounts; if that frees less than half, evicts everything.
     fn make_room(&mut self) {
         self.weight += 1;

@@ -80,6 +80,15 @@ impl<O> Entry<O> {
         self.holder.set(None);
     }
 
+    /// If `update` panics, the entry is left without a holder, and so misses.
+    pub(crate) fn update_holder(&self, update: impl FnOnce(&mut O)) {
+        let mut holder = self.holder.take();
+        if let Some(holder) = &mut holder {
+            update(holder);
+        }
+        self.holder.set(holder);
+    }
+
     /// The slot, if the answer is one that fits in a word.
     #[inline]
     pub(crate) fn word_slot(&self) -> Option<Slot> {

@@ -66,6 +66,10 @@ impl<H: Host> Tag<H> {
         &self.class
     }
 
+    pub(crate) fn parts_mut(&mut self) -> (Option<&mut H::Object>, &mut H::Class) {
+        (self.prototype.as_mut().map(|prototype| &mut prototype.object), &mut self.class)
+    }
+
     #[inline]
     pub(crate) fn prototype_id(&self) -> ShapeId {
         self.prototype.as_ref().map_or(ShapeId::NONE, Prototype::id)

@@ -50,6 +50,11 @@ struct Link {
     next: u16,
 }
 
+/// Makes the compiler put a branch aside, so that the other runs straight through.
+#[cold]
+#[inline(always)]
+fn out_of_line() {}
+
 impl Index {
     /// Callers keep an index smaller than this.
     pub(crate) const CAPACITY: usize = MAX_PLACES / 2;
@@ -72,10 +77,11 @@ impl Index {
         self.with(|places| {
             // SAFETY: buckets and places are masked, and both slices have `mask + 1` elements.
             unsafe {
-                let multiplier = match places.sole {
-                    0 => (*places.multipliers.get_unchecked(places.bucket(id))).into(),
-                    sole => sole,
-                };
+                let mut multiplier = places.sole;
+                if multiplier == 0 {
+                    out_of_line();
+                    multiplier = (*places.multipliers.get_unchecked(places.bucket(id))).into();
+                }
                 // Subtracting, where a site's word uses xor, keeps the compiler from merging the two loads.
                 places.words.get_unchecked(places.place(id, multiplier)).wrapping_sub(id)
             }

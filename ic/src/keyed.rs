@@ -38,6 +38,13 @@ impl<H: Host, Op> KeyedSite<H, Op> {
             Keys::None | Keys::Many => None,
         }
     }
+
+    /// See [`Site::update_key`]. It does nothing unless the site has a [`key`](Self::key).
+    pub fn update_key(&mut self, update: impl FnOnce(&mut H::Key)) {
+        if let Keys::One(site) = &mut self.0 {
+            site.update_key(update);
+        }
+    }
 }
 
 impl<H: Host, Op> Default for KeyedSite<H, Op> {

@@ -33,11 +33,14 @@
 #![no_std]
 
 extern crate alloc;
+#[cfg(feature = "sync")]
+extern crate std;
 
 mod ancestor;
 mod answer;
 mod caches;
 mod entry;
+mod guard;
 mod host;
 mod index;
 mod keyed;
@@ -46,11 +49,16 @@ mod model;
 mod resolve;
 mod sightings;
 mod site;
+#[cfg(feature = "sync")]
+pub mod sync;
 mod table;
+mod update;
 
 pub use ancestor::AncestorSite;
 pub use answer::{Define, Delete, Load, Operation, Store};
+pub use guard::GuardSite;
 pub use host::{Host, Prototype, Tag};
 pub use keyed::KeyedSite;
 pub use model::{Caching, Model, Options};
 pub use site::{DefineSite, DeleteSite, LoadSite, Probe, Site, State, StoreSite, Tier};
+pub use update::Held;

@@ -7,7 +7,7 @@ use core::fmt;
 use core::hash::Hash;
 
 use hidden_class_shapes::{
-    Equivalent, Error, Limits, Place, Reference, Removed, ShapeId, Shapes, Slot, Storage,
+    Equivalent, Error, Limits, Place, Property, Reference, Removed, ShapeId, Shapes, Slot, Storage,
 };
 
 use crate::caches::Caches;
@@ -53,7 +53,9 @@ pub struct Model<H: Host> {
     pub(crate) shapes: Shapes<H::Key, H::Attributes, Tag<H>>,
     pub(crate) caches: Caches<H>,
     pub(crate) caching: Caching,
-    epoch: u64,
+    pub(crate) epoch: u64,
+    #[cfg(feature = "sync")]
+    pub(crate) link: crate::sync::Link<H>,
 }
 
 impl<H: Host> Model<H> {
@@ -65,7 +67,14 @@ impl<H: Host> Model<H> {
     /// An empty model.
     pub fn with_options(options: Options) -> Self {
         let (shapes, caches) = (Shapes::with_limits(options.limits), Caches::new(options.cached_answers));
-        Self { shapes, caches, caching: options.caching, epoch: 0 }
+        Self {
+            shapes,
+            caches,
+            caching: options.caching,
+            epoch: 0,
+            #[cfg(feature = "sync")]
+            link: crate::sync::Link::NONE,
+        }
     }
 
     /// The shape table, to read.
@@ -147,6 +156,8 @@ impl<H: Host> Model<H> {
             ancestor = if shape.is_pinned() { next } else { ShapeId::NONE };
         }
         if self.changes_answers(shape) {
+            #[cfg(feature = "sync")]
+            self.link.announce_chains();
             self.caches.invalidate_chains();
         }
         self.shapes.set_tag(object, tag)
@@ -162,6 +173,8 @@ impl<H: Host> Model<H> {
         value: S::Value,
     ) -> Result<Slot, Error> {
         if self.changes_answers(object.shape()) {
+            #[cfg(feature = "sync")]
+            self.link.announce_key(&key);
             self.caches.invalidate(&key);
         }
         self.shapes.add(object, key, attributes, value)
@@ -178,6 +191,8 @@ impl<H: Host> Model<H> {
     ) -> Result<Place<H::Attributes, S::Value>, Error> {
         let shape = object.shape();
         if shape.is_pinned() && self.shapes.get(shape)?.find(&key).is_none() && self.changes_answers(shape) {
+            #[cfg(feature = "sync")]
+            self.link.announce_key(&key);
             self.caches.invalidate(&key);
         }
         self.shapes.find_or_add(object, key, attributes, value)
@@ -190,20 +205,55 @@ impl<H: Host> Model<H> {
         S: Storage,
         Q: Hash + Equivalent<H::Key> + ?Sized,
     {
-        let shape = object.shape();
-        if !shape.is_pinned() {
-            return self.shapes.remove(object, key);
+        self.remove_if(object, key, |_| true)
+    }
+
+    /// See [`Shapes::remove_if`].
+    #[inline(always)]
+    pub fn remove_if<S, Q>(
+        &mut self,
+        object: &mut S,
+        key: &Q,
+        allow: impl Fn(H::Attributes) -> bool,
+    ) -> Removal<H::Key, S::Value>
+    where
+        S: Storage,
+        Q: Hash + Equivalent<H::Key> + ?Sized,
+    {
+        if object.shape().is_pinned() {
+            self.remove_from_pinned(object, key, allow)
+        } else {
+            self.shapes.remove_if(object, key, allow)
         }
+    }
+
+    fn remove_from_pinned<S, Q>(
+        &mut self,
+        object: &mut S,
+        key: &Q,
+        allow: impl Fn(H::Attributes) -> bool,
+    ) -> Removal<H::Key, S::Value>
+    where
+        S: Storage,
+        Q: Hash + Equivalent<H::Key> + ?Sized,
+    {
+        let shape = object.shape();
         let view = self.shapes.get(shape)?;
-        let Some(slot) = view.find(key).map(|property| property.slot) else { return Ok(None) };
+        let Some(Property { slot, attributes }) = view.find(key) else { return Ok(None) };
+        if !allow(attributes) {
+            return Err(Error::Refused);
+        }
         self.epoch += 1;
         if !view.tag().walked.get() {
             return self.shapes.remove(object, key);
         }
         // Every key is hashed before anything moves, so a `Hash` that panics leaves no stale answer.
         let key_in = |slot| view.at(slot).map(|(key, _)| key).ok_or(Error::NoSuchSlot);
-        self.caches.invalidate(key_in(slot)?);
-        let moved = self.caches.inheriting_tables(key_in(Slot(view.len() as u32 - 1))?);
+        let (removed_key, last_key) = (key_in(slot)?, key_in(Slot(view.len() as u32 - 1))?);
+        #[cfg(feature = "sync")]
+        [removed_key, last_key].into_iter().for_each(|key| self.link.announce_key(key));
+        self.caches.invalidate(removed_key);
+        let moved = self.caches.inheriting_tables(last_key);
         let removed = self.shapes.remove(object, key)?;
         moved.for_each(|table| table.relocate(shape, slot));
         Ok(removed)
@@ -217,7 +267,10 @@ impl<H: Host> Model<H> {
         attributes: H::Attributes,
     ) -> Result<(), Error> {
         if self.changes_answers(object.shape()) {
-            self.caches.invalidate(self.shapes.get(object.shape())?.at(slot).ok_or(Error::NoSuchSlot)?.0);
+            let (key, _) = self.shapes.get(object.shape())?.at(slot).ok_or(Error::NoSuchSlot)?;
+            #[cfg(feature = "sync")]
+            self.link.announce_key(key);
+            self.caches.invalidate(key);
         }
         self.shapes.set_attributes(object, slot, attributes)
     }
@@ -229,7 +282,11 @@ impl<H: Host> Model<H> {
         change: impl Fn(&H::Key, H::Attributes) -> H::Attributes,
     ) -> Result<(), Error> {
         if self.changes_answers(object.shape()) {
-            self.shapes.get(object.shape())?.iter().for_each(|(key, _)| self.caches.invalidate(key));
+            for (key, _) in self.shapes.get(object.shape())? {
+                #[cfg(feature = "sync")]
+                self.link.announce_key(key);
+                self.caches.invalidate(key);
+            }
         }
         self.shapes.map_attributes(object, change)
     }
@@ -272,9 +329,14 @@ impl<H: Host> Model<H> {
     /// Frees the shapes that are not marked, and withdraws every answer that names one of them or a
     /// key which `key_is_live` rejects. Returns the number of shapes freed.
     pub fn sweep(&mut self, key_is_live: impl FnMut(&H::Key) -> bool) -> usize {
+        #[cfg(feature = "sync")]
+        self.link.before_sweep(&mut self.shapes);
         // Answers go first, so that none outlives its shape if dropping a key panics.
         self.caches.purge(key_is_live, |shape| self.shapes.is_marked(shape));
-        self.shapes.sweep()
+        let freed = self.shapes.sweep();
+        #[cfg(feature = "sync")]
+        self.link.after_sweep(&self.shapes);
+        freed
     }
 
     /// See [`Shapes::release`]. Nothing may still inherit from the object.

@@ -15,7 +15,7 @@ use crate::table::Table;
 use crate::{Define, Delete, Host, Load, Operation, Store};
 
 /// The most shapes that a site keeps for itself. Past this it shares its key's table.
-const POLYMORPHIC_LIMIT: usize = 8;
+pub(crate) const POLYMORPHIC_LIMIT: usize = 8;
 
 /// The cache of one place in a program that performs the operation `Op` with a fixed key.
 ///
@@ -85,6 +85,12 @@ impl<H: Host, Op> Site<H, Op> {
     #[inline]
     pub fn key(&self) -> &H::Key {
         &self.key
+    }
+
+    /// Gives the site the new address of its key, which a collector has moved. The answers are kept, so
+    /// it must be the same key. See [`Model::update_references`](crate::Model::update_references).
+    pub fn update_key(&mut self, update: impl FnOnce(&mut H::Key)) {
+        update(&mut self.key);
     }
 
     /// How many shapes the site has met.

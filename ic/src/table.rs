@@ -71,6 +71,10 @@ impl<O> Table<O> {
         entries.iter().filter(|(_, entry)| entry.other == holder).for_each(|(_, entry)| entry.slot.set(slot));
     }
 
+    pub(crate) fn update_holders(&self, mut update: impl FnMut(&mut O)) {
+        self.entries.borrow().iter().for_each(|(_, entry)| entry.update_holder(&mut update));
+    }
+
     /// Drops the entries, in time linear in their number, and keeps the words.
     pub(crate) fn clear_entries(&self) {
         for (shape, entry) in self.entries.take() {

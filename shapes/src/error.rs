@@ -17,6 +17,8 @@ pub enum Error {
     /// No shared shape stands for the result: the source is a dictionary, or the result would pass
     /// one of the [`Limits`](crate::Limits). Operations on objects make a dictionary instead.
     NeedsDictionary,
+    /// The caller's own test has refused the property.
+    Refused,
     /// The object would inherit from itself.
     Cycle,
 }
@@ -29,6 +31,7 @@ impl fmt::Display for Error {
             Self::DuplicateKey => "the object already has this key",
             Self::NoSuchSlot => "the shape has no such slot",
             Self::NeedsDictionary => "the result cannot be a shared shape",
+            Self::Refused => "the property's attributes do not allow this",
             Self::Cycle => "the object would inherit from itself",
         })
     }

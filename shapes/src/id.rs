@@ -84,7 +84,7 @@ pub(crate) struct Ids {
 
 impl Ids {
     pub(crate) fn shared(&mut self) -> ShapeId {
-        if self.next.is_multiple_of(1 << BLOCK_BITS) {
+        if self.next % (1 << BLOCK_BITS) == 0 {
             let block = NEXT_BLOCK
                 .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |n| n.checked_add(1))
                 .expect("the process has used all 2^46 shape ids");

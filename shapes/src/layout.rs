@@ -43,6 +43,10 @@ impl<K, A> Layout<K, A> {
         &self.entries
     }
 
+    pub(crate) fn keys_mut(&mut self) -> impl Iterator<Item = &mut K> {
+        self.entries.iter_mut().map(|(key, _)| key)
+    }
+
     /// Takes out the entries that no live shape sees. Hashes no key: they may be dead.
     pub(crate) fn drain_dead(&mut self) -> Drain<'_, (K, A)> {
         let live = self.live;

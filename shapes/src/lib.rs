@@ -33,6 +33,7 @@
 extern crate alloc;
 
 mod attributes;
+mod dictionaries;
 mod dictionary;
 mod error;
 mod id;
@@ -44,6 +45,7 @@ mod reclaim;
 mod storage;
 mod table;
 mod transition;
+mod update;
 mod view;
 
 pub use attributes::{Attributes, Flags};
@@ -55,4 +57,5 @@ pub use object::{Place, Removed};
 pub use reclaim::Reference;
 pub use storage::{Record, Storage};
 pub use table::Shapes;
+pub use update::ReferenceMut;
 pub use view::{Properties, Property, Shape};

@@ -29,7 +29,7 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
         if shape.is_pinned() {
             return self.get(shape).map(|_| shape);
         }
-        let dictionary = match self.dictionaries.remove(&shape) {
+        let dictionary = match self.dictionaries.remove(shape) {
             Some(dictionary) => dictionary,
             None => self.new_dictionary(shape)?,
         };
@@ -56,7 +56,8 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
         let target = self.replay(root, &properties, extensible)?;
 
         let node = &mut self.nodes[target];
-        node.backoff = node.backoff.max(self.dictionaries[&shape].backoff);
+        node.backoff =
+            node.backoff.max(self.dictionaries.get(shape).map_or(0, |dictionary| dictionary.backoff));
         gather(object, slots);
         object.set_shape(node.id);
         self.release(shape);
@@ -67,7 +68,7 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
     /// dictionary that has had many since its last add or remove. Returns whether it did, in which
     /// case slots have moved. Each attempt doubles the wait for the next.
     pub fn share_if_settled(&mut self, object: &mut impl Storage) -> bool {
-        let Some(dictionary) = self.dictionaries.get_mut(&object.shape()) else {
+        let Some(dictionary) = self.dictionaries.get_mut(object.shape()) else {
             return false;
         };
         dictionary.quiet_reads = dictionary.quiet_reads.saturating_add(1);
@@ -90,15 +91,20 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
             let dictionary = self.new_dictionary(shape)?;
             shape = self.install(object, dictionary, false);
         }
-        let dictionary = self.dictionaries.get_mut(&shape);
-        dictionary.map(|d| &mut **d).ok_or(Error::UnknownShape)
+        self.dictionaries.get_mut(shape).ok_or(Error::UnknownShape)
     }
 
     #[cold]
     fn new_dictionary(&mut self, shared: ShapeId) -> Result<Box<Dictionary<K, A, T>>, Error> {
         let node = self.nodes[self.node_key(shared)?];
         let tag = self.trees[node.tree].tag.clone();
-        let dictionary = Dictionary::new(self.properties_of(&node), tag, node.extensible, node.backoff);
+        let dictionary = Dictionary::new(
+            self.properties_of(&node),
+            self.hasher.clone(),
+            tag,
+            node.extensible,
+            node.backoff,
+        );
         self.dictionary_entries += dictionary.entries.len();
         Ok(Box::new(dictionary))
     }

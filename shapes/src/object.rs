@@ -116,28 +116,60 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
         S: Storage,
         Q: Hash + Equivalent<K> + ?Sized,
     {
-        let shape = object.shape();
-        if !shape.is_dictionary() {
-            let view = self.get(shape)?;
-            let Some(slot) = view.find(key).map(|property| property.slot) else {
-                return Ok(None);
-            };
-            let last = Slot::at(view.len() - 1);
-            let key = view.at(slot).ok_or(Error::NoSuchSlot)?.0.clone();
-            if let Ok(target) = self.with_removed(shape, slot) {
-                let value = object.remove(slot, last);
-                object.set_shape(target);
-                return Ok(Some(Removed { key, value, slot }));
+        self.remove_if(object, key, |_| true)
+    }
+
+    /// Like [`remove`](Self::remove), if `allow` accepts the property's attributes. A dictionary is
+    /// probed once.
+    ///
+    /// # Errors
+    /// Also [`Error::Refused`].
+    #[inline(always)]
+    pub fn remove_if<S, Q>(
+        &mut self,
+        object: &mut S,
+        key: &Q,
+        allow: impl Fn(A) -> bool,
+    ) -> Result<Option<Removed<K, S::Value>>, Error>
+    where
+        S: Storage,
+        Q: Hash + Equivalent<K> + ?Sized,
+    {
+        if !object.shape().is_dictionary() {
+            match self.remove_from_shared(object, key, &allow) {
+                Err(Error::NeedsDictionary) => {}
+                result => return result,
             }
         }
         let dictionary = self.dictionary_of(object)?;
-        let Some((slot, key)) = dictionary.remove(key) else {
-            return Ok(None);
+        let (slot, key) = match dictionary.remove(key, allow) {
+            Ok(removed) => removed,
+            Err(present) => return if present { Err(Error::Refused) } else { Ok(None) },
         };
-        let last = Slot::at(dictionary.entries.len());
+        let last = Slot(dictionary.entries.len() as u32);
         self.dictionary_entries -= 1;
-        object.swap(slot, last);
-        let value = object.pop(last);
+        Ok(Some(Removed { key, value: object.swap_remove(slot, last), slot }))
+    }
+
+    fn remove_from_shared<S, Q>(
+        &mut self,
+        object: &mut S,
+        key: &Q,
+        allow: impl Fn(A) -> bool,
+    ) -> Result<Option<Removed<K, S::Value>>, Error>
+    where
+        S: Storage,
+        Q: Hash + Equivalent<K> + ?Sized,
+    {
+        let view = self.get(object.shape())?;
+        let Some(Property { slot, attributes }) = view.find(key) else { return Ok(None) };
+        if !allow(attributes) {
+            return Err(Error::Refused);
+        }
+        let (last, key) = (Slot::at(view.len() - 1), view.at(slot).ok_or(Error::NoSuchSlot)?.0.clone());
+        let target = self.with_removed(object.shape(), slot)?;
+        let value = object.remove(slot, last);
+        object.set_shape(target);
         Ok(Some(Removed { key, value, slot }))
     }
 
@@ -153,8 +185,8 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
     ) -> Result<(), Error> {
         let shared = self.with_attributes(object.shape(), slot, attributes);
         if let Some(dictionary) = self.move_or_open(object, shared)? {
-            let entry = dictionary.entries.get_index_mut(slot.index());
-            entry.ok_or(Error::NoSuchSlot)?.1.attributes = attributes;
+            let entry = dictionary.entries.get_mut(slot.index());
+            entry.ok_or(Error::NoSuchSlot)?.attributes = attributes;
         }
         Ok(())
     }
@@ -168,8 +200,8 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
         let tag = self.get(object.shape())?.tag().clone();
         let shared = self.rebuilt(object.shape(), tag, &change);
         if let Some(dictionary) = self.move_or_open(object, shared)? {
-            for (key, entry) in &mut dictionary.entries {
-                entry.attributes = change(key, entry.attributes);
+            for entry in &mut dictionary.entries {
+                entry.attributes = change(&entry.key, entry.attributes);
             }
         }
         Ok(())

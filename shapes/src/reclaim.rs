@@ -23,9 +23,9 @@ impl<K, A, T> Shapes<K, A, T> {
     ///
     /// Mark and sweep in one pause: a shape made in between is unmarked.
     pub fn mark(&mut self, shape: ShapeId, mut visit: impl FnMut(Reference<'_, K, T>)) {
-        if let Some(dictionary) = self.dictionaries.get_mut(&shape) {
+        if let Some(dictionary) = shape.is_dictionary().then(|| self.dictionaries.get_mut(shape)).flatten() {
             if !core::mem::replace(&mut dictionary.marked, true) {
-                dictionary.entries.keys().for_each(|key| visit(Reference::Key(key)));
+                dictionary.entries.iter().for_each(|entry| visit(Reference::Key(&entry.key)));
                 visit(Reference::Tag(&dictionary.tag));
             }
             return;
@@ -52,7 +52,7 @@ impl<K, A, T> Shapes<K, A, T> {
     /// Whether `shape` has been marked, itself or as an ancestor, since the last sweep.
     pub fn is_marked(&self, shape: ShapeId) -> bool {
         if shape.is_dictionary() {
-            self.dictionaries.get(&shape).is_some_and(|dictionary| dictionary.marked)
+            self.dictionaries.get(shape).is_some_and(|dictionary| dictionary.marked)
         } else {
             self.by_id.get(&shape).is_some_and(|&node| self.nodes[node].marked)
         }
@@ -72,16 +72,15 @@ impl<K, A, T> Shapes<K, A, T> {
             core::mem::take(&mut layout.live) > 0
         });
 
-        let dead = self.dictionaries.extract_if(|_, dictionary| !core::mem::take(&mut dictionary.marked));
-        let dead_dictionaries: Vec<_> = dead.map(|(_, dictionary)| dictionary).collect();
-        self.dictionary_entries -= dead_dictionaries.iter().map(|dead| dead.entries.len()).sum::<usize>();
+        let dead = self.dictionaries.extract(|dictionary| !core::mem::take(&mut dictionary.marked));
+        self.dictionary_entries -= dead.iter().map(|(_, dead)| dead.entries.len()).sum::<usize>();
         before - self.len()
     }
 
     /// Frees the dictionary of an object that has died, without waiting for a sweep. A shared shape
     /// is left alone.
     pub fn release(&mut self, shape: ShapeId) {
-        if let Some(dictionary) = self.dictionaries.remove(&shape) {
+        if let Some(dictionary) = self.dictionaries.remove(shape) {
             self.dictionary_entries -= dictionary.entries.len();
         }
     }

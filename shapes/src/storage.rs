@@ -35,6 +35,13 @@ pub trait Storage {
         }
         self.pop(last)
     }
+
+    /// Takes out the value in `slot`, and moves the one in `last` there.
+    #[inline]
+    fn swap_remove(&mut self, slot: Slot, last: Slot) -> Self::Value {
+        self.swap(slot, last);
+        self.pop(last)
+    }
 }
 
 /// The simplest [`Storage`]: a shape and a `Vec`.

@@ -4,7 +4,6 @@
 //! but the last, or the same properties and is extensible. So each list of properties has exactly
 //! one node, and every other change is made by walking down from an ancestor.
 
-use alloc::boxed::Box;
 use core::fmt;
 use core::hash::{BuildHasher, Hash};
 
@@ -12,6 +11,7 @@ use hashbrown::{HashMap, HashTable};
 use rustc_hash::FxBuildHasher;
 use slotmap::{Key, SlotMap, new_key_type};
 
+use crate::dictionaries::Dictionaries;
 use crate::dictionary::Dictionary;
 use crate::id::Ids;
 use crate::layout::Layout;
@@ -75,7 +75,7 @@ pub struct Shapes<K, A = Flags, T = ()> {
     pub(crate) additions: HashTable<Hashed>,
     /// The results of all other transitions.
     pub(crate) edits: HashMap<(NodeKey, Edit<A>), NodeKey, FxBuildHasher>,
-    pub(crate) dictionaries: HashMap<ShapeId, Box<Dictionary<K, A, T>>, FxBuildHasher>,
+    pub(crate) dictionaries: Dictionaries<Dictionary<K, A, T>>,
     pub(crate) layout_entries: usize,
     pub(crate) dictionary_entries: usize,
     pub(crate) hasher: KeyHasher,
@@ -99,7 +99,7 @@ impl<K, A, T> Shapes<K, A, T> {
             roots: HashTable::new(),
             additions: HashTable::new(),
             edits: HashMap::default(),
-            dictionaries: HashMap::default(),
+            dictionaries: Dictionaries::new(),
             layout_entries: 0,
             dictionary_entries: 0,
             hasher: KeyHasher::default(),
@@ -125,7 +125,11 @@ impl<K, A, T> Shapes<K, A, T> {
 
     /// Whether `shape` is a live shape of this table.
     pub fn contains(&self, shape: ShapeId) -> bool {
-        self.by_id.contains_key(&shape) || self.dictionaries.contains_key(&shape)
+        if shape.is_dictionary() {
+            self.dictionaries.get(shape).is_some()
+        } else {
+            self.by_id.contains_key(&shape)
+        }
     }
 
     /// An estimate, in O(1), of the bytes that the shapes take. What keys and tags own is left out.
@@ -151,7 +155,7 @@ impl<K, A, T> Shapes<K, A, T> {
     pub(crate) fn node_key(&self, shape: ShapeId) -> Result<NodeKey, Error> {
         match self.by_id.get(&shape) {
             Some(&node) => Ok(node),
-            None if self.dictionaries.contains_key(&shape) => Err(Error::NeedsDictionary),
+            None if self.contains(shape) => Err(Error::NeedsDictionary),
             None => Err(Error::UnknownShape),
         }
     }

@@ -38,7 +38,7 @@ impl<K, A, T> Shapes<K, A, T> {
     #[inline(always)]
     pub fn get(&self, shape: ShapeId) -> Result<Shape<'_, K, A, T>, Error> {
         let form = if shape.is_dictionary() {
-            self.dictionaries.get(&shape).map(|d| Form::Dictionary(&**d))
+            self.dictionaries.get(shape).map(Form::Dictionary)
         } else {
             self.by_id.get(&shape).map(|&n| Form::Shared(&self.nodes[n]))
         };
@@ -97,8 +97,8 @@ impl<'a, K, A: Copy, T> Shape<'a, K, A, T> {
                 Some((key, *attributes))
             }
             Form::Dictionary(dictionary) => {
-                let (key, entry) = dictionary.entries.get_index(slot.index())?;
-                Some((key, entry.attributes))
+                let entry = dictionary.entries.get(slot.index())?;
+                Some((&entry.key, entry.attributes))
             }
         }
     }
@@ -120,19 +120,14 @@ impl<K: Eq + Hash + Clone, A: Copy, T> Shape<'_, K, A, T> {
     where
         Q: Hash + Equivalent<K> + ?Sized,
     {
-        let (index, attributes) = match self.form {
+        match self.form {
             Form::Shared(node) => {
                 let layout = self.table.layouts.get(node.layout)?;
                 let index = layout.position(&self.table.hasher, node.len.into(), key)?;
-                (index, layout.entries()[index].1)
+                Some(Property { slot: Slot(index as u32), attributes: layout.entries()[index].1 })
             }
-            Form::Dictionary(dictionary) => {
-                let (index, _, entry) = dictionary.entries.get_full(key)?;
-                (index, entry.attributes)
-            }
-        };
-        let slot = Slot(index as u32);
-        Some(Property { slot, attributes })
+            Form::Dictionary(dictionary) => dictionary.find(key),
+        }
     }
 }
 

@@ -141,6 +141,16 @@ iterator! {
     Values<V: Clone> -> V, |_key, value| value(V::clone)
 }
 
+/// The values are cloned, since other handles may lead to the object.
+impl<V: Clone, K: Key> IntoIterator for Object<V, K> {
+    type Item = (K, V);
+    type IntoIter = Iter<V, K>;
+
+    fn into_iter(self) -> Iter<V, K> {
+        self.iter()
+    }
+}
+
 impl<V: Clone, K: Key> IntoIterator for &Object<V, K> {
     type Item = (K, V);
     type IntoIter = Iter<V, K>;

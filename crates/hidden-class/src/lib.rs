@@ -42,7 +42,8 @@
 //! | its own cells or a tracing collector | [`shapes::Storage`] and [`ic::Model`] |
 //! | its own caches or a compiler, and needs only layouts | the ids and slots of [`shapes::Shapes`] |
 //!
-//! The crate is `no_std` with `alloc`. The feature `serde` reads and writes objects as maps.
+//! The crate is `no_std` with `alloc`. The feature `serde` reads and writes objects as maps. The
+//! feature `sync`, which needs `std`, lets the threads of a VM with its own cells share one shape table.
 
 #![no_std]
 
@@ -65,6 +66,8 @@ mod template;
 pub use error::Error;
 pub use hidden_class_ic as ic;
 pub use hidden_class_shapes as shapes;
+#[cfg(feature = "sync")]
+pub use ic::sync;
 pub use ic::{Caching, Options, State};
 pub use iter::{Iter, Keys, Values};
 pub use object::Object;

@@ -3,7 +3,7 @@
 use core::hash::Hash;
 
 use crate::error::known;
-use crate::shapes::{Attributes, Place, Property};
+use crate::shapes::{self, Attributes, Place, Property};
 use crate::{Equivalent, Error, Flags, Key, Object};
 
 /// These ignore the prototypes, and treat the value of an accessor as any other.
@@ -74,14 +74,11 @@ impl<V, K: Key> Object<V, K> {
     #[inline]
     pub fn remove<Q: Hash + Equivalent<K> + ?Sized>(&self, key: &Q) -> Result<Option<V>, Error> {
         self.0.slots.assert_unborrowed();
-        let mut model = self.model_to_edit();
-        let Some(found) = known(model.shapes().get(self.shape())).find(key) else { return Ok(None) };
-        if !found.attributes.is_configurable() {
-            return Err(Error::Permanent);
+        let removed = self.model_to_edit().remove_if(&mut self.storage(), key, Flags::is_configurable);
+        match removed {
+            Err(shapes::Error::Refused) => Err(Error::Permanent),
+            removed => Ok(known(removed).map(|removed| removed.value)),
         }
-        let removed = known(model.remove(&mut self.storage(), key));
-        drop(model);
-        Ok(removed.map(|removed| removed.value))
     }
 
     /// Removes every own property that is configurable. This is a way to break a cycle.

@@ -14,9 +14,8 @@ const CELL_AREA: usize = BLOCK_BYTES - TABLE_BYTES;
 /// Up to here every number of words is a size class, with that number.
 const EXACT_WORDS: usize = 65;
 /// The words of the larger classes, each of which divides a block with little waste.
-const LARGER: [usize; 18] = [80, 96, 112, 128, 160, 192, 256, 320, 384, 480, 640, 768, 960, 1280, 1536, 1920, 2560,
-    3840,
-];
+const LARGER: [usize; 18] =
+    [80, 96, 112, 128, 160, 192, 256, 320, 384, 480, 640, 768, 960, 1280, 1536, 1920, 2560, 3840];
 const CLASSES: usize = EXACT_WORDS + 1 + LARGER.len();
 
 #[derive(Clone, Copy, Default)]

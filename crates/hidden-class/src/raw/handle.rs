@@ -292,7 +292,7 @@ impl<V, K: Key> Lists<V, K> {
 
     #[inline]
     fn vacate(&mut self, number: usize) {
-        self.entries[number] = NonNull::without_provenance(NonZero::<usize>::MIN | self.free << 1);
+        self.entries[number] = NonNull::dangling().with_addr(NonZero::<usize>::MIN | (self.free << 1));
         self.free = number;
     }
 }

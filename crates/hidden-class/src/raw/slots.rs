@@ -1,8 +1,8 @@
 //! An object's values: a list that starts inside the object's allocation, and moves out if it outgrows it.
 //!
 //! The first `len` of the `capacity` values at `start` are initialised, and every access is checked
-//! against `len`. The list changes through `&self`, so it counts the references that it has lent and
-//! refuses to change while there is one. No method that changes it runs code of the user's.
+//! against `len`. The list changes through `&self`, so it notes when it has lent a reference and
+//! refuses to change meanwhile. No method that changes it runs code of the user's.
 
 use alloc::alloc::{alloc, dealloc, handle_alloc_error, realloc};
 use core::alloc::Layout;
@@ -20,8 +20,9 @@ pub(crate) struct Slots<V> {
     start: Cell<NonNull<V>>,
     len: Cell<u32>,
     capacity: Cell<u32>,
-    /// Each reader is a frame on a stack, so this cannot overflow.
-    readers: Cell<u32>,
+    /// The length, up to 255; but zero while a value is lent. One comparison with it checks the shape,
+    /// the bound and the borrow.
+    open: Cell<u8>,
     /// How many values fit in the object's allocation.
     inline: u16,
     /// Whether `start` is an allocation of its own.
@@ -34,8 +35,8 @@ impl<V> Slots<V> {
     #[inline]
     pub(crate) unsafe fn new(start: NonNull<V>, inline: u16) -> Self {
         let capacity = Cell::new(if size_of::<V>() == 0 { u32::MAX } else { inline.into() });
-        let (len, readers, moved_out) = Default::default();
-        Self { start: Cell::new(start), len, capacity, readers, inline, moved_out }
+        let (len, open, moved_out) = Default::default();
+        Self { start: Cell::new(start), len, capacity, open, inline, moved_out }
     }
 
     #[inline]
@@ -55,7 +56,14 @@ impl<V> Slots<V> {
 
     #[inline]
     pub(crate) fn is_borrowed(&self) -> bool {
-        self.readers.get() != 0
+        self.open.get() == 0 && self.len.get() != 0
+    }
+
+    /// The list is not borrowed.
+    #[inline(always)]
+    fn set_len(&self, len: u32) {
+        self.len.set(len);
+        self.open.set(len.min(u8::MAX.into()) as u8);
     }
 
     #[inline]
@@ -74,11 +82,10 @@ impl<V> Slots<V> {
         unsafe { self.start.get().add(slot.index()) }
     }
 
-    /// The value that a site's probe found, if any. One comparison checks both the shape and the
-    /// bound: the length's low byte is never above the length, and usually equals it.
+    /// The value that a site's probe found, if any, and if no value is lent.
     #[inline(always)]
     fn probed(&self, probe: Probe) -> Option<NonNull<V>> {
-        let slot = probe.slot(self.len.get() as u8)?;
+        let slot = probe.slot(self.open.get())?;
         // SAFETY: `Probe::slot` gives a slot below its argument, and so within the allocation.
         Some(unsafe { self.start.get().add(slot.index()) })
     }
@@ -99,9 +106,8 @@ impl<V> Slots<V> {
     /// `place` is one of the list's values.
     #[inline(always)]
     unsafe fn lend<R>(&self, place: NonNull<V>, read: impl FnOnce(&V) -> R) -> R {
-        self.readers.set(self.readers.get().wrapping_add(1));
-        let _reader = Reader(&self.readers);
-        // SAFETY: the value is initialised, and nothing moves or drops it while a reader is counted.
+        let _reader = Reader(&self.open, self.open.replace(0));
+        // SAFETY: the value is initialised, and nothing moves or drops it while the list is closed.
         read(unsafe { place.as_ref() })
     }
 
@@ -117,8 +123,8 @@ impl<V> Slots<V> {
     pub(crate) fn replace_probed(&self, probe: Probe, value: V) -> Result<V, V> {
         match self.probed(probe) {
             // SAFETY: as in `replace`.
-            Some(place) if !self.is_borrowed() => Ok(unsafe { place.replace(value) }),
-            _ => Err(value),
+            Some(place) => Ok(unsafe { place.replace(value) }),
+            None => Err(value),
         }
     }
 
@@ -138,7 +144,7 @@ impl<V> Slots<V> {
         }
         // SAFETY: the length is below the capacity.
         unsafe { self.start.get().add(len as usize).write(value) };
-        self.len.set(len + 1);
+        self.set_len(len + 1);
     }
 
     #[inline]
@@ -147,7 +153,7 @@ impl<V> Slots<V> {
         let last = self.len.get().wrapping_sub(1);
         // SAFETY: the value is initialised and not borrowed, and the new length leaves it out.
         let value = unsafe { self.at(Slot(last)).read() };
-        self.len.set(last);
+        self.set_len(last);
         if self.moved_out.get() && self.capacity.get() / 8 > last.max(MIN_SHRINK) {
             self.resize(self.capacity.get() / 4);
         }
@@ -209,12 +215,13 @@ impl Drop for Allocation {
     }
 }
 
-struct Reader<'a>(&'a Cell<u32>);
+/// Opens a list again, as far as it was open.
+struct Reader<'a>(&'a Cell<u8>, u8);
 
 impl Drop for Reader<'_> {
     #[inline(always)]
     fn drop(&mut self) {
-        self.0.set(self.0.get().wrapping_sub(1));
+        self.0.set(self.1);
     }
 }
 

@@ -1,0 +1,138 @@
+//! Runs `hcjs` as a user would.
+
+use std::fs;
+use std::io::{Read, Write};
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+fn hcjs(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hcjs"));
+    command.args(arguments).current_dir(env!("CARGO_TARGET_TMPDIR"));
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+/// Writes a file where `hcjs` runs, and returns its name.
+fn file<'a>(name: &'a str, contents: &[u8]) -> &'a str {
+    fs::write(Path::new(env!("CARGO_TARGET_TMPDIR")).join(name), contents).unwrap();
+    name
+}
+
+/// The exit code, standard output and standard error.
+fn outcome(Output { status, stdout, stderr }: Output) -> (i32, String, String) {
+    (status.code().unwrap(), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
+}
+
+fn run(arguments: &[&str]) -> (i32, String, String) {
+    outcome(hcjs(arguments).output().unwrap())
+}
+
+fn success(output: &str) -> (i32, String, String) {
+    (0, output.into(), String::new())
+}
+
+#[test]
+fn scripts_run_in_order_in_one_scope() {
+    let first = file("first.js", b"let order = ['first'];");
+    let second = file("second.js", "\u{feff}order.push('s\u{e9}cond');".as_bytes());
+    let arguments = [first, "-e", "order.push('code')", "-", second, "-e", "print(order)"];
+    let mut child = hcjs(&arguments).stdin(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(b"order.push('input')").unwrap();
+    assert_eq!(outcome(child.wait_with_output().unwrap()), success("first,code,input,s\u{e9}cond\n"));
+}
+
+#[test]
+fn code_may_start_with_a_hyphen() {
+    assert_eq!(run(&["-e", "-print(1)"]), success("1\n"));
+}
+
+#[test]
+fn every_mode_gives_the_same_answer() {
+    for option in ["--caches=on", "--caches=off", "--caches=verify", "--gc-stress"] {
+        assert_eq!(run(&[option, "-e", "console.log({ x: [1] }.x)"]), success("[ 1 ]\n"));
+    }
+}
+
+#[test]
+fn version() {
+    assert_eq!(run(&["--version"]), success(concat!("hcjs ", env!("CARGO_PKG_VERSION"), "\n")));
+}
+
+#[test]
+fn nothing_to_run_shows_the_usage() {
+    for arguments in [&[][..], &["--gc-stress"]] {
+        let (code, output, errors) = run(arguments);
+        assert_eq!((code, output.as_str()), (2, ""));
+        assert!(errors.contains("Usage: hcjs"), "{errors}");
+    }
+}
+
+#[test]
+fn a_bad_option_lists_the_choices() {
+    let (code, _, errors) = run(&["--caches=maybe", "-e", "1"]);
+    assert_eq!(code, 2);
+    assert!(errors.contains("on, off, verify"), "{errors}");
+}
+
+#[test]
+fn an_uncaught_exception_is_reported_after_the_output() {
+    let script =
+        file("throws.js", b"print('before');\nfunction fail() {\n  throw new TypeError('no');\n}\nfail();");
+    let report = "throws.js:3:3\n  throw new TypeError('no');\n  ^\nTypeError: no\n    \
+                  at fail (throws.js:3:3)\n    at throws.js:5:1\n";
+    let (mut reader, writer) = std::io::pipe().unwrap();
+    let status =
+        hcjs(&[script, "-e", "print('after')"]).stdout(writer.try_clone().unwrap()).stderr(writer).status();
+    let mut both = String::new();
+    reader.read_to_string(&mut both).unwrap();
+    assert_eq!((status.unwrap().code(), both), (Some(1), format!("before\n{report}")));
+}
+
+#[test]
+fn a_script_with_a_syntax_error_does_not_start() {
+    let (code, output, errors) = run(&["-e", "print(1); var = 2;"]);
+    assert_eq!((code, output.as_str()), (1, ""));
+    assert!(errors.starts_with("<eval>:1:15\n") && errors.contains("\nSyntaxError: "), "{errors}");
+}
+
+#[test]
+fn an_unreadable_file_is_named_with_the_cause() {
+    for (name, cause) in [("missing.js", "os error"), (file("latin1.js", b"'\xe9'"), "UTF-8")] {
+        let (code, _, errors) = run(&[name]);
+        assert_eq!(code, 1);
+        assert!(
+            errors.starts_with(&format!("hcjs: cannot read {name}: ")) && errors.contains(cause),
+            "{errors}"
+        );
+    }
+}
+
+#[test]
+fn runaway_recursion_is_an_error() {
+    for script in ["(function f() { f(); })()", "(function f() { [1].forEach(f); })()"] {
+        let (code, _, errors) = run(&["-e", script]);
+        assert_eq!(code, 1);
+        assert!(errors.contains("RangeError: Maximum call stack size exceeded"), "{errors}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let mut child = hcjs(&["-e", "for (;;) try { print('again'); } catch (error) {}"]).spawn().unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 6]).unwrap();
+    assert_eq!(outcome(child.wait_with_output().unwrap()), success(""));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_failed_write_is_reported() {
+    for (script, report) in [
+        ("print(1)", "hcjs: cannot write the output: No space left"),
+        ("for (;;) print(1)", "Error: Cannot write the output: No space left"),
+    ] {
+        let full = fs::File::options().write(true).open("/dev/full").unwrap();
+        let (code, _, errors) = outcome(hcjs(&["-e", script]).stdout(full).output().unwrap());
+        assert_eq!(code, 1);
+        assert!(errors.contains(report), "{errors}");
+    }
+}

@@ -1,0 +1,95 @@
+//! Runs every script under `tests/` in each mode, and compares what it prints with its `.out` file.
+//!
+//! A script that starts with `const N = …;` prints the same for any `N` from 2,000 up, so the slow modes
+//! and builds lower it. `scripts/prelude.js` runs first, in the same global scope.
+
+use std::cell::RefCell;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::{fs, thread};
+
+use hidden_class_vm::{Caching, Engine, Options};
+
+const FOLDERS: [&str; 4] = ["cases", "scripts/builtins", "scripts/language", "scripts/engine"];
+const PRELUDE: &str = include_str!("scripts/prelude.js");
+const SMALLEST_SIZE: &str = "const N = 2000;";
+/// Small, so that the scripts that exhaust it do so soon.
+const STACK_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Default)]
+struct Printed(Rc<RefCell<Vec<u8>>>);
+
+impl Write for Printed {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.borrow_mut().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn scripts() -> Vec<PathBuf> {
+    let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
+    let entries = FOLDERS.iter().flat_map(|folder| fs::read_dir(tests.join(folder)).unwrap());
+    let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "js"));
+    paths.sort();
+    paths
+}
+
+/// What the script prints, and then the report of its failure, if any.
+fn run(path: &Path, options: Options) -> String {
+    let mut source = fs::read_to_string(path).unwrap();
+    if source.starts_with("const N = ") && (options.gc_stress || cfg!(debug_assertions)) {
+        source.replace_range(..source.find('\n').unwrap(), SMALLEST_SIZE);
+    }
+    let printed = Printed::default();
+    let mut engine = Engine::new(options, printed.clone());
+    if !path.parent().unwrap().ends_with("cases") {
+        engine.run("prelude.js", PRELUDE).unwrap();
+    }
+    let failure = engine.run(path.file_name().unwrap().to_str().unwrap(), &source).err();
+    String::from_utf8(printed.0.take()).unwrap() + &failure.map(|error| error.to_string()).unwrap_or_default()
+}
+
+/// The first line that differs, if any.
+fn difference(path: &Path, options: Options) -> Option<String> {
+    let expected = fs::read_to_string(path.with_extension("out")).unwrap();
+    // A panic names its thread, and so the script.
+    let thread = thread::Builder::new().name(path.display().to_string()).stack_size(STACK_BYTES);
+    let actual = thread::scope(|scope| thread.spawn_scoped(scope, || run(path, options)).unwrap().join());
+    let actual = actual.unwrap_or_else(|_| "a panic".into());
+    (actual != expected).then(|| {
+        let same = actual.lines().zip(expected.lines()).take_while(|(a, b)| a == b).count();
+        let [actual, expected] = [&actual, &expected].map(|text| text.lines().nth(same).unwrap_or("the end"));
+        format!("{}, output line {}\n  expected: {expected}\n     found: {actual}", path.display(), same + 1)
+    })
+}
+
+fn check_all(caching: Caching, gc_stress: bool) {
+    let options = Options { caching, gc_stress };
+    let differences: Vec<_> = scripts().iter().filter_map(|path| difference(path, options)).collect();
+    assert!(differences.is_empty(), "{}", differences.join("\n"));
+}
+
+#[test]
+fn with_caches_on() {
+    check_all(Caching::On, false);
+}
+
+#[test]
+fn with_caches_off() {
+    check_all(Caching::Off, false);
+}
+
+#[test]
+fn with_caches_verified() {
+    check_all(Caching::Verify, false);
+}
+
+#[test]
+fn collecting_at_every_chance() {
+    check_all(Caching::On, true);
+}
