@@ -24,7 +24,8 @@ fn the_tour_prints_what_its_comments_say() {
 
 #[test]
 fn the_sample_runs() {
-    assert_eq!(outcome(&SAMPLE.replace("ticks = 10000", "ticks = 50")), "EXPECTED");
+    let short = SAMPLE.replace("ticks = 10000", "ticks = 50");
+    assert_eq!(outcome(&short), "bounces 266\nmeals 604\n");
 }
 
 #[test]
