@@ -15,6 +15,7 @@ use objects::{HashMaps, IndexMaps, Objects, Sites, Value, ValueOf};
 const OBJECTS: usize = 1000;
 /// Too many for a branch predictor to learn their order.
 const ACCESSES: usize = 65_536;
+const SHAPE_IDS: usize = 20_000;
 const COLD_SITES: usize = 16_384;
 const MAP_KEYS: usize = 100_000;
 /// The key that every object has.
@@ -48,9 +49,21 @@ fn keys(shape: usize) -> [u32; 4] {
     keys
 }
 
+/// Makes `count` literals with unrelated ones between them, so that their shapes' ids are scattered over
+/// about `SHAPE_IDS`.
+fn scattered<M: Objects>(objects: &M, count: usize, literal: impl Fn(usize) -> M::Literal) -> Vec<M::Literal> {
+    let mut unrelated = 1_000_000..;
+    let make = |(shape, n): (usize, usize)| {
+        let gap = n % (2 * (SHAPE_IDS / count - 4) + 1);
+        unrelated.by_ref().take(gap).for_each(|key| drop(objects.literal(None, &[key])));
+        literal(shape)
+    };
+    random().take(count).enumerate().map(make).collect()
+}
+
 fn population<M: Objects>(shapes: usize) -> Vec<M::Object> {
     let objects = M::default();
-    let literals: Vec<_> = (0..shapes).map(|shape| objects.literal(None, &keys(shape))).collect();
+    let literals = scattered(&objects, shapes, |shape| objects.literal(None, &keys(shape)));
     literals.iter().cycle().take(OBJECTS).map(|literal| M::build(literal, four_values())).collect()
 }
 
@@ -81,7 +94,7 @@ fn method<M: Objects>(bencher: &mut Bencher, shapes: usize) {
         Some(M::build(&objects.literal(parent.as_ref(), &names), methods))
     });
     let fields = |shape| keys(shape).map(|key| key + 50);
-    let literals: Vec<_> = (0..shapes).map(|shape| objects.literal(class.as_ref(), &fields(shape))).collect();
+    let literals = scattered(&objects, shapes, |shape| objects.literal(class.as_ref(), &fields(shape)));
     let instances = literals.iter().cycle().take(OBJECTS).map(|literal| M::build(literal, four_values()));
     visit(bencher, &instances.collect::<Vec<_>>(), KEY.into(), |object, site| integer(M::load(object, site)));
 }

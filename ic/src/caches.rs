@@ -15,6 +15,7 @@ use rustc_hash::FxBuildHasher;
 use crate::Host;
 use crate::answer::{INHERITING_OPERATIONS, OPERATIONS};
 use crate::entry::{Cached, Entry};
+use crate::recent::Recent;
 use crate::sightings::Sightings;
 use crate::table::Table;
 
@@ -38,6 +39,7 @@ pub(crate) struct Caches<H: Host> {
     /// The key tables that may have answers which rest on a chain of prototypes.
     dependent: Vec<Shared<H>>,
     sightings: Sightings,
+    pub(crate) recent: Recent<H>,
     /// At least the number of answers, and `TABLE_WEIGHT` for each table.
     weight: usize,
     budget: usize,
@@ -46,7 +48,7 @@ pub(crate) struct Caches<H: Host> {
 impl<H: Host> Caches<H> {
     pub(crate) fn new(budget: usize) -> Self {
         let (by_key, hasher, by_ancestor, sightings) = Default::default();
-        Self { by_key, hasher, by_ancestor, dependent: Vec::new(), sightings, weight: 0, budget }
+        Self { by_key, hasher, by_ancestor, dependent: Vec::new(), sightings, recent: Recent::new(), weight: 0, budget }
     }
 
     #[inline]
@@ -141,6 +143,7 @@ impl<H: Host> Caches<H> {
         mut key_is_live: impl FnMut(&H::Key) -> bool,
         is_live: impl Fn(ShapeId) -> bool,
     ) {
+        self.recent = Recent::new();
         let mut weight = 0;
         let mut keep = |table: &Shared<H>, owner_is_live: bool| {
             if owner_is_live {
@@ -165,6 +168,7 @@ impl<H: Host> Caches<H> {
 
     /// Each key with its tables, which between them have every live entry once.
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (&mut H::Key, &[Option<Shared<H>>])> {
+        self.recent = Recent::new();
         self.by_key.iter_mut().map(|KeyTables { key, tables, .. }| (key, &tables[..]))
     }
 

@@ -3,7 +3,8 @@
 //! A second probe would be mispredicted whenever shapes come in no particular order, and cost more
 //! than the rest of the access. So the hash is perfect: an id's bits choose a *bucket*, and each bucket
 //! has a multiplier that sends all its ids to places of their own. A collision picks a new one.
-//! A small index is all one bucket, and so saves the load that waits for the id.
+//! A small index is all one bucket, and so saves the load that waits for the id. A large one saves
+//! it by keeping a copy of its small payloads in a [`Span`], if its ids lie close together.
 
 #![allow(unsafe_code)]
 
@@ -15,6 +16,7 @@ use core::cell::UnsafeCell;
 use hidden_class_shapes::ShapeId;
 
 use crate::entry::EMPTY;
+use crate::span::Span;
 
 const MIN_PLACES: usize = 4;
 /// Places are numbered in 15 bits.
@@ -23,6 +25,7 @@ const MAX_PLACES: usize = 1 << 15;
 const MAX_UNDIVIDED: usize = 256;
 /// With at least three places in eight free, a few tries settle almost every bucket.
 const TRIES: usize = 256;
+const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
 const END: u16 = u16::MAX;
 
 /// Shared between sites, so it changes through `&self`. No method runs its caller's code.
@@ -31,7 +34,7 @@ pub(crate) struct Index(UnsafeCell<Places>);
 /// The slices all have `mask + 1` elements.
 struct Places {
     mask: usize,
-    /// The multiplier of the only bucket, or zero if there are as many buckets as places.
+    /// `SCATTER` times the multiplier of the only bucket, or zero if there are as many buckets as places.
     sole: u64,
     /// `id | payload`, by place.
     words: Box<[u64]>,
@@ -40,6 +43,7 @@ struct Places {
     /// Lists the places of each bucket. Look-ups never read it.
     links: Box<[Link]>,
     len: usize,
+    span: Span,
 }
 
 #[derive(Clone, Copy)]
@@ -54,6 +58,11 @@ struct Link {
 #[cold]
 #[inline(always)]
 fn out_of_line() {}
+
+#[inline(always)]
+fn scattered(multiplier: u16) -> u64 {
+    SCATTER.wrapping_mul(multiplier.into())
+}
 
 impl Index {
     /// Callers keep an index smaller than this.
@@ -73,19 +82,16 @@ impl Index {
     /// The payload of `shape`, or `EMPTY` or more if there is none.
     #[inline]
     pub(crate) fn probe(&self, shape: ShapeId) -> u64 {
-        let id = shape.to_bits();
-        self.with(|places| {
-            // SAFETY: buckets and places are masked, and both slices have `mask + 1` elements.
-            unsafe {
-                let mut multiplier = places.sole;
-                if multiplier == 0 {
-                    out_of_line();
-                    multiplier = (*places.multipliers.get_unchecked(places.bucket(id))).into();
-                }
-                // Subtracting, where a site's word uses xor, keeps the compiler from merging the two loads.
-                places.words.get_unchecked(places.place(id, multiplier)).wrapping_sub(id)
-            }
-        })
+        self.with(|places| places.probe(shape, |_| None))
+    }
+
+    /// Like `probe`, and faster; but [`Span::UNSURE`] may stand for any result.
+    #[inline(always)]
+    pub(crate) fn glance(&self, shape: ShapeId) -> u64 {
+        self.with(
+            #[inline(always)]
+            |places| places.probe(shape, |span| span.get(shape)),
+        )
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -102,6 +108,10 @@ impl Index {
                 homeless.extend(places.words.iter().filter(|&&word| word != EMPTY));
                 *places = Places::new(places.words.len() * 2);
                 homeless = homeless.into_iter().flat_map(|word| places.insert(word)).collect();
+            }
+            if places.sole == 0 {
+                let words = places.words.iter().filter(|&&word| word != EMPTY);
+                places.span.note(word, places.len, words.copied());
             }
         });
     }
@@ -126,12 +136,30 @@ impl Places {
     fn new(size: usize) -> Self {
         Self {
             mask: size - 1,
-            sole: (size <= MAX_UNDIVIDED).into(),
+            sole: if size <= MAX_UNDIVIDED { SCATTER } else { 0 },
             words: vec![EMPTY; size].into(),
             multipliers: vec![1; size].into(),
             links: vec![Link { first: END, next: END }; size].into(),
             len: 0,
+            span: Span::default(),
         }
+    }
+
+    #[inline(always)]
+    fn probe(&self, shape: ShapeId, shortcut: impl FnOnce(&Span) -> Option<u8>) -> u64 {
+        let id = shape.to_bits();
+        let mut multiplier = self.sole;
+        if multiplier == 0 {
+            if let Some(payload) = shortcut(&self.span) {
+                return payload.into();
+            }
+            out_of_line();
+            // SAFETY: buckets are masked, and the slice has `mask + 1` elements.
+            multiplier = scattered(*unsafe { self.multipliers.get_unchecked(self.bucket(id)) });
+        }
+        // SAFETY: the same holds for places. (Subtracting, where a site's word uses xor, keeps the
+        // compiler from merging the two loads.)
+        unsafe { self.words.get_unchecked(self.place(id, multiplier)) }.wrapping_sub(id)
     }
 
     /// One multiplier in twelve parts `n` ids among `n * n / 5` places, and soon almost none does.
@@ -140,10 +168,11 @@ impl Places {
         self.len * 8 < size * 5 && (self.sole == 0 || self.len * self.len < size * 5)
     }
 
-    /// An id's bits are evenly spread from bit 18 up.
+    /// Programs make shapes in strides, which no single product would spread.
     #[inline]
     fn bucket(&self, word: u64) -> usize {
-        if self.sole == 0 { (word >> 18) as usize & self.mask } else { 0 }
+        let product = (word & !EMPTY).wrapping_mul(SCATTER);
+        if self.sole == 0 { (product >> 18 ^ product >> 49) as usize & self.mask } else { 0 }
     }
 
     #[inline]
@@ -163,7 +192,7 @@ impl Places {
             // An even step keeps the multiplier odd.
             self.multipliers[bucket] = self.multipliers[bucket].wrapping_add(0x9e36);
             if self.sole != 0 {
-                self.sole = self.multipliers[bucket].into();
+                self.sole = scattered(self.multipliers[bucket]);
             }
             if members.iter().all(|&word| self.put(word)) {
                 return Vec::new();
@@ -175,7 +204,7 @@ impl Places {
 
     fn put(&mut self, word: u64) -> bool {
         let bucket = self.bucket(word);
-        let place = self.place(word & !EMPTY, self.multipliers[bucket].into());
+        let place = self.place(word & !EMPTY, scattered(self.multipliers[bucket]));
         let free = self.words[place] == EMPTY;
         if free {
             self.words[place] = word;
@@ -194,10 +223,11 @@ impl Places {
 
     fn remove(&mut self, id: u64) {
         let bucket = self.bucket(id);
-        let place = self.place(id, self.multipliers[bucket].into());
+        let place = self.place(id, scattered(self.multipliers[bucket]));
         if self.words[place] ^ id >= EMPTY {
             return;
         }
+        self.span.set(id | EMPTY);
         let first = usize::from(self.links[bucket].first);
         let mut before = first;
         while before != place && usize::from(self.links[before].next) != place {
@@ -234,5 +264,23 @@ mod tests {
         }
         assert_eq!(index.len(), index.to_vec().len());
         assert!(index.probe(ShapeId::NONE) >= EMPTY);
+    }
+
+    #[test]
+    fn holds_ids_at_any_stride_and_a_glance_agrees() {
+        for stride in (1..70).chain([128, 1000, 1 << 14, 1 << 20, 832_040]) {
+            let id = |n: u64| ShapeId::from_bits((n * stride + 5) << 18);
+            let index = Index::new();
+            (0..600).for_each(|n| index.insert(id(n * 7 % 600), (n * 7 % 600) as u16 % 300));
+            (0..600).step_by(5).for_each(|n| index.remove(id(n)));
+            assert_eq!(index.len(), 480);
+            for n in 0..700 {
+                let expected = (n < 600 && n % 5 != 0).then_some(n % 300);
+                let found = |payload: u64| Some(payload).filter(|&payload| payload < EMPTY);
+                assert_eq!(found(index.probe(id(n))), expected, "stride {stride}");
+                let glance = index.glance(id(n));
+                assert!(found(glance) == expected || (glance == Span::UNSURE && expected.is_none_or(|n| n > 254)));
+            }
+        }
     }
 }

@@ -46,11 +46,13 @@ mod index;
 mod keyed;
 mod lookup;
 mod model;
+mod recent;
 mod resolve;
 mod sightings;
 mod site;
 #[cfg(feature = "sync")]
 pub mod sync;
+mod span;
 mod table;
 mod update;
 

@@ -5,7 +5,7 @@
 
 use core::hash::Hash;
 
-use hidden_class_shapes::{Attributes, Equivalent, Error, ShapeId, Slot};
+use hidden_class_shapes::{Attributes, Equivalent, Error, Property, ShapeId, Slot};
 
 use crate::answer::INHERITING_OPERATIONS;
 use crate::entry::{Cached, Entry, WORD_SLOTS, kind};
@@ -65,22 +65,31 @@ impl<H: Host> Model<H> {
         Ok(answer::<H, _>(&self.resolve_load(shape, key)?))
     }
 
-    #[inline(never)]
-    fn miss<Op: Operation<H>>(&mut self, site: &mut Site<H, Op>, shape: ShapeId) -> Result<Op, Error> {
-        self.first_fill(site, shape).and_then(Op::own).map_or_else(|| self.fill(site, shape), Ok)
+    /// A short way through a site's first run, which for most code is the only one. It fills a new site,
+    /// and gives the slot, if the key is own data that was lately found in this shape.
+    /// [`lookup`](Self::lookup) tries it too.
+    #[inline(always)]
+    pub fn recall<Op: Operation<H>>(&self, site: &mut Site<H, Op>, shape: ShapeId) -> Option<Slot> {
+        let own = self.caches.recent.get(shape, site.key()).filter(|_| site.is_new())?;
+        start(site, shape, own)
     }
 
-    /// The short way through a site's first run, which for most code is the only one.
+    #[inline(never)]
+    fn miss<Op: Operation<H>>(&mut self, site: &mut Site<H, Op>, shape: ShapeId) -> Result<Op, Error> {
+        let slot = self.recall(site, shape).or_else(|| self.first_fill(site, shape));
+        slot.and_then(Op::own).map_or_else(|| self.fill(site, shape), Ok)
+    }
+
     #[inline]
-    fn first_fill<Op: Operation<H>>(&self, site: &mut Site<H, Op>, shape: ShapeId) -> Option<Slot> {
+    fn first_fill<Op: Operation<H>>(&mut self, site: &mut Site<H, Op>, shape: ShapeId) -> Option<Slot> {
         if !site.is_new() || shape.is_dictionary() || self.caching == Caching::Off {
             return None;
         }
-        let own = self.shapes.get(shape).ok()?.find(site.key())?;
-        (Op::is_direct(own.attributes) && u64::from(own.slot.0) < WORD_SLOTS).then(|| {
-            site.start(shape, own.slot);
-            own.slot
-        })
+        let own = self.shapes.get(shape).ok()?.find(site.key()).filter(|own| u64::from(own.slot.0) < WORD_SLOTS)?;
+        if self.caching == Caching::On {
+            self.caches.recent.note(shape, site.key(), own);
+        }
+        start(site, shape, own)
     }
 
     #[inline(never)]
@@ -165,6 +174,14 @@ impl<H: Host> Model<H> {
             inherited => inherited,
         })
     }
+}
+
+#[inline(always)]
+fn start<H: Host, Op: Operation<H>>(site: &mut Site<H, Op>, shape: ShapeId, own: Property<H::Attributes>) -> Option<Slot> {
+    Op::is_direct(own.attributes).then(|| {
+        site.start(shape, own.slot);
+        own.slot
+    })
 }
 
 /// Whether the shape changes in place without the model withdrawing answers about it.

@@ -11,6 +11,7 @@ use core::marker::PhantomData;
 use hidden_class_shapes::{ShapeId, Slot};
 
 use crate::entry::{Cached, EMPTY, Entry, WORD_SLOTS};
+use crate::span::Span;
 use crate::table::Table;
 use crate::{Define, Delete, Host, Load, Operation, Store};
 
@@ -124,7 +125,7 @@ impl<H: Host, Op> Site<H, Op> {
     /// Like [`word`](Self::word), for the words of the site's table.
     #[inline]
     pub fn table_word(&self, shape: ShapeId, len: u8) -> Option<Slot> {
-        within(self.table.as_ref()?.index.probe(shape), len.into())
+        within(self.table.as_ref()?.index.glance(shape), len.into())
     }
 
     /// Looks `shape` up in whichever tier the site uses, for a host that has one path for them all.
@@ -133,7 +134,7 @@ impl<H: Host, Op> Site<H, Op> {
     pub fn probe(&self, shape: ShapeId) -> Probe {
         Probe(match &self.table {
             None => self.word ^ shape.to_bits(),
-            Some(table) => table.index.probe(shape),
+            Some(table) => table.index.glance(shape),
         })
     }
 
@@ -215,6 +216,7 @@ impl<H: Host, Op: Operation<H>> Site<H, Op> {
     pub fn follow(&self, shape: ShapeId, probe: Probe) -> Option<Op> {
         match (&self.entry, &self.table) {
             (Some(_), _) => self.entry(shape),
+            (None, Some(table)) if probe.0 == Span::UNSURE => self::probe::<H, Op>(table, shape),
             (None, Some(table)) => follow::<H, Op>(table, shape, probe.0),
             (None, None) => Op::own(within(probe.0, WORD_SLOTS)?),
         }

@@ -33,7 +33,7 @@ impl<D> Dictionaries<D> {
 
     #[inline(always)]
     fn position(&self, id: ShapeId) -> Option<usize> {
-        let guess = &self.guesses[(id.to_bits() >> 58) as usize];
+        let guess = &self.guesses[id.since(ShapeId::NONE) as usize % GUESSES];
         let at = guess.load(Relaxed) as usize;
         if self.all.get_index(at).is_some_and(|(&found, _)| found == id) {
             Some(at)

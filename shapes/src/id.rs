@@ -23,7 +23,7 @@ impl ShapeId {
     /// The id of no shape.
     pub const NONE: Self = Self(0);
 
-    /// The id as a word with its low 16 bits zero. The high bits are evenly spread.
+    /// The id as a word with its low 16 bits zero.
     #[inline]
     pub const fn to_bits(self) -> u64 {
         self.0
@@ -33,6 +33,19 @@ impl ShapeId {
     #[inline]
     pub const fn from_bits(word: u64) -> Self {
         Self(word & !0xffff)
+    }
+
+    /// How many ids after the shared shape `base` this one was issued. A table issues them in order.
+    /// It is at least 2^45 for an earlier id, and for a dictionary.
+    #[inline]
+    pub const fn since(self, base: Self) -> u64 {
+        self.0.wrapping_sub(base.0).rotate_right(SERIAL_SHIFT)
+    }
+
+    /// The shared shape's id that comes `count` before this one, or else [`NONE`](Self::NONE).
+    #[inline]
+    pub const fn before(self, count: u32) -> Self {
+        Self((self.0 >> SERIAL_SHIFT).saturating_sub(count as u64) << SERIAL_SHIFT)
     }
 
     /// Whether the shape is private to one object, and changes in place.
@@ -91,20 +104,10 @@ impl Ids {
             self.next = u64::from(block) << BLOCK_BITS;
         }
         self.next += 1;
-        ShapeId(scatter(self.next - 1) << SERIAL_SHIFT)
+        ShapeId((self.next - 1) << SERIAL_SHIFT)
     }
 
     pub(crate) fn dictionary(&mut self, pinned: bool) -> ShapeId {
         ShapeId(self.shared().0 | DICTIONARY | if pinned { PINNED } else { 0 })
     }
-}
-
-/// A bijection on serials that keeps zero. Programs make shapes in strides, and caches index by
-/// an id's bits without hashing it first.
-fn scatter(mut serial: u64) -> u64 {
-    for odd in [0x9e37_79b9_7f4a_7c15_u64, 0xd6e8_feb8_6659_fd93] {
-        serial = serial.wrapping_mul(odd) & ((1 << SERIAL_BITS) - 1);
-        serial ^= serial >> (SERIAL_BITS / 2);
-    }
-    serial
 }

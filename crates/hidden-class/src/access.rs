@@ -115,6 +115,19 @@ impl<V: Clone, K: Key> Object<V, K> {
         site: &LoadSite<K>,
         getter: impl FnOnce(V) -> Result<V, E>,
     ) -> Result<Option<V>, E> {
+        let recalled = self.0.realm.model().recall(&mut site.0.0.borrow_mut(), self.shape());
+        match recalled {
+            Some(slot) => Ok(Some(self.value(None, slot))),
+            None => self.load_in_full(site, getter),
+        }
+    }
+
+    #[inline(never)]
+    fn load_in_full<E>(
+        &self,
+        site: &LoadSite<K>,
+        getter: impl FnOnce(V) -> Result<V, E>,
+    ) -> Result<Option<V>, E> {
         self.finish_load(self.locate(site), getter)
     }
 

@@ -53,7 +53,7 @@ impl<'a> Tracer<'a> {
     #[inline]
     pub fn shape(&mut self, shape: ShapeId) {
         let Some((model, recent)) = &mut self.shapes else { return };
-        let recent = &mut recent[(shape.to_bits() >> 32) as usize % RECENT_SHAPES];
+        let recent = &mut recent[shape.since(ShapeId::NONE) as usize % RECENT_SHAPES];
         if shape != ShapeId::NONE && std::mem::replace(recent, shape) != shape {
             model.mark(shape, |reference| {
                 let value = match reference {
