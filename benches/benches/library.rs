@@ -51,7 +51,11 @@ fn keys(shape: usize) -> [u32; 4] {
 
 /// Makes `count` literals with unrelated ones between them, so that their shapes' ids are scattered over
 /// about `SHAPE_IDS`.
-fn scattered<M: Objects>(objects: &M, count: usize, literal: impl Fn(usize) -> M::Literal) -> Vec<M::Literal> {
+fn scattered<M: Objects>(
+    objects: &M,
+    count: usize,
+    literal: impl Fn(usize) -> M::Literal,
+) -> Vec<M::Literal> {
     let mut unrelated = 1_000_000..;
     let make = |(shape, n): (usize, usize)| {
         let gap = n % (2 * (SHAPE_IDS / count - 4) + 1);

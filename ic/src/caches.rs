@@ -48,7 +48,16 @@ pub(crate) struct Caches<H: Host> {
 impl<H: Host> Caches<H> {
     pub(crate) fn new(budget: usize) -> Self {
         let (by_key, hasher, by_ancestor, sightings) = Default::default();
-        Self { by_key, hasher, by_ancestor, dependent: Vec::new(), sightings, recent: Recent::new(), weight: 0, budget }
+        Self {
+            by_key,
+            hasher,
+            by_ancestor,
+            dependent: Vec::new(),
+            sightings,
+            recent: Recent::new(),
+            weight: 0,
+            budget,
+        }
     }
 
     #[inline]

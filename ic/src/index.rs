@@ -279,7 +279,9 @@ mod tests {
                 let found = |payload: u64| Some(payload).filter(|&payload| payload < EMPTY);
                 assert_eq!(found(index.probe(id(n))), expected, "stride {stride}");
                 let glance = index.glance(id(n));
-                assert!(found(glance) == expected || (glance == Span::UNSURE && expected.is_none_or(|n| n > 254)));
+                assert!(
+                    found(glance) == expected || (glance == Span::UNSURE && expected.is_none_or(|n| n > 254))
+                );
             }
         }
     }

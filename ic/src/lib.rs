@@ -50,9 +50,9 @@ mod recent;
 mod resolve;
 mod sightings;
 mod site;
+mod span;
 #[cfg(feature = "sync")]
 pub mod sync;
-mod span;
 mod table;
 mod update;
 

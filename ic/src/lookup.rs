@@ -85,7 +85,8 @@ impl<H: Host> Model<H> {
         if !site.is_new() || shape.is_dictionary() || self.caching == Caching::Off {
             return None;
         }
-        let own = self.shapes.get(shape).ok()?.find(site.key()).filter(|own| u64::from(own.slot.0) < WORD_SLOTS)?;
+        let own =
+            self.shapes.get(shape).ok()?.find(site.key()).filter(|own| u64::from(own.slot.0) < WORD_SLOTS)?;
         if self.caching == Caching::On {
             self.caches.recent.note(shape, site.key(), own);
         }
@@ -177,7 +178,11 @@ impl<H: Host> Model<H> {
 }
 
 #[inline(always)]
-fn start<H: Host, Op: Operation<H>>(site: &mut Site<H, Op>, shape: ShapeId, own: Property<H::Attributes>) -> Option<Slot> {
+fn start<H: Host, Op: Operation<H>>(
+    site: &mut Site<H, Op>,
+    shape: ShapeId,
+    own: Property<H::Attributes>,
+) -> Option<Slot> {
     Op::is_direct(own.attributes).then(|| {
         site.start(shape, own.slot);
         own.slot

@@ -41,7 +41,8 @@ impl Span {
     /// Follows an insertion into an index that now has `len` words. The range grows with room to spare
     /// on both sides, so this is amortised O(1).
     pub(crate) fn note(&mut self, word: u64, len: usize, words: impl Iterator<Item = u64> + Clone) {
-        let fits = |word: &u64| u64::from(*word as u16) < Self::UNSURE && !ShapeId::from_bits(*word).is_dictionary();
+        let fits =
+            |word: &u64| u64::from(*word as u16) < Self::UNSURE && !ShapeId::from_bits(*word).is_dictionary();
         if self.set(word) || !fits(&word) || len < self.retry_at {
             return;
         }
