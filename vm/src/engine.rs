@@ -3,11 +3,13 @@
 use std::io::{self, Write};
 
 use hidden_class_bytecode::FunctionIndex;
-use hidden_class_heap::{Kind, Value};
+use hidden_class_heap::{Attributes, Boxed, Kind, Value};
 use hidden_class_ic::Caching;
 
-use crate::exception::JsResult;
+use crate::exception::{ErrorKind, JsResult, Thrown};
+use crate::function::Args;
 use crate::interpreter::{self, Code};
+use crate::object::Descriptor;
 use crate::report::{Error, Source};
 use crate::unit::Unit;
 use crate::vm::Vm;
@@ -47,6 +49,16 @@ impl Engine {
         self.run_then(name, source, |vm, value| Ok(vm.to_flat(value)?.units().to_string()))
     }
 
+    /// Defines a global function that runs its argument as a script, and returns the script's value.
+    pub fn define_script_runner(&mut self, name: &str) {
+        let vm = &mut *self.vm;
+        let (key, code) = (vm.key(name), vm.register(run_argument, false));
+        let function = vm.new_native(code, key.stored(), 1.0, Value::UNDEFINED);
+        let descriptor = Descriptor::data(function.into(), Attributes::HIDDEN);
+        // It is refused only if a script has made the name permanent.
+        vm.enter(|vm| drop(vm.try_define_property(vm.realm.global, key, &descriptor)));
+    }
+
     /// Flushes the output.
     pub fn flush(&mut self) -> io::Result<()> {
         self.vm.output.flush()
@@ -74,12 +86,25 @@ impl Engine {
             if let Err(position) = vm.declare_globals(&unit) {
                 return Err(Error { location: Some(unit.source.location(position)), ..uncaught(vm) });
             }
-            let code = Code::new(&mut vm.heap, unit, FunctionIndex(0));
-            let main = vm.heap.object(vm.realm.closure, Value::UNDEFINED, [code.into(), Value::UNDEFINED]);
-            let result = vm.call(main.into(), vm.realm.global.into(), &[]);
-            result.and_then(|value| finish(vm, value)).map_err(|_| uncaught(vm))
+            start(vm, unit).and_then(|value| finish(vm, value)).map_err(|_| uncaught(vm))
         })
     }
+}
+
+/// Runs a script whose globals have been declared.
+fn start(vm: &mut Vm, unit: Boxed<Unit>) -> JsResult {
+    let code = Code::new(&mut vm.heap, unit, FunctionIndex(0));
+    let main = vm.heap.object(vm.realm.closure, Value::UNDEFINED, [code.into(), Value::UNDEFINED]);
+    vm.call(main.into(), vm.realm.global.into(), &[])
+}
+
+fn run_argument(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    let source = Source::new("<script>", &vm.to_flat(args.get(0))?.units().to_string());
+    let script =
+        hidden_class_compiler::compile(&source.text).map_err(|error| vm.error(ErrorKind::Syntax, error))?;
+    let unit = vm.heap.boxed(Unit::new(source, script));
+    vm.declare_globals(&unit).map_err(|_| Thrown::pending())?;
+    start(vm, unit)
 }
 
 fn uncaught(vm: &mut Vm) -> Error {
