@@ -83,7 +83,7 @@ impl<'a, O: Objects> Compiler<'a, O> {
     /// `name(parameter, …) statement… end`
     fn method(&mut self) -> Result<(Symbol, Value<O>)> {
         let (name, parameters) = (self.tokens.name()?, self.names()?);
-        let method = Method { entry: self.program.code.len() as u32, arity: parameters.len() as u32 };
+        let method = Method::new(self.program.code.len(), parameters.len() as u8);
         let outer = (std::mem::take(&mut self.variables), std::mem::take(&mut self.free));
         for name in ["self"].into_iter().chain(parameters) {
             self.reserve()?;
@@ -242,7 +242,7 @@ impl<'a, O: Objects> Compiler<'a, O> {
         }
         let value = match self.tokens.peek() {
             "nil" => Value::Nil,
-            token @ ("true" | "false") => Value::Boolean(token == "true"),
+            token @ ("true" | "false") => Value::from(token == "true"),
             token if token.starts_with('"') => Value::Text(Rc::new(token.trim_matches('"').into())),
             token => Value::Integer(token.parse().or_else(|_| self.tokens.expected("a value"))?),
         };

@@ -47,7 +47,7 @@ fn command() -> Result<(), String> {
     };
     let start = Instant::now();
     execute(&source, &mut io::stdout()).map_err(|error| error.to_string())?;
-    eprintln!("{:.0?}", start.elapsed());
+    eprintln!("{} ms", start.elapsed().as_millis());
     Ok(())
 }
 

@@ -36,11 +36,15 @@ pub trait Objects: Clone + Default {
 }
 
 /// What a variable or a field holds.
-#[derive(Clone, Default)]
+///
+/// Each payload is one whole word, so a value travels in two registers. A `bool` or a pair of `u32`s
+/// here would send every value through the stack.
+#[derive(Default)]
 pub enum Value<O: Objects> {
     #[default]
     Nil,
-    Boolean(bool),
+    False,
+    True,
     Integer(i64),
     Text(Rc<String>),
     Method(Method),
@@ -49,16 +53,55 @@ pub enum Value<O: Objects> {
 
 /// Where a method's code starts, and how many arguments it takes besides `self`.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Method {
-    pub entry: u32,
-    pub arity: u32,
+pub struct Method(u64);
+
+impl Method {
+    pub fn new(entry: usize, arity: u8) -> Self {
+        Self((entry as u64) << 8 | u64::from(arity))
+    }
+
+    pub fn entry(self) -> usize {
+        (self.0 >> 8) as usize
+    }
+
+    pub fn arity(self) -> u8 {
+        self.0 as u8
+    }
+}
+
+/// Tests for the three common variants. A derived `Clone` would jump through a table at every load.
+impl<O: Objects> Clone for Value<O> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        #[cold]
+        #[inline(never)]
+        fn rare<O: Objects>(value: &Value<O>) -> Value<O> {
+            match value {
+                Value::False => Value::False,
+                Value::True => Value::True,
+                Value::Text(text) => Value::Text(text.clone()),
+                _ => Value::Nil,
+            }
+        }
+        match self {
+            Self::Integer(value) => Self::Integer(*value),
+            Self::Method(method) => Self::Method(*method),
+            Self::Object(object) => Self::Object(object.clone()),
+            _ => rare(self),
+        }
+    }
+}
+
+impl<O: Objects> From<bool> for Value<O> {
+    fn from(holds: bool) -> Self {
+        if holds { Self::True } else { Self::False }
+    }
 }
 
 impl<O: Objects> PartialEq for Value<O> {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Nil, Self::Nil) => true,
-            (Self::Boolean(a), Self::Boolean(b)) => a == b,
+            (Self::Nil, Self::Nil) | (Self::False, Self::False) | (Self::True, Self::True) => true,
             (Self::Integer(a), Self::Integer(b)) => a == b,
             (Self::Text(a), Self::Text(b)) => a == b,
             (Self::Method(a), Self::Method(b)) => a == b,
@@ -72,7 +115,8 @@ impl<O: Objects> fmt::Display for Value<O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Nil => f.write_str("nil"),
-            Self::Boolean(value) => value.fmt(f),
+            Self::False => f.write_str("false"),
+            Self::True => f.write_str("true"),
             Self::Integer(value) => value.fmt(f),
             Self::Text(value) => value.fmt(f),
             Self::Method(_) => f.write_str("<method>"),
