@@ -24,6 +24,8 @@ impl<H: Host> Model<H> {
     /// move, with [`Site::update_key`](crate::Site::update_key); a [`Prototype`](crate::Prototype) that
     /// the host has kept is out of date.
     pub fn update_references(&mut self, mut update: impl FnMut(Held<'_, H>)) {
+        #[cfg(feature = "sync")]
+        self.link.announce_move();
         self.shapes.update_references(|reference| match reference {
             ReferenceMut::Key(key) => update(Held::Key(key)),
             ReferenceMut::Tag(tag) => {

@@ -8,7 +8,7 @@ use std::sync::{Arc, Barrier, Mutex};
 use std::thread;
 
 use hidden_class_ic::sync::{Lease, ModelGuard, SharedModel, ThreadModel};
-use hidden_class_ic::{AncestorSite, Caching, Host, Load, LoadSite, Model, Options, Store, StoreSite};
+use hidden_class_ic::{AncestorSite, Caching, Held, Host, Load, LoadSite, Model, Options, Store, StoreSite};
 use hidden_class_shapes::{Error, Flags, Record, Reference, ShapeId, Slot, Storage};
 
 struct Vm;
@@ -176,6 +176,22 @@ fn a_thread_that_falls_behind_the_log_drops_its_answers() {
     });
     assert_eq!(here.lookup(&mut sites[0], child), Ok(Load::Inherited(0, Slot(0))));
     assert_eq!(sites[1].get(child), None);
+}
+
+#[test]
+fn a_move_without_a_sweep_reaches_other_threads() {
+    let mut here = SharedModel::<Vm>::new().attach();
+    let (_, child) = family(&mut here.lock(), 0, &[1]);
+    let mut site = LoadSite::new(1);
+    assert_eq!(here.lookup(&mut site, child), Ok(Load::Inherited(0, Slot(0))));
+    elsewhere(&here, |model| {
+        model.update_references(|held| {
+            if let Held::Object(address) = held {
+                *address += 7;
+            }
+        });
+    });
+    assert_eq!(here.lookup(&mut site, child), Ok(Load::Inherited(7, Slot(0))));
 }
 
 #[test]

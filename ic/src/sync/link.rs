@@ -92,6 +92,13 @@ impl<H: Host> Link<H> {
         }
     }
 
+    /// Announces that keys and handles are about to move. Only this thread's caches can follow them.
+    pub(crate) fn announce_move(&mut self) {
+        if let Some(records) = &mut self.0 {
+            records.journal.restart();
+        }
+    }
+
     pub(crate) fn before_sweep(&mut self, shapes: &mut Table<H>) {
         if let Some(records) = &mut self.0 {
             records.journal.restart();
