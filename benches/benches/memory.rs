@@ -10,10 +10,14 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use hidden_class::ic::{Host, Load, LoadSite, Model, Store, StoreSite};
+use hidden_class::shapes::Record;
 use objects::{HashMaps, IndexMaps, Objects, Sites, Value};
 
 const OBJECTS: usize = 100_000;
 const MILLION: u32 = 1_000_000;
+/// The tracing host collects when it has this many objects.
+const HEAP_OBJECTS: usize = 2000;
 
 static LIVE: AtomicUsize = AtomicUsize::new(0);
 static PEAK: AtomicUsize = AtomicUsize::new(0);
@@ -66,17 +70,51 @@ fn map<M: Objects>() {
     );
 }
 
-fn unique_keys<M: Objects>() {
-    let literal = M::default().literal(None, &[]);
-    for millions in 0..10 {
-        PEAK.store(0, Relaxed);
-        for key in millions * MILLION..(millions + 1) * MILLION {
-            let object = M::build(&literal, []);
-            M::store(&object, &key.into(), Value::Integer(1));
-            assert!(M::load(&object, &key.into()).is_some());
+/// Calls `make` with ten million keys, and prints the most memory that each million took.
+fn unique_keys(host: &str, mut make: impl FnMut(u32)) {
+    let before = LIVE.load(Relaxed);
+    let peaks: [usize; 10] = std::array::from_fn(|millions| {
+        PEAK.store(before, Relaxed);
+        (0..MILLION).for_each(|n| make(millions as u32 * MILLION + n));
+        PEAK.load(Relaxed) - before
+    });
+    println!("unique-keys/{host}: peak bytes in each million {peaks:?}");
+}
+
+fn counted_host() {
+    let literal = Sites::default().literal(None, &[]);
+    unique_keys("counted", |key| {
+        let object = Sites::build(&literal, []);
+        Sites::store(&object, &key.into(), Value::Integer(1));
+        assert!(Sites::load(&object, &key.into()).is_some());
+    });
+}
+
+struct Tracing;
+
+impl Host for Tracing {
+    type Key = u32;
+    type Attributes = ();
+    type Class = ();
+    type Object = ();
+}
+
+/// The newest tenth of the objects survive each collection, and die in the next.
+fn tracing_host() {
+    let (mut model, mut heap) = (Model::<Tracing>::new(), Vec::new());
+    unique_keys("tracing", |key| {
+        let root = model.root(None, ());
+        let Ok(Store::Add(slot, shape)) = model.lookup(&mut StoreSite::new(key), root) else {
+            panic!("a new key has a transition");
+        };
+        assert_eq!(model.lookup(&mut LoadSite::new(key), shape), Ok(Load::Own(slot)));
+        heap.push(Record { shape, values: vec![1_i64] });
+        if heap.len() == HEAP_OBJECTS {
+            heap.drain(..HEAP_OBJECTS / 10 * 9);
+            heap.iter().for_each(|object| model.mark(object.shape, |_| {}));
+            model.sweep(|_| true);
         }
-        println!("unique-keys/{}: peak of {} bytes in million {}", M::NAME, PEAK.load(Relaxed), millions + 1);
-    }
+    });
 }
 
 fn main() {
@@ -86,5 +124,6 @@ fn main() {
     map::<Sites>();
     map::<HashMaps>();
     map::<IndexMaps>();
-    unique_keys::<Sites>();
+    counted_host();
+    tracing_host();
 }
