@@ -4,6 +4,7 @@ use hidden_class_heap::{Attributes, Flat, Key, Kind, Object, Str, Value, Variant
 
 use crate::exception::JsResult;
 use crate::number;
+use crate::object::Known;
 use crate::vm::Vm;
 
 /// Which primitive an object should preferably turn into.
@@ -23,12 +24,30 @@ impl Vm {
     }
 
     fn object_to_primitive(&mut self, object: Object, hint: Hint) -> JsResult {
-        let mut methods = [self.names.value_of, self.names.to_string];
-        if hint == Hint::String || (hint == Hint::Default && object.kind() == Kind::Date) {
+        let method = self.get_known(object, Known::ToPrimitive)?;
+        if method.is_nullish() {
+            return self.ordinary_to_primitive(object, hint);
+        }
+        let hint = match hint {
+            Hint::Default => self.names.default,
+            Hint::Number => self.names.number,
+            Hint::String => self.names.string,
+        };
+        let result = self.call(method, object.into(), &[hint.stored()])?;
+        if result.as_object().is_some() {
+            return Err(self.type_error("Cannot convert object to primitive value"));
+        }
+        Ok(result)
+    }
+
+    /// The conversion by `valueOf` and `toString`.
+    pub(crate) fn ordinary_to_primitive(&mut self, object: Object, hint: Hint) -> JsResult {
+        let mut methods = [Known::ValueOf, Known::ToString];
+        if hint == Hint::String {
             methods.reverse();
         }
         for name in methods {
-            let method = self.get(object, name)?;
+            let method = self.get_known(object, name)?;
             if method.as_object().is_some_and(Object::is_callable) {
                 let result = self.call(method, object.into(), &[])?;
                 if result.as_object().is_none() {
@@ -50,6 +69,7 @@ impl Vm {
             Variant::Null => 0.0,
             Variant::Boolean(boolean) => u8::from(boolean).into(),
             Variant::String(string) => number::parse(self.heap.flatten(string).units()),
+            Variant::Symbol(_) => return Err(self.type_error("Cannot convert a symbol to a number")),
             Variant::Undefined | Variant::Object(_) => f64::NAN,
         })
     }
@@ -70,6 +90,7 @@ impl Vm {
             Variant::Number(number) => return Ok(self.number_to_string(number)),
             Variant::Boolean(true) => self.names.true_,
             Variant::Boolean(false) => self.names.false_,
+            Variant::Symbol(_) => return Err(self.type_error("Cannot convert a symbol to a string")),
             Variant::Null => self.names.null,
             Variant::Undefined | Variant::Object(_) => self.names.undefined,
         };
@@ -91,6 +112,14 @@ impl Vm {
                 return Ok(Key::index(index));
             }
         }
+        value.as_string().map(|string| self.heap.intern(string)).map_or_else(|| self.other_to_key(value), Ok)
+    }
+
+    fn other_to_key(&mut self, value: Value) -> JsResult<Key> {
+        let value = self.to_primitive(value, Hint::String)?;
+        if let Some(symbol) = value.as_symbol() {
+            return Ok(symbol.into());
+        }
         let string = self.to_string(value)?;
         Ok(self.heap.intern(string))
     }
@@ -106,18 +135,19 @@ impl Vm {
         }
     }
 
-    /// Where the properties of a boolean, number or string come from.
+    /// Where the properties of a primitive come from.
     #[inline]
     pub(crate) fn prototype_of_primitive(&self, value: Value) -> Option<Object> {
         match value.variant() {
             Variant::String(_) => Some(self.realm.string_prototype),
             Variant::Number(_) => Some(self.realm.number_prototype),
             Variant::Boolean(_) => Some(self.realm.boolean_prototype),
+            Variant::Symbol(_) => Some(self.realm.symbol_prototype),
             Variant::Undefined | Variant::Null | Variant::Object(_) => None,
         }
     }
 
-    /// A boolean, number or string as an object. Its field 0 is the primitive.
+    /// A primitive as an object, whose field 0 it is.
     pub(crate) fn new_wrapper(&mut self, prototype: Object, primitive: Value) -> Object {
         let wrapper = self.new_with_fields(prototype, Kind::Wrapper, [primitive]);
         if let Some(string) = primitive.as_string() {

@@ -125,6 +125,7 @@ impl Vm {
             Variant::Boolean(boolean) => boolean.to_string(),
             Variant::Number(number) => ryu_js::Buffer::new().format(number).into(),
             Variant::String(string) => format!("'{}'", self.abridged(string)),
+            Variant::Symbol(symbol) => self.show_key(symbol.into()),
             Variant::Object(object) if object.is_callable() => "a function".into(),
             Variant::Object(object) if object.kind() == Kind::Array => "an array".into(),
             Variant::Object(_) => "an object".into(),
@@ -134,7 +135,8 @@ impl Vm {
     /// A key's text, for a message.
     pub(crate) fn show_key(&mut self, key: Key) -> String {
         let string = self.key_to_string(key);
-        self.abridged(string)
+        let text = self.abridged(string);
+        if key.as_symbol().is_some() && !key.is_private() { format!("Symbol({text})") } else { text }
     }
 
     fn abridged(&mut self, string: Str) -> String {

@@ -68,13 +68,25 @@ pub(crate) const NAME: usize = 1;
 pub(crate) const LENGTH: usize = 2;
 pub(crate) const DATA: usize = 3;
 
-pub(crate) const FIRST_NATIVES: [NativeFn; 5] = [|_, _| Ok(Value::UNDEFINED), forbidden, bound, call, apply];
+pub(crate) const FIRST_NATIVES: [NativeFn; 7] = [
+    |_, _| Ok(Value::UNDEFINED),
+    forbidden,
+    bound,
+    call,
+    apply,
+    crate::iteration::next,
+    |_, args| Ok(args.this),
+];
 pub(crate) const NOTHING: Native = Native::new(0, false);
 pub(crate) const FORBIDDEN: Native = Native::new(1, false);
 const BOUND: usize = 2;
 /// `Function.prototype.call` and `apply`. The interpreter runs these two without leaving its loop.
 pub(crate) const CALL: Native = Native::new(3, false);
 pub(crate) const APPLY: Native = Native::new(4, false);
+/// The `next` of any built-in iterator.
+pub(crate) const NEXT: Native = Native::new(5, false);
+/// The usual getter of `Symbol.species`.
+pub(crate) const SPECIES: Native = Native::new(6, false);
 
 pub(crate) fn fields(native: Native, name: Value, length: f64, data: Value) -> [Value; 4] {
     [Value::int(native.0), name, Value::number(length), data]

@@ -16,6 +16,7 @@ mod exception;
 mod function;
 mod globals;
 mod interpreter;
+mod iteration;
 mod names;
 mod number;
 mod object;
@@ -23,6 +24,7 @@ mod operators;
 mod realm;
 mod report;
 mod string;
+mod symbols;
 mod unit;
 mod vm;
 

@@ -3,12 +3,12 @@
 use std::cmp::Ordering;
 
 use hidden_class_bytecode::TypeName;
-use hidden_class_heap::{Str, Value, Variant};
-use hidden_class_shapes::ShapeId;
+use hidden_class_heap::{Object, Str, Value, Variant};
 
 use crate::convert::Hint;
 use crate::exception::JsResult;
 use crate::function::bound_target;
+use crate::object::Known;
 use crate::vm::Vm;
 
 #[inline]
@@ -18,6 +18,7 @@ pub(crate) fn type_of(value: Value) -> TypeName {
         Variant::Boolean(_) => TypeName::Boolean,
         Variant::Number(_) => TypeName::Number,
         Variant::String(_) => TypeName::String,
+        Variant::Symbol(_) => TypeName::Symbol,
         Variant::Object(object) if object.is_callable() => TypeName::Function,
         Variant::Object(_) | Variant::Null => TypeName::Object,
     }
@@ -89,6 +90,7 @@ impl Vm {
                 let (a, b) = (self.to_primitive(a, Hint::Default)?, self.to_primitive(b, Hint::Default)?);
                 self.loose_equals(a, b)
             }
+            (Variant::Symbol(_), _) | (_, Variant::Symbol(_)) => Ok(a == b),
             _ => Ok(self.to_number(a)? == self.to_number(b)?),
         }
     }
@@ -101,28 +103,51 @@ impl Vm {
             TypeName::Boolean => self.names.boolean,
             TypeName::Number => self.names.number,
             TypeName::String => self.names.string,
+            TypeName::Symbol => self.names.symbol,
             TypeName::Function => self.names.function,
         };
         name.stored()
     }
 
-    /// For `value instanceof class`: the shapes of the object and of the prototype to look for, or `None`
-    /// if the value is a primitive.
-    pub(crate) fn instance_question(
-        &mut self,
-        value: Value,
-        class: Value,
-    ) -> JsResult<Option<(ShapeId, ShapeId)>> {
-        let Some(mut class) = class.as_object().filter(|class| class.is_callable()) else {
-            return Err(self.type_error("Right-hand side of 'instanceof' is not callable"));
+    /// `value instanceof class`
+    pub(crate) fn instance_of(&mut self, value: Value, class: Value) -> JsResult<bool> {
+        let Some(object) = class.as_object() else {
+            return Err(self.type_error("Right-hand side of 'instanceof' is not an object"));
         };
-        while let Some(target) = bound_target(class) {
-            class = target;
+        let method = self.get_known(object, Known::HasInstance)?;
+        if !method.is_nullish() {
+            return Ok(self.call(method, class, &[value])?.is_truthy());
         }
-        let Some(object) = value.as_object() else { return Ok(None) };
-        match self.instance_prototype(class)? {
-            Some(prototype) => Ok(Some((object.shape(), prototype.shape()))),
-            None => Err(self.type_error("Function has no prototype object for 'instanceof'")),
+        if !object.is_callable() {
+            return Err(self.type_error("Right-hand side of 'instanceof' is not callable"));
         }
+        self.has_instance(object, value)
+    }
+
+    /// What `instanceof` does for a function unless `Symbol.hasInstance` says otherwise.
+    pub(crate) fn has_instance(&mut self, function: Object, value: Value) -> JsResult<bool> {
+        if let Some(target) = bound_target(function) {
+            return self.instance_of(value, target.into());
+        }
+        let Some(object) = value.as_object() else { return Ok(false) };
+        let prototype = self.prototype_to_find(function)?;
+        self.inherits(object, prototype)
+    }
+
+    /// The prototype that the instances of a function have in their chain.
+    pub(crate) fn prototype_to_find(&mut self, function: Object) -> JsResult<Object> {
+        let prototype = self.instance_prototype(function)?;
+        prototype.ok_or_else(|| self.type_error("Function has no prototype object for 'instanceof'"))
+    }
+
+    /// Whether `prototype` is in an object's chain.
+    pub(crate) fn inherits(&mut self, mut object: Object, prototype: Object) -> JsResult<bool> {
+        while let Some(next) = self.prototype_of(object) {
+            if next == prototype {
+                return Ok(true);
+            }
+            object = next;
+        }
+        Ok(false)
     }
 }

@@ -19,6 +19,9 @@ pub(crate) struct Realm {
     pub(crate) boolean_prototype: Object,
     pub(crate) number_prototype: Object,
     pub(crate) string_prototype: Object,
+    pub(crate) symbol_prototype: Object,
+    pub(crate) iterator_prototype: Object,
+    pub(crate) array_iterator_prototype: Object,
     pub(crate) date_prototype: Object,
     /// By [`ErrorKind`].
     pub(crate) error_prototypes: [Object; ErrorKind::ALL.len()],
@@ -26,6 +29,11 @@ pub(crate) struct Realm {
     pub(crate) forbidden: Values,
     /// The shape of `{}`.
     pub(crate) empty_object: ShapeId,
+    /// The shape of `{ value, done }`.
+    pub(crate) iterator_result: ShapeId,
+    /// The original `values` of arrays, and the original `next` of their iterators.
+    pub(crate) array_iteration: [Value; 2],
+    pub(crate) array_iterator: Header,
     pub(crate) array: Header,
     pub(crate) arguments: Header,
     pub(crate) closure: Header,
@@ -72,6 +80,10 @@ impl Realm {
         let array = heap.model.with_added(array, [(&names.length, LENGTH)]).expect(OWN_SHAPE);
         let native = header(heap, function_prototype, Kind::Native, true);
         let thrower = heap.object(native, none, function::fields(function::FORBIDDEN, empty, 0.0, none));
+        let iterator_prototype = plain(heap, Some(object_prototype));
+        let array_iterator_prototype = plain(heap, Some(iterator_prototype));
+        let empty_object = root(heap, Some(object_prototype), Kind::Plain.into());
+        let result = [&names.value, &names.done].map(|key| (key, Attributes::PLAIN));
         let realm = Self {
             lexical: plain(heap, Some(global)),
             global,
@@ -81,13 +93,19 @@ impl Realm {
             boolean_prototype,
             number_prototype,
             string_prototype,
+            symbol_prototype: plain(heap, Some(object_prototype)),
+            iterator_prototype,
+            array_iterator_prototype,
             date_prototype: plain(heap, Some(object_prototype)),
             error_prototypes: ErrorKind::ALL.map(|kind| match kind {
                 ErrorKind::Error => error_prototype,
                 _ => plain(heap, Some(error_prototype)),
             }),
             forbidden: heap.values_from(&[thrower.into(); 2]),
-            empty_object: root(heap, Some(object_prototype), Kind::Plain.into()),
+            empty_object,
+            iterator_result: heap.model.with_added(empty_object, result).expect(OWN_SHAPE),
+            array_iteration: [none; 2],
+            array_iterator: header(heap, array_iterator_prototype, Kind::ArrayIterator, false),
             array: Header::object(array, Kind::Array.into()),
             arguments: header(heap, object_prototype, Kind::Arguments, true),
             closure: header(heap, function_prototype, Kind::Closure, true),
@@ -107,6 +125,7 @@ impl Realm {
         let primitives = [self.boolean_prototype, self.number_prototype, self.string_prototype];
         [self.lexical, self.global, self.object_prototype, self.function_prototype, self.array_prototype]
             .into_iter()
+            .chain([self.symbol_prototype, self.iterator_prototype, self.array_iterator_prototype])
             .chain([self.date_prototype])
             .chain(primitives)
             .chain(self.error_prototypes)
@@ -116,11 +135,12 @@ impl Realm {
         self.objects().for_each(|object| tracer.value(object));
         [self.forbidden, self.no_elements].into_iter().for_each(|list| tracer.value(list));
         self.characters.iter().flatten().for_each(|&string| tracer.value(string));
-        let headers = [self.array, self.arguments, self.closure, self.native];
+        self.array_iteration.into_iter().for_each(|function| tracer.value(function));
+        let headers = [self.array, self.array_iterator, self.arguments, self.closure, self.native];
         headers
             .map(Header::shape)
             .into_iter()
-            .chain([self.empty_object])
+            .chain([self.empty_object, self.iterator_result])
             .for_each(|shape| tracer.shape(shape));
     }
 }

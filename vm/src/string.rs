@@ -1,6 +1,6 @@
 //! Making strings.
 
-use hidden_class_heap::{Key, Str, Units};
+use hidden_class_heap::{Key, Str, Symbol, Units, Value};
 
 use crate::exception::{JsResult, Thrown};
 use crate::vm::Vm;
@@ -51,8 +51,19 @@ impl Vm {
         self.range_error(format_args!("Invalid string length: the limit is {}", Str::MAX_LEN))
     }
 
+    /// The text of a key; for a symbol, its description.
+    #[inline]
     pub(crate) fn key_to_string(&mut self, key: Key) -> Str {
-        key.as_string().unwrap_or_else(|| self.number_to_string(key.as_index().unwrap_or_default().into()))
+        key.as_string().unwrap_or_else(|| match key.as_index() {
+            Some(index) => self.number_to_string(index.into()),
+            None => key.as_symbol().and_then(Symbol::description).unwrap_or_else(|| self.text("")),
+        })
+    }
+
+    /// A key as scripts see it: a string or a symbol.
+    #[inline]
+    pub(crate) fn key_to_value(&mut self, key: Key) -> Value {
+        key.as_index().map_or(key.stored(), |index| self.number_to_string(index.into()).into())
     }
 
     pub(crate) fn number_to_string(&mut self, number: f64) -> Str {

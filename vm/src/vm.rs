@@ -13,18 +13,24 @@ use hidden_class_heap::{Collection, Heap, Tracer};
 use crate::exception::Exception;
 use crate::function::{self, NativeFn};
 use crate::interpreter::Stack;
+use crate::iteration::Stepper;
 use crate::names::Names;
-use crate::object::{KeyLists, Samples};
+use crate::object::{KeyLists, Samples, Sites};
 use crate::realm::Realm;
+use crate::symbols::Symbols;
 
 pub(crate) struct Vm {
     pub(crate) stack: Stack,
     pub(crate) heap: Heap,
     pub(crate) realm: Realm,
     pub(crate) names: Names,
+    pub(crate) symbols: Symbols,
+    pub(crate) sites: Sites,
     pub(crate) exception: Exception,
     /// The code of native functions, by the number in their cell.
     pub(crate) natives: Vec<NativeFn>,
+    /// The code of built-in iterators, by the number in their `next`.
+    pub(crate) steppers: Vec<Stepper>,
     pub(crate) samples: Samples,
     pub(crate) key_lists: KeyLists,
     /// Whether any prototype has had an index as a key. Until then, a hole is simply absent.
@@ -36,14 +42,18 @@ pub(crate) struct Vm {
 impl Vm {
     pub(crate) fn new(mut heap: Heap, output: Box<dyn Write>) -> Self {
         let names = Names::new(&mut heap);
+        let symbols = Symbols::new(&mut heap);
         let realm = Realm::new(&mut heap, &names);
         Self {
             stack: Stack::new(),
             heap,
             realm,
+            sites: Sites::new(&names, &symbols),
             names,
+            symbols,
             exception: Exception::default(),
             natives: function::FIRST_NATIVES.to_vec(),
+            steppers: Vec::new(),
             samples: Samples::default(),
             key_lists: KeyLists::default(),
             indexed_prototypes: false,
@@ -58,11 +68,13 @@ impl Vm {
             self.key_lists.clear();
         }
         let (names, realm, exception) = (&self.names, &self.realm, &self.exception);
+        let symbols = &self.symbols;
         (&mut self.heap, move |tracer: &mut Tracer<'_>| {
             exception.trace(tracer);
             // These are old from the start.
             if collection == Collection::Major {
                 names.trace(tracer);
+                symbols.trace(tracer);
                 realm.trace(tracer);
             }
         })

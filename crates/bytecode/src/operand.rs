@@ -101,6 +101,7 @@ pub enum TypeName {
     Boolean,
     Number,
     String,
+    Symbol,
     Function,
 }
 

@@ -1,6 +1,6 @@
-//! Property keys: an array index or an interned string, so that equal keys are equal words.
+//! Property keys: an array index, an interned string or a symbol, so that equal keys are equal words.
 
-use crate::{Str, Value};
+use crate::{Origin, Str, Symbol, Value};
 
 /// A property key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,13 +24,25 @@ impl Key {
         self.0.as_int().map(i32::cast_unsigned)
     }
 
-    /// The interned string, if the key is not an index.
+    /// The interned string, if the key is one.
     #[inline]
     pub fn as_string(self) -> Option<Str> {
         self.0.as_string()
     }
 
-    /// The key as a word that a cell can hold. It is no value for scripts.
+    /// The symbol or private name, if the key is one.
+    #[inline]
+    pub fn as_symbol(self) -> Option<Symbol> {
+        self.0.as_symbol()
+    }
+
+    /// Whether it is a private name, which reflection never lists.
+    #[inline]
+    pub fn is_private(self) -> bool {
+        self.as_symbol().is_some_and(|symbol| symbol.origin() == Origin::Private)
+    }
+
+    /// The key as a word that a cell can hold. For an index, that is no value for scripts.
     #[inline]
     pub fn stored(self) -> Value {
         self.0
@@ -40,5 +52,12 @@ impl Key {
     #[inline]
     pub fn from_stored(stored: Value) -> Self {
         Self(stored)
+    }
+}
+
+impl From<Symbol> for Key {
+    #[inline]
+    fn from(symbol: Symbol) -> Self {
+        Self(symbol.into())
     }
 }

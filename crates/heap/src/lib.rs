@@ -16,7 +16,9 @@ mod memory;
 mod units;
 
 pub use attributes::Attributes;
-pub use cell::{Boxed, Class, Flat, Header, Kind, Object, Slots, Str, Trace, Value, Values, Variant};
+pub use cell::{
+    Boxed, Class, Flat, Header, Kind, Object, Origin, Slots, Str, Symbol, Trace, Value, Values, Variant,
+};
 pub use heap::{Heap, Js};
 pub use key::Key;
 pub use memory::{Collection, Tracer};

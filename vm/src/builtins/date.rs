@@ -26,6 +26,7 @@ const METHODS: &[Method] = &[
     ("toJSON", 1, to_json),
     ("toString", 0, to_string),
     ("valueOf", 0, value_of),
+    ("[Symbol.toPrimitive]", 1, to_primitive),
 ];
 
 #[rustfmt::skip]
@@ -162,4 +163,15 @@ fn to_json(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     }
     let method = vm.get(object, vm.names.to_iso_string)?;
     vm.call(method, object.into(), &[])
+}
+
+fn to_primitive(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    let date = args.this.as_object().ok_or_else(|| wrong_receiver(vm, args, "an object"))?;
+    match args.get(0).as_string().map(|hint| vm.heap.intern(hint)) {
+        Some(hint) if hint == vm.names.number => vm.ordinary_to_primitive(date, Hint::Number),
+        Some(hint) if hint == vm.names.string || hint == vm.names.default => {
+            vm.ordinary_to_primitive(date, Hint::String)
+        }
+        _ => Err(vm.type_error("The hint is not 'default', 'number' or 'string'")),
+    }
 }

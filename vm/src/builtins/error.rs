@@ -39,7 +39,9 @@ fn construct(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let prototype = new_prototype(vm, args)?;
     let message = given(args.get(0)).map(|message| vm.to_string(message)).transpose()?;
     let error = vm.new_error(prototype, message);
-    if let Some(options) = args.get(1).as_object().filter(|&options| vm.has(options, vm.names.cause)) {
+    if let Some(options) = args.get(1).as_object()
+        && vm.has(options, vm.names.cause)?
+    {
         let cause = vm.get(options, vm.names.cause)?;
         vm.add_property(error, vm.names.cause, cause, Attributes::HIDDEN);
     }

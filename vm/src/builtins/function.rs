@@ -11,7 +11,8 @@ use crate::interpreter::Code;
 use crate::object::Integrity;
 use crate::vm::Vm;
 
-const METHODS: &[Method] = &[("bind", 1, bind), ("toString", 0, to_string)];
+const METHODS: &[Method] =
+    &[("bind", 1, bind), ("toString", 0, to_string), ("[Symbol.hasInstance]", 1, has_instance)];
 
 pub(super) fn install(vm: &mut Vm) {
     let (prototype, forbidden) = (vm.realm.function_prototype, vm.realm.forbidden);
@@ -35,6 +36,12 @@ pub(super) fn install(vm: &mut Vm) {
 
 fn this_function(vm: &mut Vm, args: &Args<'_>) -> JsResult<Object> {
     as_function(args.this).ok_or_else(|| wrong_receiver(vm, args, "a function"))
+}
+
+fn has_instance(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    as_function(args.this)
+        .map_or(Ok(false), |function| vm.has_instance(function, args.get(0)))
+        .map(Value::from)
 }
 
 fn bind(vm: &mut Vm, args: &Args<'_>) -> JsResult {

@@ -19,21 +19,25 @@ mod math;
 mod number;
 mod object;
 mod string;
+mod symbol;
 mod unsupported;
 mod uri;
 
 use crate::vm::Vm;
 
 pub(crate) fn install(vm: &mut Vm) {
-    let tagged = [("Math", math::install(vm)), ("JSON", json::install(vm))];
-    object::install(vm, &tagged);
+    object::install(vm);
     function::install(vm);
     global::install(vm);
     array::install(vm);
     string::install(vm);
     number::install(vm);
     boolean::install(vm);
+    symbol::install(vm);
     error::install(vm);
+    for (object, name) in [(math::install(vm), "Math"), (json::install(vm), "JSON")] {
+        define::tag(vm, object, name);
+    }
     date::install(vm);
     uri::install(vm);
     console::install(vm);

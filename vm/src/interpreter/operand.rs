@@ -56,6 +56,14 @@ pub(super) struct GlobalStore {
     pub(super) assign: Cache<StoreSite<Js>>,
 }
 
+/// The sites of `instanceof`.
+#[derive(Default)]
+pub(super) struct InstanceSites {
+    /// For `Symbol.hasInstance`, from the first run on.
+    pub(super) method: Option<LoadSite<Js>>,
+    pub(super) ancestor: AncestorSite<Js>,
+}
+
 /// The allocation site of an object literal.
 pub(super) struct Literal {
     /// `NONE` until the site has settled on a size.
@@ -107,7 +115,7 @@ operands! {
     bytecode::StoreSite => Cache<StoreSite<Js>>: |site, linker| cache(site.0, linker);
     bytecode::DefineSite => Cache<DefineSite<Js>>: |site, linker| cache(site.0, linker);
     bytecode::DeleteSite => Cache<DeleteSite<Js>>: |site, linker| cache(site.0, linker);
-    bytecode::AncestorSite => Cache<AncestorSite<Js>>: |_site, _| Cache(AncestorSite::new().into());
+    bytecode::AncestorSite => Cache<InstanceSites>: |_site, _| Cache(InstanceSites::default().into());
     bytecode::GlobalStoreSite => GlobalStore: |site, linker| {
         GlobalStore { find: cache(site.0, linker), assign: cache(site.0, linker) }
     };

@@ -91,12 +91,12 @@ impl Vm {
     }
 
     /// `key in object`
-    pub(crate) fn has(&mut self, object: Object, key: Key) -> bool {
+    pub(crate) fn has(&mut self, object: Object, key: Key) -> JsResult<bool> {
         if key.as_index().is_some() {
-            return self.find_property(object, key).is_some();
+            return Ok(self.find_property(object, key).is_some());
         }
         self.wake_for(object, key);
-        self.heap.model.lookup_key::<Load<_>>(&key, object.shape()).expect(OWN_SHAPE) != Load::Absent
+        Ok(self.heap.model.lookup_key::<Load<_>>(&key, object.shape()).expect(OWN_SHAPE) != Load::Absent)
     }
 
     /// `object[key] = value`. If that is refused, strict code gets a `TypeError`.

@@ -206,7 +206,9 @@ impl Vm {
             Integrity::Frozen => Attributes::CONFIGURABLE | Attributes::WRITABLE,
         };
         let locked = self.heap.edit(object, |model, slots| {
-            model.map_attributes(slots, |_, attributes| attributes.set(lost, false))?;
+            model.map_attributes(slots, |key, attributes| {
+                if key.is_private() { attributes } else { attributes.set(lost, false) }
+            })?;
             model.prevent_extensions(slots)
         });
         locked.expect(OWN_SHAPE);
@@ -221,6 +223,7 @@ impl Vm {
         // An object that is not extensible is awake, and has no elements.
         let shape = self.shape_of(object);
         !shape.is_extensible()
-            && (level == Integrity::NotExtensible || shape.iter().all(|(_, p)| holds(p.attributes)))
+            && (level == Integrity::NotExtensible
+                || shape.iter().all(|(key, p)| key.is_private() || holds(p.attributes)))
     }
 }

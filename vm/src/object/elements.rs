@@ -66,6 +66,28 @@ impl Vm {
         }
     }
 
+    /// Appends the elements of `source`, with `undefined` for a hole, if both arrays are dense. Returns
+    /// whether it did.
+    pub(crate) fn append_elements(&mut self, array: Object, source: Object) -> bool {
+        let (start, count) = (array.length() as usize, source.length() as usize);
+        let (Some(mut room), Some(values)) = (self.regular_elements(array), self.regular_elements(source))
+        else {
+            return false;
+        };
+        if count > values.len() || start > room.len() || start + count > MAX_DENSE {
+            return false;
+        }
+        if start + count > room.len() {
+            room = self.resize_elements(array, (start + count).max(start + start / 2));
+        }
+        room.copy_from(&mut self.heap, start, values, 0..count);
+        for hole in (start..start + count).filter(|&index| room.get(index) == Some(Value::EMPTY)) {
+            room.set(&mut self.heap, hole, Value::UNDEFINED);
+        }
+        array.set_length((start + count) as u32);
+        true
+    }
+
     /// Writes an element, and makes room for it if that keeps the elements dense. Returns whether it did.
     #[inline]
     pub(super) fn add_element(&mut self, object: Object, index: u32, value: Value) -> bool {

@@ -1,4 +1,5 @@
-//! Listing keys: indices in ascending order, and then the others in the order they were added.
+//! Listing keys: indices in ascending order, and then strings and then symbols, each in the order they
+//! were added. Private names are never listed.
 
 use hidden_class_heap::{Attributes, Key, Kind, Object, Value, Values};
 use hidden_class_ic::Caching;
@@ -28,14 +29,14 @@ impl KeyLists {
 }
 
 impl Vm {
-    /// The object's own keys, or only the enumerable ones, as [stored](Key::stored) keys.
+    /// The object's own keys, or only the enumerable ones that are no symbols, as [stored](Key::stored) keys.
     pub(crate) fn own_keys(&mut self, object: Object, enumerable_only: bool) -> Values {
         let keys =
             self.list_own(object).into_iter().filter(|&(_, enumerable)| enumerable || !enumerable_only);
         self.heap.values_from(&keys.map(|(key, _)| key.stored()).collect::<Vec<_>>())
     }
 
-    /// Each key, with whether it is enumerable.
+    /// Each key, with whether `for`-`in` visits it.
     fn list_own(&mut self, object: Object) -> Vec<(Key, bool)> {
         self.wake(object);
         let text = (object.kind() == Kind::Wrapper).then(|| object.field(0)).and_then(Value::as_string);
@@ -43,13 +44,12 @@ impl Vm {
         let dense = elements.zip(0..).filter_map(|(value, index)| value.present().map(|_| index));
         let indices =
             dense.chain(0..text.map_or(0, |text| text.len() as u32)).map(|index| (Key::index(index), true));
-        let named = self
-            .shape_of(object)
-            .iter()
-            .map(|(&key, p)| (key, p.attributes.contains(Attributes::ENUMERABLE)));
+        let named = self.shape_of(object).iter().filter(|(key, _)| !key.is_private()).map(|(&key, p)| {
+            (key, p.attributes.contains(Attributes::ENUMERABLE) && key.as_symbol().is_none())
+        });
         let mut keys: Vec<_> = indices.chain(named).collect();
-        if object.is_irregular() {
-            keys.sort_by_key(|(key, _)| key.as_index().unwrap_or(u32::MAX));
+        if object.is_irregular() || keys.iter().any(|(key, _)| key.as_symbol().is_some()) {
+            keys.sort_by_key(|(key, _)| (key.as_index().unwrap_or(u32::MAX), key.as_symbol().is_some()));
         }
         keys
     }

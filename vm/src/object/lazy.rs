@@ -16,7 +16,11 @@ impl Vm {
     #[inline]
     pub(crate) fn wake_for(&mut self, object: Object, key: Key) {
         let names = &self.names;
-        if object.is_lazy() && [names.length, names.name, names.prototype, names.callee].contains(&key) {
+        let is_made = || match object.kind() {
+            Kind::Arguments => [names.length, names.callee, self.symbols.iterator].contains(&key),
+            _ => [names.length, names.name, names.prototype].contains(&key),
+        };
+        if object.is_lazy() && is_made() {
             self.wake(object);
         }
     }
@@ -36,6 +40,12 @@ impl Vm {
         object.set_shape(self.root(self.prototype_of(object), object.kind()));
         if object.kind() == Kind::Arguments {
             self.add_property(object, self.names.length, object.length().into(), Attributes::HIDDEN);
+            self.add_property(
+                object,
+                self.symbols.iterator,
+                self.realm.array_iteration[0],
+                Attributes::HIDDEN,
+            );
             return match callee.as_object() {
                 Some(_) => self.add_property(object, self.names.callee, callee, Attributes::HIDDEN),
                 None => self.add_property(

@@ -8,6 +8,7 @@ mod create;
 mod define;
 mod elements;
 mod keys;
+mod known;
 mod lazy;
 mod own;
 mod sizing;
@@ -17,6 +18,7 @@ pub(crate) use create::root;
 pub(crate) use define::{Descriptor, Integrity};
 pub(crate) use elements::{LENGTH, MAX_DENSE, quick_length};
 pub(crate) use keys::KeyLists;
+pub(crate) use known::{Known, Sites};
 pub(crate) use own::Property;
 pub(crate) use sizing::{Samples, SizedBy};
 

@@ -137,6 +137,7 @@ pub fn type_test<'a>(binary: &'a BinaryExpression<'a>) -> Option<(&'a Expression
         "boolean" => TypeName::Boolean,
         "number" => TypeName::Number,
         "string" => TypeName::String,
+        "symbol" => TypeName::Symbol,
         "function" => TypeName::Function,
         _ => return None,
     };

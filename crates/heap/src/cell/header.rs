@@ -22,16 +22,20 @@ pub enum Kind {
     Utf16,
     /// Two strings joined.
     Rope,
+    /// A symbol, or a private name.
+    Symbol,
     /// A Rust value.
     Boxed,
     /// An ordinary object.
     Plain,
     /// An error object.
     Error,
-    /// A boolean, number or string as an object. Field: the primitive.
+    /// A boolean, number, string or symbol as an object. Field: the primitive.
     Wrapper,
     /// A date. Field: the time.
     Date,
+    /// An iterator over an array. Fields: the array, the next index, and what it gives.
+    ArrayIterator,
     /// An array. Fields: the elements, and the length.
     Array,
     /// An `arguments` object, with the fields of an array.
@@ -49,6 +53,7 @@ impl Kind {
         match self {
             Self::Wrapper | Self::Date => 1,
             Self::Array | Self::Arguments | Self::Closure => 2,
+            Self::ArrayIterator => 3,
             Self::Native => 4,
             _ => 0,
         }

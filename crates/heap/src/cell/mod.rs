@@ -10,6 +10,7 @@ mod boxed;
 mod header;
 mod object;
 mod string;
+mod symbol;
 mod value;
 mod values;
 
@@ -20,6 +21,7 @@ pub use boxed::{Boxed, Trace};
 pub use header::{Class, Header, Kind};
 pub use object::{Object, Slots};
 pub use string::{Flat, Str};
+pub use symbol::{Origin, Symbol};
 pub use value::{Value, Variant};
 pub use values::Values;
 
@@ -103,7 +105,7 @@ impl Cell {
         1..match header.kind() {
             Kind::Free | Kind::Boxed => 1,
             Kind::Values => 1 + header.len(),
-            Kind::Latin1 | Kind::Utf16 => 2,
+            Kind::Latin1 | Kind::Utf16 | Kind::Symbol => 2,
             Kind::Rope => 4,
             kind => 1 + usize::from(header.capacity().max(1)) + kind.fields(),
         }

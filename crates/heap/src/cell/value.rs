@@ -3,14 +3,14 @@
 //! | Low 16 bits | Type | The rest |
 //! |---|---|---|
 //! | 0 | integer | the top 32 bits, so that whole words add and compare |
-//! | 1, 2, 3 | object, string, internal cell | the address |
-//! | 4, 5 | free for more kinds of cell | |
+//! | 1, 2, 3, 4 | object, string, internal cell, symbol | the address |
+//! | 5 | free for another kind of cell | |
 //! | 6 | `undefined`, `null`, booleans, empty | which |
 //! | 7 and up | double | rotated left by 16, plus 7 |
 
 use std::fmt;
 
-use super::{Cell, Flat, Kind, Object, Str, Values};
+use super::{Cell, Flat, Kind, Object, Str, Symbol, Values};
 
 /// A JavaScript value, or one of the engine's internal ones. `==` compares the bits.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -30,6 +30,8 @@ pub enum Variant {
     Number(f64),
     /// A string.
     String(Str),
+    /// A symbol.
+    Symbol(Symbol),
     /// An object.
     Object(Object),
 }
@@ -37,6 +39,7 @@ pub enum Variant {
 const OBJECT: u16 = 1;
 const STRING: u16 = 2;
 const INTERNAL: u16 = 3;
+const SYMBOL: u16 = 4;
 const SPECIAL: u16 = 6;
 const DOUBLE: u16 = 7;
 
@@ -159,10 +162,10 @@ impl Value {
         self.0 | 1 << 16 == Self::NULL.0
     }
 
-    /// Whether no value with other bits is strictly equal to it: an object, a boolean or nullish.
+    /// Whether no value with other bits is strictly equal to it: an object, a symbol, a boolean or nullish.
     #[inline]
     pub fn has_identity(self) -> bool {
-        matches!(self.tag(), OBJECT | SPECIAL)
+        matches!(self.tag(), OBJECT | SYMBOL | SPECIAL)
     }
 
     /// `Boolean(value)`.
@@ -231,6 +234,12 @@ impl Value {
         self.tagged(STRING).map(Str)
     }
 
+    /// The symbol, if it is one.
+    #[inline]
+    pub fn as_symbol(self) -> Option<Symbol> {
+        self.tagged(SYMBOL).map(Symbol)
+    }
+
     /// The list of values, if it is one.
     #[inline]
     pub fn as_values(self) -> Option<Values> {
@@ -246,6 +255,8 @@ impl Value {
             Variant::Object(object)
         } else if let Some(string) = self.as_string() {
             Variant::String(string)
+        } else if let Some(symbol) = self.as_symbol() {
+            Variant::Symbol(symbol)
         } else if self == Self::NULL {
             Variant::Null
         } else {
@@ -279,6 +290,13 @@ impl From<Str> for Value {
     #[inline]
     fn from(string: Str) -> Self {
         Self::from_cell(string.0, STRING)
+    }
+}
+
+impl From<Symbol> for Value {
+    #[inline]
+    fn from(symbol: Symbol) -> Self {
+        Self::from_cell(symbol.0, SYMBOL)
     }
 }
 

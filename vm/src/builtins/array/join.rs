@@ -27,7 +27,7 @@ pub(super) fn to_string(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let object = vm.to_object(args.this)?;
     match as_function(vm.get(object, vm.names.join)?) {
         Some(join) => vm.call(join.into(), object.into(), &[]),
-        None => Ok(class_text(vm, object.into())),
+        None => class_text(vm, object.into()),
     }
 }
 

@@ -7,7 +7,7 @@ use hidden_class_heap::{Key, Object, Value, Values};
 use super::seek::{Direction, seek, seek_pair};
 use crate::builtins::argument::{self, MAX_SAFE_INTEGER, clamped};
 use crate::exception::JsResult;
-use crate::object::{MAX_DENSE, quick_length};
+use crate::object::{Known, MAX_DENSE, quick_length};
 use crate::vm::Vm;
 
 #[derive(Clone, Copy)]
@@ -51,8 +51,14 @@ impl List {
         if let Some(length) = quick_length(object) {
             return Ok(Self { object, length: length.into() });
         }
-        let length = vm.get(object, vm.names.length)?;
+        let length = vm.get_known(object, Known::Length)?;
         Ok(Self { object, length: clamped(vm, length, MAX_SAFE_INTEGER)? })
+    }
+
+    /// A new array of holes, or a `RangeError`.
+    pub(super) fn array(vm: &mut Vm, length: u64) -> JsResult<Self> {
+        let valid = vm.to_array_length(number(length))?;
+        Ok(Self { object: vm.new_array_of_length(valid), length })
     }
 
     /// `new constructor(length)`
@@ -89,7 +95,7 @@ impl List {
     pub(super) fn has(self, vm: &mut Vm, index: u64) -> bool {
         self.element(index).is_some() || {
             let key = key(vm, index);
-            vm.has(self.object, key)
+            vm.find_property(self.object, key).is_some()
         }
     }
 

@@ -5,6 +5,7 @@
 
 mod copy;
 mod iterate;
+mod iterator;
 mod join;
 mod list;
 mod mutate;
@@ -12,18 +13,22 @@ mod search;
 mod seek;
 mod sort;
 
-use hidden_class_heap::{Kind, Value};
+use hidden_class_heap::{Kind, Object, Value};
 
-use self::list::List;
+use self::list::{List, number};
 use self::seek::Direction::{Down, Up};
-use super::argument::{as_kind, new_prototype};
+use super::argument::{as_kind, callable, given, new_prototype};
 use super::define::{self, Method};
 use crate::exception::JsResult;
-use crate::function::{Args, is_constructor};
+use crate::function::{self, Args, is_constructor};
+use crate::object::Known;
 use crate::vm::Vm;
 
-const FUNCTIONS: &[Method] =
-    &[("isArray", 1, |_, args| Ok(as_kind(args.get(0), Kind::Array).is_some().into())), ("of", 0, of)];
+const FUNCTIONS: &[Method] = &[
+    ("from", 1, from),
+    ("isArray", 1, |_, args| Ok(as_kind(args.get(0), Kind::Array).is_some().into())),
+    ("of", 0, of),
+];
 
 const METHODS: &[Method] = &[
     ("at", 1, search::at),
@@ -59,6 +64,8 @@ pub(super) fn install(vm: &mut Vm) {
     let array = define::constructor(vm, ("Array", 1, construct), prototype);
     define::methods(vm, array, FUNCTIONS);
     define::methods(vm, prototype, METHODS);
+    define::species(vm, array);
+    iterator::install(vm);
     join::install(vm);
 }
 
@@ -85,4 +92,50 @@ fn of(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     args.values.iter().zip(0..).try_for_each(|(&value, index)| list.create(vm, index, value))?;
     list.set_length(vm, list.length)?;
     Ok(list.into())
+}
+
+fn from(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    let (source, constructor) = (
+        args.get(0),
+        args.this.as_object().filter(|&this| !is_array_constructor(vm, this) && is_constructor(this)),
+    );
+    let map = given(args.get(1)).map(|function| callable(vm, function)).transpose()?;
+    if constructor.is_none() && map.is_none() && vm.untouched_array(source).is_some() {
+        let array = vm.new_array(&[]);
+        return vm.append_all(array, source).map(|()| array.into());
+    }
+    let add = |vm: &mut Vm, list: List, index, value| {
+        let value = map.map_or(Ok(value), |map| vm.call(map, args.get(2), &[value, number(index)]))?;
+        list.create(vm, index, value)
+    };
+    let method = vm.get_known_of(source, Known::Iterator)?;
+    let list = if method.is_nullish() {
+        let source = List::of(vm, source)?;
+        let list = match constructor {
+            Some(constructor) => List::construct(vm, constructor, source.length)?,
+            None => List::array(vm, source.length)?,
+        };
+        for index in 0..source.length {
+            let value = source.get(vm, index)?;
+            add(vm, list, index, value)?;
+        }
+        list
+    } else {
+        callable(vm, method)?;
+        let made =
+            constructor.map(|constructor| vm.construct(constructor.into(), &[], constructor)).transpose()?;
+        let mut list =
+            List { object: made.and_then(Value::as_object).unwrap_or_else(|| vm.new_array(&[])), length: 0 };
+        let iteration = vm.get_iterator_from(source, method)?;
+        vm.drain(iteration, |vm, value| add(vm, list, list.length, value).map(|()| list.length += 1))?;
+        list
+    };
+    list.set_length(vm, list.length)?;
+    Ok(list.into())
+}
+
+/// Whether it is `Array` itself.
+#[inline]
+fn is_array_constructor(vm: &Vm, function: Object) -> bool {
+    function.kind() == Kind::Native && function.field(function::DATA) == vm.realm.array_prototype.into()
 }

@@ -35,7 +35,8 @@ fn primitive(vm: &mut Vm, value: Value) -> JsResult {
     match wrapper.field(0).variant() {
         Variant::Number(_) => vm.to_number(value).map(Value::number),
         Variant::String(_) => vm.to_string(value).map(Value::from),
-        _ => Ok(wrapper.field(0)),
+        Variant::Boolean(boolean) => Ok(boolean.into()),
+        _ => Ok(value),
     }
 }
 
@@ -47,7 +48,7 @@ fn listed_keys(vm: &mut Vm, array: Object) -> JsResult<Values> {
         let item = vm.get(array, Key::index(index))?;
         if matches!(unwrapped(item).variant(), Variant::Number(_) | Variant::String(_)) {
             let key = vm.to_key(item)?;
-            if !vm.has(set, key) {
+            if !vm.has(set, key)? {
                 // The set also keeps the key alive.
                 vm.create_property(set, key, Value::TRUE)?;
                 keys.push(key.stored());
@@ -100,7 +101,7 @@ impl Writer {
             let name = vm.key_to_string(key);
             value = vm.call(replacer.into(), holder.into(), &[name.into(), value])?;
         }
-        let is_written = !value.is_undefined() && as_function(value).is_none();
+        let is_written = !value.is_undefined() && value.as_symbol().is_none() && as_function(value).is_none();
         is_written.then(|| primitive(vm, value)).transpose()
     }
 

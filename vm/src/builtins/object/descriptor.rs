@@ -13,7 +13,7 @@ use crate::vm::Vm;
 
 fn read(vm: &mut Vm, value: Value) -> JsResult<Descriptor> {
     let object = argument::object(vm, value)?;
-    let field = |vm: &mut Vm, key| vm.has(object, key).then(|| vm.get(object, key)).transpose();
+    let field = |vm: &mut Vm, key| vm.has(object, key)?.then(|| vm.get(object, key)).transpose();
     let flag = |vm: &mut Vm, key| Ok(field(vm, key)?.map(Value::is_truthy));
     let function = |vm: &mut Vm, key| {
         let value = field(vm, key)?;
@@ -88,7 +88,12 @@ pub(super) fn define_all(vm: &mut Vm, object: Object, descriptors: Value) -> JsR
     let (mut pending, roots) = (Vec::new(), vm.new_array(&[]));
     for_each_entry(vm, descriptors, |vm, key, value| {
         let descriptor = read(vm, value)?;
-        let handles = [key.as_string().map(Value::from), descriptor.value, descriptor.get, descriptor.set];
+        let handles = [
+            key.as_index().is_none().then_some(key.stored()),
+            descriptor.value,
+            descriptor.get,
+            descriptor.set,
+        ];
         handles.into_iter().flatten().for_each(|handle| vm.push(roots, handle));
         pending.push((key, descriptor));
         Ok(())

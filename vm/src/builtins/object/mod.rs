@@ -22,7 +22,8 @@ const FUNCTIONS: &[Method] = &[
     ("freeze", 1, |vm, args| lock(vm, args, Integrity::Frozen)),
     ("getOwnPropertyDescriptor", 2, descriptor::describe_one),
     ("getOwnPropertyDescriptors", 1, descriptor::describe_all),
-    ("getOwnPropertyNames", 1, |vm, args| list_keys(vm, args, |vm, object| vm.own_keys(object, false))),
+    ("getOwnPropertyNames", 1, |vm, args| list_own(vm, args, false)),
+    ("getOwnPropertySymbols", 1, |vm, args| list_own(vm, args, true)),
     ("getPrototypeOf", 1, |vm, args| get_prototype(vm, args.get(0))),
     ("hasOwn", 2, has_own),
     ("is", 2, |vm, args| Ok(vm.same_value(args.get(0), args.get(1)).into())),
@@ -36,11 +37,10 @@ const FUNCTIONS: &[Method] = &[
     ("values", 1, |vm, args| list_entries(vm, args, |_, _, value| value)),
 ];
 
-/// `tagged` lists the objects for which `toString` gives a name of their own.
-pub(super) fn install(vm: &mut Vm, tagged: &[(&str, Object)]) {
+pub(super) fn install(vm: &mut Vm) {
     let object = define::constructor(vm, ("Object", 1, construct), vm.realm.object_prototype);
     define::methods(vm, object, FUNCTIONS);
-    prototype::install(vm, tagged);
+    prototype::install(vm);
 }
 
 /// As [stored](Key::stored) keys, in a list that may be shared. For most shapes `for`-`in` has it cached.
@@ -140,6 +140,14 @@ fn list_keys(vm: &mut Vm, args: &Args<'_>, list: fn(&mut Vm, Object) -> Values) 
     Ok(vm.new_array_on(names, names.len() as u32).into())
 }
 
+fn list_own(vm: &mut Vm, args: &Args<'_>, symbols: bool) -> JsResult {
+    let object = vm.to_object(args.get(0))?;
+    let keys = vm.own_keys(object, false).iter().map(Key::from_stored);
+    let keys: Vec<_> =
+        keys.filter(|key| key.as_symbol().is_some() == symbols).map(|key| vm.key_to_value(key)).collect();
+    Ok(vm.new_array(&keys).into())
+}
+
 fn pair(vm: &mut Vm, key: Key, value: Value) -> Value {
     let name = vm.key_to_string(key);
     vm.new_array(&[name.into(), value]).into()
@@ -148,8 +156,10 @@ fn pair(vm: &mut Vm, key: Key, value: Value) -> Value {
 fn list_entries(vm: &mut Vm, args: &Args<'_>, item: fn(&mut Vm, Key, Value) -> Value) -> JsResult {
     let array = vm.new_array(&[]);
     for_each_entry(vm, args.get(0), |vm, key, value| {
-        let item = item(vm, key, value);
-        vm.push(array, item);
+        if key.as_symbol().is_none() {
+            let item = item(vm, key, value);
+            vm.push(array, item);
+        }
         Ok(())
     })?;
     Ok(array.into())

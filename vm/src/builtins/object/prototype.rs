@@ -1,15 +1,13 @@
 //! `Object.prototype`.
 
-use std::iter::successors;
-
-use hidden_class_heap::{Attributes, Kind, Object, Value, Values, Variant};
+use hidden_class_heap::{Kind, Units, Value, Variant};
 
 use super::{as_prototype, get_prototype, is_enumerable, set_prototype};
 use crate::builtins::argument::{callable, unwrapped};
 use crate::builtins::define::{self, Method};
 use crate::exception::JsResult;
 use crate::function::Args;
-use crate::object::{Descriptor, GETTER, SETTER};
+use crate::object::{Descriptor, GETTER, Known, SETTER};
 use crate::vm::Vm;
 
 const METHODS: &[Method] = &[
@@ -21,62 +19,42 @@ const METHODS: &[Method] = &[
     ("isPrototypeOf", 1, is_prototype_of),
     ("propertyIsEnumerable", 1, property_is_enumerable),
     ("toLocaleString", 0, |vm, args| invoke_to_string(vm, args.this)),
+    ("toString", 0, |vm, args| class_text(vm, args.this)),
     ("valueOf", 0, |vm, args| vm.to_object(args.this).map(Value::from)),
+    ("get __proto__", 0, |vm, args| get_prototype(vm, args.this)),
+    ("set __proto__", 1, set_proto),
 ];
 
-const PROTO: [Method; 2] =
-    [("get __proto__", 0, |vm, args| get_prototype(vm, args.this)), ("set __proto__", 1, set_proto)];
-
-pub(super) fn install(vm: &mut Vm, tagged: &[(&str, Object)]) {
-    let prototype = vm.realm.object_prototype;
-    define::methods(vm, prototype, METHODS);
-    let tags =
-        tagged.iter().flat_map(|&(tag, object)| [object.into(), tag_text(vm, tag)]).collect::<Vec<_>>();
-    let tags = vm.heap.values_from(&tags);
-    define::methods_with(vm, prototype, &[("toString", 0, to_string)], tags.into());
-    let pair = PROTO.map(|(name, length, code)| {
-        let (code, name) = (vm.register(code, false), vm.text(name));
-        vm.new_native(code, name.into(), length.into(), Value::UNDEFINED).into()
-    });
-    let pair = vm.heap.values_from(&pair);
-    define::property(
-        vm,
-        prototype,
-        "__proto__",
-        pair.into(),
-        Attributes::ACCESSOR | Attributes::CONFIGURABLE,
-    );
-}
-
-fn tag_text(vm: &mut Vm, tag: &str) -> Value {
-    vm.text(&["[object ", tag, "]"].concat()).into()
+pub(super) fn install(vm: &mut Vm) {
+    define::methods(vm, vm.realm.object_prototype, METHODS);
 }
 
 /// `[object Array]` and the like.
-pub(in crate::builtins) fn class_text(vm: &mut Vm, value: Value) -> Value {
-    let tag = match unwrapped(value).variant() {
-        Variant::Undefined => "Undefined",
-        Variant::Null => "Null",
-        Variant::Boolean(_) => "Boolean",
-        Variant::Number(_) => "Number",
-        Variant::String(_) => "String",
+pub(in crate::builtins) fn class_text(vm: &mut Vm, value: Value) -> JsResult {
+    let class = match unwrapped(value).variant() {
+        Variant::Undefined => "[object Undefined]",
+        Variant::Null => "[object Null]",
+        Variant::Boolean(_) => "[object Boolean]",
+        Variant::Number(_) => "[object Number]",
+        Variant::String(_) => "[object String]",
+        Variant::Object(object) if object.is_callable() => "[object Function]",
         Variant::Object(object) => match object.kind() {
-            Kind::Array => "Array",
-            Kind::Arguments => "Arguments",
-            Kind::Date => "Date",
-            Kind::Error => "Error",
-            _ if object.is_callable() => "Function",
-            _ => "Object",
+            Kind::Array => "[object Array]",
+            Kind::Arguments => "[object Arguments]",
+            Kind::Date => "[object Date]",
+            Kind::Error => "[object Error]",
+            _ => "[object Object]",
         },
+        Variant::Symbol(_) => "[object Object]",
     };
-    tag_text(vm, tag)
-}
-
-/// The data lists some objects, each followed by its text.
-fn to_string(vm: &mut Vm, args: &Args<'_>) -> JsResult {
-    let mut tags = args.data().as_values().into_iter().flat_map(Values::iter);
-    let is_tagged = args.this.as_object().is_some() && tags.any(|tagged| tagged == args.this);
-    Ok(tags.next().filter(|_| is_tagged).unwrap_or_else(|| class_text(vm, args.this)))
+    if !value.is_nullish() {
+        let object = vm.to_object(value)?;
+        if let Some(tag) = vm.get_known(object, Known::ToStringTag)?.as_string() {
+            return vm.enclose("[object ", Some(tag), "]").map(Value::from);
+        }
+    }
+    // As an atom it compares with a literal in one step.
+    Ok(vm.heap.key(Units::Latin1(class.as_bytes())).stored())
 }
 
 fn invoke_to_string(vm: &mut Vm, value: Value) -> JsResult {
@@ -97,7 +75,7 @@ fn property_is_enumerable(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 fn is_prototype_of(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let Some(heir) = args.get(0).as_object() else { return Ok(Value::FALSE) };
     let object = vm.to_object(args.this)?;
-    Ok(successors(vm.prototype_of(heir), |&next| vm.prototype_of(next)).any(|next| next == object).into())
+    vm.inherits(heir, object).map(Value::from)
 }
 
 fn set_proto(vm: &mut Vm, args: &Args<'_>) -> JsResult {

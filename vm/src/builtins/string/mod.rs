@@ -98,7 +98,10 @@ fn part_of(vm: &mut Vm, text: Flat, range: Range<u64>) -> JsResult {
 }
 
 fn construct(vm: &mut Vm, args: &Args<'_>) -> JsResult {
-    let string = vm.to_string(args.values.first().copied().unwrap_or(vm.names.empty.stored()))?;
+    let string = match args.get(0).as_symbol().filter(|_| args.new_target.is_none()) {
+        Some(symbol) => vm.symbol_to_string(symbol)?,
+        None => vm.to_string(args.values.first().copied().unwrap_or(vm.names.empty.stored()))?,
+    };
     wrap_if_new(vm, args, string.into())
 }
 

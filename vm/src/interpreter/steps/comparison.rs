@@ -2,15 +2,16 @@
 
 use std::cmp::Ordering;
 
-use hidden_class_heap::Value;
+use hidden_class_heap::{Object, Value};
+use hidden_class_ic::{Load, LoadSite};
 use hidden_class_shapes::ShapeId;
 
 use super::control::jump_if;
 use crate::exception::JsResult;
+use crate::function::bound_target;
 use crate::interpreter::dispatch::{Flow, Step};
 use crate::interpreter::frame::Frame;
 use crate::interpreter::op;
-use crate::object::OWN_SHAPE;
 use crate::operators::quick_strict_equals;
 use crate::vm::Vm;
 
@@ -74,22 +75,45 @@ comparisons! {
     GreaterEqual JumpIfGreaterEqual JumpUnlessGreaterEqual => order!(>=);
 }
 
+/// Whether a look-up of `Symbol.hasInstance` has found the one of all functions, which cannot be changed.
+#[inline(always)]
+fn is_ordinary(vm: &Vm, method: Option<Load<Object>>) -> bool {
+    matches!(method, Some(Load::Inherited(holder, _)) if holder == vm.realm.function_prototype)
+}
+
 impl Step for op::InstanceOf {
     #[inline(always)]
-    fn fast(&self, frame: Frame, _: &mut Vm) -> Flow {
-        let prototype = frame.get(self.rhs).as_object().map_or(ShapeId::NONE, |class| class.instances().1);
-        let inherits = match frame.get(self.lhs).as_object() {
-            Some(object) => self.site.with(|site| site.get(object.shape(), prototype)),
-            None => (prototype != ShapeId::NONE).then_some(false),
-        };
+    fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
+        let Some(class) = frame.get(self.rhs).as_object() else { return Flow::Miss };
+        let prototype = class.instances().1;
+        let inherits = self.site.with(|sites| {
+            is_ordinary(vm, sites.method.as_ref()?.entry(class.shape())).then_some(())?;
+            match frame.get(self.lhs).as_object() {
+                Some(object) => sites.ancestor.get(object.shape(), prototype),
+                None => (prototype != ShapeId::NONE).then_some(false),
+            }
+        });
         frame.give(self.dst, inherits.map(Value::from))
     }
 
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
-        let Some((shape, prototype)) = vm.instance_question(frame.get(self.lhs), frame.get(self.rhs))? else {
-            return frame.finish(self.dst, false);
-        };
-        let inherits = self.site.with(|site| vm.heap.model.inherits(site, shape, prototype));
-        frame.finish(self.dst, inherits.expect(OWN_SHAPE))
+        let (value, class) = (frame.get(self.lhs), frame.get(self.rhs));
+        let function = class.as_object().filter(|&class| {
+            class.is_callable() && bound_target(class).is_none() && {
+                vm.wake(class);
+                let method = self.site.with(|sites| {
+                    let site = sites.method.get_or_insert_with(|| LoadSite::new(vm.symbols.has_instance));
+                    vm.heap.model.lookup(site, class.shape())
+                });
+                is_ordinary(vm, method.ok())
+            }
+        });
+        let Some(function) = function else { return frame.finish(self.dst, vm.instance_of(value, class)?) };
+        let Some(object) = value.as_object() else { return frame.finish(self.dst, false) };
+        let prototype = vm.prototype_to_find(function)?;
+        let known = self
+            .site
+            .with(|sites| vm.heap.model.inherits(&mut sites.ancestor, object.shape(), prototype.shape()));
+        frame.finish(self.dst, known.or_else(|_| vm.inherits(object, prototype))?)
     }
 }

@@ -55,7 +55,7 @@ impl Step for op::ForInNext {
         let start = if cursor & CHECKED == CHECKED { cursor >> 32 } else { cursor & CHECKED } as usize;
         for position in start..keys.len() {
             let key = Key::from_stored(keys.get(position).unwrap_or(Value::UNDEFINED));
-            if vm.has(object, key) {
+            if vm.has(object, key)? {
                 state.put_bits(CURSOR, (position as u64 + 1) << 32 | CHECKED);
                 frame.set(self.dst, vm.key_to_string(key).into());
                 return Ok(Flow::Jump(self.target));

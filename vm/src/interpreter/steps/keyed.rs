@@ -1,6 +1,6 @@
 //! Elements, and properties with computed keys.
 
-use hidden_class_heap::{Key, Object, Value};
+use hidden_class_heap::{Key, Object, Str, Value};
 
 use super::load::{data, searched};
 use super::{ByIndex, next_if};
@@ -34,7 +34,8 @@ impl Form for ByIndex<op::GetKeyed> {
 /// The value that the key's table leads to, or `EMPTY`. Tables have no answers for indices.
 #[inline(never)]
 fn cached_load(vm: &Vm, object: Object, key: Value) -> Value {
-    let answer = key.as_string().and_then(|key| vm.heap.model.cached(&key.key()?, object.shape()));
+    let key = key.as_string().map_or_else(|| key.as_symbol().map(Key::from), Str::key);
+    let answer = key.and_then(|key| vm.heap.model.cached(&key, object.shape()));
     answer.and_then(|answer| data(answer, object)).unwrap_or(Value::EMPTY)
 }
 
@@ -101,7 +102,7 @@ impl Step for op::DeleteKeyed {
 impl Step for op::HasKeyed {
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
         let (object, key) = (searched(vm, frame.get(self.object))?, vm.to_key(frame.get(self.key))?);
-        frame.finish(self.dst, vm.has(object, key))
+        frame.finish(self.dst, vm.has(object, key)?)
     }
 }
 

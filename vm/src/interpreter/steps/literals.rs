@@ -69,7 +69,7 @@ impl Step for op::DefineMember {
             // A class may have given itself a static member of that name.
             let current = vm.own_property(function, vm.names.name).map(|property| property.value);
             if current.is_some_and(|name| name.as_string().is_some()) {
-                let (prefix, name) = (vm.text(prefix), vm.key_to_string(key));
+                let (prefix, name) = (vm.text(prefix), vm.function_name(key)?);
                 let name = Descriptor::data(vm.concat(prefix, name)?.into(), Attributes::CONFIGURABLE);
                 vm.define_property(function, vm.names.name, &name)?;
             }

@@ -1,0 +1,125 @@
+//! The sites of the runtime itself, for the properties that it reads over and over.
+//!
+//! They are also how a fast path notices that a script has replaced what it skips: it [peeks](Vm::peek)
+//! at the property, and compares the value with the original.
+
+use hidden_class_heap::{Js, Key, Object, Value};
+use hidden_class_ic::{Caching, Load, LoadSite};
+
+use super::{GETTER, OWN_SHAPE, accessor};
+use crate::exception::JsResult;
+use crate::function::{Native, SPECIES, is_constructor};
+use crate::names::Names;
+use crate::symbols::Symbols;
+use crate::vm::Vm;
+
+macro_rules! known {
+    (|$names:ident, $symbols:ident| $($variant:ident = $key:expr,)*) => {
+        /// A property that has a site.
+        #[derive(Clone, Copy)]
+        pub(crate) enum Known {
+            $($variant,)*
+        }
+
+        /// By [`Known`]. Their keys are roots anyway.
+        pub(crate) struct Sites([LoadSite<Js>; [$(Known::$variant,)*].len()]);
+
+        impl Sites {
+            pub(crate) fn new($names: &Names, $symbols: &Symbols) -> Self {
+                Self([$(LoadSite::new($key),)*])
+            }
+        }
+    };
+}
+
+known! {
+    |names, symbols|
+    Constructor = names.constructor,
+    Done = names.done,
+    HasInstance = symbols.has_instance,
+    Iterator = symbols.iterator,
+    Length = names.length,
+    Next = names.next,
+    Return = names.return_,
+    Species = symbols.species,
+    ToPrimitive = symbols.to_primitive,
+    ToString = names.to_string,
+    ToStringTag = symbols.to_string_tag,
+    Value = names.value,
+    ValueOf = names.value_of,
+}
+
+impl Vm {
+    #[inline]
+    pub(crate) fn known_key(&self, known: Known) -> Key {
+        *self.sites.0[known as usize].key()
+    }
+
+    /// `object[known]`
+    #[inline]
+    pub(crate) fn get_known(&mut self, object: Object, known: Known) -> JsResult {
+        self.peek(object, known).map_or_else(|| self.get(object, self.known_key(known)), Ok)
+    }
+
+    /// `value[known]`, for any value.
+    #[inline]
+    pub(crate) fn get_known_of(&mut self, value: Value, known: Known) -> JsResult {
+        match value.as_object() {
+            Some(object) => self.get_known(object, known),
+            None => self.get_value(value, self.known_key(known)),
+        }
+    }
+
+    /// `object[known]`, unless reading it would run a getter or a trap.
+    #[inline]
+    pub(crate) fn peek(&mut self, object: Object, known: Known) -> Option<Value> {
+        match self.locate(object, known)? {
+            Load::Own(slot) => object.try_slot(slot),
+            Load::Inherited(holder, slot) => holder.try_slot(slot),
+            Load::Absent => Some(Value::UNDEFINED),
+            Load::Accessor(..) => None,
+        }
+    }
+
+    /// `constructor[Symbol.species]`. The usual getter is not run.
+    #[inline]
+    pub(crate) fn species_of(&mut self, constructor: Object) -> JsResult {
+        if let Some(Load::Accessor(holder, slot)) = self.locate(constructor, Known::Species)
+            && let Some(getter) = accessor(holder.unwrap_or(constructor).slot(slot), GETTER)
+            && getter.as_object().and_then(Native::of) == Some(SPECIES)
+        {
+            return Ok(constructor.into());
+        }
+        self.get(constructor, self.symbols.species)
+    }
+
+    /// The constructor for objects derived from this one, unless it leaves that to the default.
+    #[expect(dead_code, reason = "for promises and regular expressions")]
+    pub(crate) fn species_constructor(&mut self, object: Object) -> JsResult<Option<Object>> {
+        let constructor = self.get_known(object, Known::Constructor)?;
+        let species = match constructor.as_object() {
+            Some(constructor) => self.species_of(constructor)?,
+            None if constructor.is_undefined() => return Ok(None),
+            None => return Err(self.type_error("The 'constructor' property is not an object")),
+        };
+        match species.as_object().filter(|&species| is_constructor(species)) {
+            None if !species.is_nullish() => Err(self.type_error("Symbol.species is not a constructor")),
+            species => Ok(species),
+        }
+    }
+
+    /// Where the property is, unless that takes asking a proxy.
+    #[inline]
+    pub(crate) fn locate(&mut self, object: Object, known: Known) -> Option<Load<Object>> {
+        let cached = self.sites.0[known as usize].get(object.shape());
+        cached
+            .filter(|_| self.heap.model.caching() == Caching::On)
+            .or_else(|| self.locate_anew(object, known))
+    }
+
+    #[inline(never)]
+    fn locate_anew(&mut self, object: Object, known: Known) -> Option<Load<Object>> {
+        self.wake_for(object, self.known_key(known));
+        Some(self.heap.model.lookup(&mut self.sites.0[known as usize], object.shape()).expect(OWN_SHAPE))
+    }
+}
