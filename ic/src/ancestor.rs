@@ -36,7 +36,8 @@ impl<H: Host> Model<H> {
     /// Whether an object with `shape` has, anywhere in its chain, the object whose shape is `prototype`.
     ///
     /// # Errors
-    /// [`Error::UnknownShape`].
+    /// [`Error::UnknownShape`]; and [`Error::Intercepted`] if the host [intercepts](Host::intercepts) at the
+    /// object or at a nearer prototype. Such a host first makes the ancestor a prototype.
     ///
     /// # Panics
     /// With [`Caching::Verify`], if a cached answer is wrong.
@@ -50,7 +51,7 @@ impl<H: Host> Model<H> {
             return Ok(false);
         }
         if is_volatile(shape) {
-            shape = self.shapes.get(shape)?.tag().prototype_id();
+            shape = self.shapes.get(shape)?.tag().pass()?.prototype_id();
             if shape == ShapeId::NONE || shape == prototype {
                 return Ok(shape == prototype);
             }
@@ -74,9 +75,9 @@ impl<H: Host> Model<H> {
 
     pub(crate) fn has_ancestor(&self, shape: ShapeId, prototype: ShapeId) -> Result<bool, Error> {
         let first = if shape.is_pinned() { self.walk(shape) } else { self.shapes.get(shape) };
-        let mut next = first?.tag().prototype_id();
+        let mut next = first?.tag().pass()?.prototype_id();
         while next != ShapeId::NONE && next != prototype {
-            next = self.walk(next)?.tag().prototype_id();
+            next = self.walk(next)?.tag().pass()?.prototype_id();
         }
         Ok(next == prototype)
     }

@@ -3,7 +3,7 @@
 use core::cell::Cell;
 use core::hash::{Hash, Hasher};
 
-use hidden_class_shapes::{Attributes, ShapeId};
+use hidden_class_shapes::{Attributes, Error, ShapeId};
 
 /// The types of a VM. Values are not among them: caches never see one.
 pub trait Host {
@@ -15,6 +15,18 @@ pub trait Host {
     type Class: Eq + Hash + Clone;
     /// A handle to an object that others inherit from. The model only stores it and hands it back.
     type Object: Clone;
+
+    /// Whether objects of this class have properties and ancestors that only the host knows: proxies,
+    /// remote objects, or wrappers of foreign ones. By default none do.
+    ///
+    /// A look-up that reaches one, as the receiver or as a prototype, and does not find the key in its
+    /// shape, fails with [`Error::Intercepted`]. That is never
+    /// cached, and the host then asks the object itself. Keys that are found sooner are cached as usual.
+    #[inline]
+    fn intercepts(class: &Self::Class) -> bool {
+        let _ = class;
+        false
+    }
 }
 
 /// An object that others may inherit from. See [`Model::make_prototype`](crate::Model::make_prototype).
@@ -64,6 +76,12 @@ impl<H: Host> Tag<H> {
     #[inline]
     pub fn class(&self) -> &H::Class {
         &self.class
+    }
+
+    /// Lets a look-up that has not found its key in an object with this tag go on.
+    #[inline]
+    pub(crate) fn pass(&self) -> Result<&Self, Error> {
+        if H::intercepts(&self.class) { Err(Error::Intercepted) } else { Ok(self) }
     }
 
     pub(crate) fn parts_mut(&mut self) -> (Option<&mut H::Object>, &mut H::Class) {

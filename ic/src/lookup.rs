@@ -12,7 +12,8 @@ use crate::entry::{Cached, Entry, WORD_SLOTS, kind};
 use crate::site::probe;
 use crate::{Caching, Host, Load, LoadSite, Model, Operation, Site};
 
-/// Each of these fails with [`Error::UnknownShape`] for a shape of another model, or a reclaimed one.
+/// Each of these fails with [`Error::UnknownShape`] for a shape of another model, or a reclaimed one;
+/// and with [`Error::Intercepted`] as [`Host::intercepts`] says.
 impl<H: Host> Model<H> {
     /// How to perform the site's operation on an object with this shape.
     ///
@@ -168,7 +169,7 @@ impl<H: Host> Model<H> {
                 Load::Own(own.slot)
             });
         }
-        let Some(prototype) = view.tag().prototype().cloned() else { return Ok(Load::Absent) };
+        let Some(prototype) = view.tag().pass()?.prototype().cloned() else { return Ok(Load::Absent) };
         Ok(match self.lookup(site, prototype.id)? {
             Load::Own(slot) => Load::Inherited(prototype.object, slot),
             Load::Accessor(None, slot) => Load::Accessor(Some(prototype.object), slot),

@@ -17,7 +17,7 @@ impl<H: Host> Model<H> {
     /// result has the prototype that holds the property, or `None` if it is the object's own.
     ///
     /// # Errors
-    /// [`Error::UnknownShape`].
+    /// [`Error::UnknownShape`] and [`Error::Intercepted`].
     #[inline]
     pub fn find<Q>(&self, key: &Q, shape: ShapeId) -> Result<Found<'_, H>, Error>
     where
@@ -36,7 +36,7 @@ impl<H: Host> Model<H> {
             if let Some(property) = view.find(key) {
                 return Ok(Some((holder, property)));
             }
-            holder = view.tag().prototype();
+            holder = view.tag().pass()?.prototype();
             let Some(prototype) = holder else { return Ok(None) };
             view = self.walk(prototype.id)?;
         }
@@ -84,7 +84,10 @@ impl<H: Host> Model<H> {
         match view.find(key) {
             Some(p) if p.attributes == H::Attributes::PLAIN => Ok(place(shape, kind::OWN, None, p.slot)),
             Some(p) => Ok(place(shape, kind::REFUSED, None, p.slot)),
-            None => self.resolve_add(shape, view.len(), view.is_extensible(), key),
+            None => {
+                view.tag().pass()?;
+                self.resolve_add(shape, view.len(), view.is_extensible(), key)
+            }
         }
     }
 
@@ -103,7 +106,7 @@ impl<H: Host> Model<H> {
     pub(crate) fn resolve_delete(&mut self, shape: ShapeId, key: &H::Key) -> Resolved<H> {
         let view = self.shapes.get(shape)?;
         match view.find(key) {
-            None => Ok(Entry::bare(shape, kind::ABSENT)),
+            None => view.tag().pass().map(|_| Entry::bare(shape, kind::ABSENT)),
             Some(p) if !p.attributes.is_configurable() => Ok(Entry::bare(shape, kind::REFUSED)),
             Some(_) if shape.is_dictionary() => Ok(Entry::bare(shape, kind::EDIT)),
             Some(p) => {

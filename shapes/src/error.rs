@@ -21,6 +21,8 @@ pub enum Error {
     Refused,
     /// The object would inherit from itself.
     Cycle,
+    /// The look-up has reached an object whose properties only the host knows, such as a proxy.
+    Intercepted,
 }
 
 impl fmt::Display for Error {
@@ -33,6 +35,7 @@ impl fmt::Display for Error {
             Self::NeedsDictionary => "the result cannot be a shared shape",
             Self::Refused => "the property's attributes do not allow this",
             Self::Cycle => "the object would inherit from itself",
+            Self::Intercepted => "the look-up has reached an object that only the host can ask",
         })
     }
 }

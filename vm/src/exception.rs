@@ -29,6 +29,7 @@ pub(crate) type JsResult<T = Value> = Result<T, Thrown>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ErrorKind {
     Error,
+    Aggregate,
     Eval,
     Range,
     Reference,
@@ -38,8 +39,16 @@ pub(crate) enum ErrorKind {
 }
 
 impl ErrorKind {
-    pub(crate) const ALL: [Self; 7] =
-        [Self::Error, Self::Eval, Self::Range, Self::Reference, Self::Syntax, Self::Type, Self::Uri];
+    pub(crate) const ALL: [Self; 8] = [
+        Self::Error,
+        Self::Aggregate,
+        Self::Eval,
+        Self::Range,
+        Self::Reference,
+        Self::Syntax,
+        Self::Type,
+        Self::Uri,
+    ];
 }
 
 /// The last value thrown.

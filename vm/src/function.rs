@@ -47,13 +47,13 @@ pub(crate) type NativeFn = fn(&mut Vm, &Args<'_>) -> JsResult;
 pub(crate) struct Native(i32);
 
 impl Native {
-    const fn new(index: usize, constructor: bool) -> Self {
+    pub(crate) const fn new(index: usize, constructor: bool) -> Self {
         Self((index as i32) << 1 | constructor as i32)
     }
 
     #[inline]
     pub(crate) fn of(function: Object) -> Option<Self> {
-        (function.kind() == Kind::Native).then(|| function.field(ENTRY).as_int().map(Self))?
+        (function.kind() >= Kind::Native).then(|| function.field(ENTRY).as_int().map(Self))?
     }
 
     #[inline]
@@ -68,7 +68,7 @@ pub(crate) const NAME: usize = 1;
 pub(crate) const LENGTH: usize = 2;
 pub(crate) const DATA: usize = 3;
 
-pub(crate) const FIRST_NATIVES: [NativeFn; 7] = [
+pub(crate) const FIRST_NATIVES: [NativeFn; 8] = [
     |_, _| Ok(Value::UNDEFINED),
     forbidden,
     bound,
@@ -76,6 +76,7 @@ pub(crate) const FIRST_NATIVES: [NativeFn; 7] = [
     apply,
     crate::iteration::next,
     |_, args| Ok(args.this),
+    crate::object::call_proxy,
 ];
 pub(crate) const NOTHING: Native = Native::new(0, false);
 pub(crate) const FORBIDDEN: Native = Native::new(1, false);
@@ -87,6 +88,7 @@ pub(crate) const APPLY: Native = Native::new(4, false);
 pub(crate) const NEXT: Native = Native::new(5, false);
 /// The usual getter of `Symbol.species`.
 pub(crate) const SPECIES: Native = Native::new(6, false);
+pub(crate) const PROXY: usize = 7;
 
 pub(crate) fn fields(native: Native, name: Value, length: f64, data: Value) -> [Value; 4] {
     [Value::int(native.0), name, Value::number(length), data]

@@ -74,11 +74,11 @@ impl Vm {
     }
 
     /// The variable that a look-up on the lexical record has found, if any.
-    pub(crate) fn read_global(&mut self, answer: Load<Object>, key: Key) -> JsResult<Option<Value>> {
-        if answer == Load::Absent {
+    pub(crate) fn read_global(&mut self, answer: Option<Load<Object>>, key: Key) -> JsResult<Option<Value>> {
+        if !self.finish_has(answer, self.realm.lexical, key)? {
             return Ok(None);
         }
-        let value = self.finish_load(answer, self.realm.lexical, self.realm.global.into())?;
+        let value = self.finish_load(answer, self.realm.lexical, key, self.realm.global.into())?;
         value.present().map(Some).ok_or_else(|| self.uninitialised(key))
     }
 

@@ -127,6 +127,7 @@ impl Vm {
     /// What `instanceof` does for a function unless `Symbol.hasInstance` says otherwise.
     pub(crate) fn has_instance(&mut self, function: Object, value: Value) -> JsResult<bool> {
         if let Some(target) = bound_target(function) {
+            self.check_stack()?;
             return self.instance_of(value, target.into());
         }
         let Some(object) = value.as_object() else { return Ok(false) };
@@ -141,13 +142,8 @@ impl Vm {
     }
 
     /// Whether `prototype` is in an object's chain.
-    pub(crate) fn inherits(&mut self, mut object: Object, prototype: Object) -> JsResult<bool> {
-        while let Some(next) = self.prototype_of(object) {
-            if next == prototype {
-                return Ok(true);
-            }
-            object = next;
-        }
-        Ok(false)
+    pub(crate) fn inherits(&mut self, object: Object, prototype: Object) -> JsResult<bool> {
+        let Some(first) = self.get_prototype(object)? else { return Ok(false) };
+        Ok(self.find_in_chain(first, |_, next| Ok((next == prototype).then_some(())))?.is_some())
     }
 }

@@ -15,7 +15,7 @@ use crate::function::{self, NativeFn};
 use crate::interpreter::Stack;
 use crate::iteration::Stepper;
 use crate::names::Names;
-use crate::object::{KeyLists, Samples, Sites};
+use crate::object::{Plans, Samples, Sites};
 use crate::realm::Realm;
 use crate::symbols::Symbols;
 
@@ -32,9 +32,11 @@ pub(crate) struct Vm {
     /// The code of built-in iterators, by the number in their `next`.
     pub(crate) steppers: Vec<Stepper>,
     pub(crate) samples: Samples,
-    pub(crate) key_lists: KeyLists,
-    /// Whether any prototype has had an index as a key. Until then, a hole is simply absent.
+    pub(crate) plans: Plans,
+    /// Whether any prototype has been a proxy or had an index. Until then, a hole is simply absent.
     pub(crate) indexed_prototypes: bool,
+    /// The same for the prototypes of plain arrays alone.
+    pub(crate) indexed_array_prototypes: bool,
     /// Where `print` writes.
     pub(crate) output: Box<dyn Write>,
 }
@@ -55,8 +57,9 @@ impl Vm {
             natives: function::FIRST_NATIVES.to_vec(),
             steppers: Vec::new(),
             samples: Samples::default(),
-            key_lists: KeyLists::default(),
+            plans: Plans::default(),
             indexed_prototypes: false,
+            indexed_array_prototypes: false,
             output,
         }
     }
@@ -65,7 +68,7 @@ impl Vm {
     pub(crate) fn trace(&mut self, collection: Collection) -> (&mut Heap, impl FnOnce(&mut Tracer<'_>)) {
         self.samples.clear();
         if collection == Collection::Major {
-            self.key_lists.clear();
+            self.plans.clear();
         }
         let (names, realm, exception) = (&self.names, &self.realm, &self.exception);
         let symbols = &self.symbols;

@@ -14,6 +14,11 @@ impl Host for Js {
     type Attributes = Attributes;
     type Class = Class;
     type Object = Object;
+
+    #[inline]
+    fn intercepts(class: &Class) -> bool {
+        class.kind.is_proxy()
+    }
 }
 
 /// Everything that one VM has allocated.

@@ -6,10 +6,8 @@ use hidden_class_heap::{Kind, Object, Value};
 
 use crate::exception::{JsResult, Thrown};
 use crate::function::{self, Args};
+pub(super) use crate::object::MAX_SAFE_INTEGER;
 use crate::vm::Vm;
-
-/// The greatest integer that a number tells from its successor, and so the greatest length of a list.
-pub(super) const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
 
 /// The value, unless it is `undefined`.
 #[inline]

@@ -1,9 +1,9 @@
-//! `Error` and its six kinds.
+//! `Error` and its seven kinds.
 
 use hidden_class_heap::{Attributes, Key, Object, Str, Value};
 
 use super::argument::{given, new_prototype, wrong_receiver};
-use super::define;
+use super::define::{self, Method};
 use crate::exception::{ErrorKind, JsResult};
 use crate::function::Args;
 use crate::vm::Vm;
@@ -20,6 +20,7 @@ pub(super) fn install(vm: &mut Vm) {
 fn install_kind(vm: &mut Vm, kind: ErrorKind) -> Object {
     let name = match kind {
         ErrorKind::Error => "Error",
+        ErrorKind::Aggregate => "AggregateError",
         ErrorKind::Eval => "EvalError",
         ErrorKind::Range => "RangeError",
         ErrorKind::Reference => "ReferenceError",
@@ -28,24 +29,36 @@ fn install_kind(vm: &mut Vm, kind: ErrorKind) -> Object {
         ErrorKind::Uri => "URIError",
     };
     let prototype = vm.realm.error_prototypes[kind as usize];
-    let constructor = define::constructor(vm, (name, 1, construct), prototype);
+    let method: Method = match kind {
+        ErrorKind::Aggregate => (name, 2, aggregate),
+        _ => (name, 1, |vm, args| construct(vm, args, 0).map(Value::from)),
+    };
+    let constructor = define::constructor(vm, method, prototype);
     for (key, text) in [(vm.names.name, vm.key(name)), (vm.names.message, vm.names.empty)] {
         vm.add_property(prototype, key, text.stored(), Attributes::HIDDEN);
     }
     constructor
 }
 
-fn construct(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+fn aggregate(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    let (error, errors) = (construct(vm, args, 1)?, vm.new_array(&[]));
+    vm.append_all(errors, args.get(0))?;
+    vm.add_property(error, vm.names.errors, errors.into(), Attributes::HIDDEN);
+    Ok(error.into())
+}
+
+/// The message and the options are the arguments from `first` on.
+fn construct(vm: &mut Vm, args: &Args<'_>, first: usize) -> JsResult<Object> {
     let prototype = new_prototype(vm, args)?;
-    let message = given(args.get(0)).map(|message| vm.to_string(message)).transpose()?;
+    let message = given(args.get(first)).map(|message| vm.to_string(message)).transpose()?;
     let error = vm.new_error(prototype, message);
-    if let Some(options) = args.get(1).as_object()
+    if let Some(options) = args.get(first + 1).as_object()
         && vm.has(options, vm.names.cause)?
     {
         let cause = vm.get(options, vm.names.cause)?;
         vm.add_property(error, vm.names.cause, cause, Attributes::HIDDEN);
     }
-    Ok(error.into())
+    Ok(error)
 }
 
 fn to_string(vm: &mut Vm, args: &Args<'_>) -> JsResult {

@@ -46,9 +46,9 @@ fn has_instance(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 
 fn bind(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let target = this_function(vm, args)?;
-    let prototype = vm.prototype_of(target);
+    let prototype = vm.get_prototype(target)?;
     let mut length = 0.0;
-    if vm.own_property(target, vm.names.length).is_some() {
+    if vm.has_own(target, vm.names.length)? {
         let own = vm.get(target, vm.names.length)?;
         if own.as_number().is_some() {
             length = (integer(vm, own)? - args.from(1).len() as f64).max(0.0);

@@ -3,8 +3,7 @@
 use hidden_class_heap::{Key, Kind, Object, Str, Value, Variant};
 
 use super::date::Civil;
-use super::object::own_enumerable_keys;
-use crate::object::{GETTER, SETTER};
+use crate::object::{GETTER, Proxy, SETTER};
 use crate::vm::Vm;
 
 /// Objects inside more than this many others are only named.
@@ -29,7 +28,11 @@ fn counted(count: usize, noun: &str) -> String {
 }
 
 impl Inspector<'_> {
-    fn value(&mut self, value: Value) -> String {
+    fn value(&mut self, mut value: Value) -> String {
+        while let Some(proxy) = value.as_object().and_then(Proxy::of) {
+            let Some(target) = proxy.peek_target() else { return "<Revoked Proxy>".into() };
+            value = target.into();
+        }
         match value.variant() {
             Variant::Number(number) if number == 0.0 && number.is_sign_negative() => "-0".into(),
             Variant::String(string) => self.quoted(string),
@@ -95,7 +98,7 @@ impl Inspector<'_> {
     fn object(&mut self, object: Object) -> String {
         let class = self.class(object);
         let summary = self.summary(object, &class);
-        let keys = own_enumerable_keys(self.vm, object);
+        let keys = self.vm.own_visible_keys(object);
         let (is_list, is_wrapper) = (object.elements().is_some(), object.kind() == Kind::Wrapper);
         // Indices come first. Those of a string object say nothing new.
         let indices = keys.iter().take_while(|&key| Key::from_stored(key).as_index().is_some());

@@ -18,11 +18,14 @@ mod json;
 mod math;
 mod number;
 mod object;
+mod proxy;
+mod reflect;
 mod string;
 mod symbol;
 mod unsupported;
 mod uri;
 
+pub(crate) use self::json::Transitions;
 use crate::vm::Vm;
 
 pub(crate) fn install(vm: &mut Vm) {
@@ -34,6 +37,8 @@ pub(crate) fn install(vm: &mut Vm) {
     number::install(vm);
     boolean::install(vm);
     symbol::install(vm);
+    proxy::install(vm);
+    reflect::install(vm);
     error::install(vm);
     for (object, name) in [(math::install(vm), "Math"), (json::install(vm), "JSON")] {
         define::tag(vm, object, name);

@@ -1,22 +1,41 @@
-//! Reading, assigning and deleting properties.
+//! Reading properties.
 //!
 //! Each operation asks the model, through a site or by key, and then a `finish_` method acts on the
-//! answer. Indices take a path of their own, since elements are not in any shape.
+//! answer. Indices take a path of their own, since elements are not in any shape. Where the model
+//! has no answer, because the look-up has reached a proxy, the chain is walked without caches.
 
-use hidden_class_heap::{Attributes, Key, Kind, Object, Value};
-use hidden_class_ic::{Delete, Load, Store};
-use hidden_class_shapes::Storage;
+use hidden_class_heap::{Js, Key, Object, Value};
+use hidden_class_ic::{Load, Operation};
+use hidden_class_shapes::Error;
 
-use super::own::{COMPUTED_KEYS, computed};
-use super::{Descriptor, OWN_SHAPE};
-use crate::exception::{JsResult, Thrown};
+use super::OWN_SHAPE;
+use super::own::{Found, computed};
+use crate::exception::JsResult;
 use crate::vm::Vm;
 
 /// The positions in the list that the slot of an accessor holds.
 pub(crate) const GETTER: usize = 0;
 pub(crate) const SETTER: usize = 1;
 
+/// The model's answer, unless the look-up has reached a proxy.
+#[inline]
+pub(crate) fn answered<T>(answer: Result<T, Error>) -> Option<T> {
+    answer.inspect_err(|&error| assert!(error == Error::Intercepted, "{OWN_SHAPE}")).ok()
+}
+
+/// Whether the object is used as a map, and so has a shape about which nothing is cached.
+#[inline(always)]
+pub(crate) fn is_map(object: Object) -> bool {
+    object.shape().is_dictionary() && !object.shape().is_pinned()
+}
+
 impl Vm {
+    /// The [answer](answered) for a key that is no index.
+    #[inline]
+    pub(crate) fn ask<Op: Operation<Js>>(&mut self, object: Object, key: Key) -> Option<Op> {
+        answered(self.heap.model.lookup_key(&key, object.shape()))
+    }
+
     /// `object[key]`
     #[inline]
     pub(crate) fn get(&mut self, object: Object, key: Key) -> JsResult {
@@ -28,15 +47,22 @@ impl Vm {
 
     /// `object[key]`, where a getter sees `receiver` as `this`.
     pub(crate) fn get_for(&mut self, object: Object, key: Key, receiver: Value) -> JsResult {
-        if key.as_index().is_some() {
-            let Some(property) = self.find_property(object, key) else { return Ok(Value::UNDEFINED) };
-            return property
-                .accessor(GETTER)
-                .map_or(Ok(property.value), |getter| self.call_getter(getter, receiver));
+        if key.as_index().is_some() || object.is_proxy() {
+            return self.get_uncached(object, key, receiver);
         }
         self.wake_for(object, key);
-        let answer = self.heap.model.lookup_key(&key, object.shape()).expect(OWN_SHAPE);
-        self.finish_load(answer, object, receiver)
+        let answer = self.ask(object, key);
+        self.finish_load(answer, object, key, receiver)
+    }
+
+    fn get_uncached(&mut self, object: Object, key: Key, receiver: Value) -> JsResult {
+        match self.search(object, key) {
+            Found::Property(property) => property
+                .accessor(GETTER)
+                .map_or(Ok(property.value), |getter| self.call_getter(getter, receiver)),
+            Found::Proxy(proxy) => proxy.get(self, key, receiver),
+            Found::Nothing => Ok(Value::UNDEFINED),
+        }
     }
 
     /// `value[key]`, for any value.
@@ -71,7 +97,14 @@ impl Vm {
     }
 
     #[inline]
-    pub(crate) fn finish_load(&mut self, answer: Load<Object>, object: Object, receiver: Value) -> JsResult {
+    pub(crate) fn finish_load(
+        &mut self,
+        answer: Option<Load<Object>>,
+        object: Object,
+        key: Key,
+        receiver: Value,
+    ) -> JsResult {
+        let Some(answer) = answer else { return self.get_uncached(object, key, receiver) };
         match answer {
             Load::Own(slot) => Ok(object.slot(slot)),
             Load::Inherited(holder, slot) => Ok(holder.slot(slot)),
@@ -92,164 +125,26 @@ impl Vm {
 
     /// `key in object`
     pub(crate) fn has(&mut self, object: Object, key: Key) -> JsResult<bool> {
-        if key.as_index().is_some() {
-            return Ok(self.find_property(object, key).is_some());
-        }
         self.wake_for(object, key);
-        Ok(self.heap.model.lookup_key::<Load<_>>(&key, object.shape()).expect(OWN_SHAPE) != Load::Absent)
-    }
-
-    /// `object[key] = value`. If that is refused, strict code gets a `TypeError`.
-    pub(crate) fn set(&mut self, object: Object, key: Key, value: Value, strict: bool) -> JsResult<()> {
-        if let Some(index) = key.as_index() {
-            if self.regular_elements(object).is_none() {
-                return self.set_for(object, key, value, object.into(), strict);
-            }
-            self.add_property(object, Key::index(index), value, Attributes::PLAIN);
-            return Ok(());
-        }
-        self.wake(object);
-        let answer = match self.heap.model.lookup_key(&key, object.shape()).expect(OWN_SHAPE) {
-            Store::Add(slot, _) if slot.index() >= COMPUTED_KEYS => {
-                self.make_dictionary(object);
-                Store::Insert
-            }
-            answer => answer,
-        };
-        self.finish_store(answer, object, key, value, strict)
-    }
-
-    /// `target[key] = value`, for any target.
-    #[inline]
-    pub(crate) fn set_value(&mut self, target: Value, key: Key, value: Value, strict: bool) -> JsResult<()> {
-        if let Some(object) = target.as_object() {
-            return self.set(object, key, value, strict);
-        }
-        self.holder_for(target, key, "set")?;
-        let wrapper = self.to_object(target)?;
-        self.set_for(wrapper, key, value, target, strict)
+        let answer = if key.as_index().is_some() { None } else { self.ask(object, key) };
+        self.finish_has(answer, object, key)
     }
 
     #[inline]
-    pub(crate) fn finish_store(
+    pub(crate) fn finish_has(
         &mut self,
-        answer: Store<Object>,
+        answer: Option<Load<Object>>,
         object: Object,
         key: Key,
-        value: Value,
-        strict: bool,
-    ) -> JsResult<()> {
-        match answer {
-            Store::Own(slot) => object.set_slot(&mut self.heap, slot, value),
-            Store::Add(slot, shape) => {
-                object.set_slot(&mut self.heap, slot, value);
-                object.set_shape(shape);
-            }
-            Store::Insert => self.add_to_shape(object, key, value, Attributes::PLAIN),
-            Store::Accessor(holder, slot) => match accessor(holder.unwrap_or(object).slot(slot), SETTER) {
-                Some(setter) if !setter.is_undefined() => drop(self.call(setter, object.into(), &[value])?),
-                None if holder.is_none()
-                    && object.kind() == Kind::Array
-                    && !object.is_irregular()
-                    && value.as_int() >= Some(0) =>
-                {
-                    let length = self.to_array_length(value)?;
-                    self.resize_array(object, length);
-                }
-                _ => return self.set_for(object, key, value, object.into(), strict),
-            },
-            Store::ReadOnly | Store::NotExtensible => {
-                return self.set_for(object, key, value, object.into(), strict);
-            }
-        }
-        Ok(())
-    }
-
-    /// Assignment in full and without caches: looks from `object` on, and changes `receiver`.
-    pub(crate) fn set_for(
-        &mut self,
-        object: Object,
-        key: Key,
-        value: Value,
-        receiver: Value,
-        strict: bool,
-    ) -> JsResult<()> {
-        let found = self.find_property(object, key);
-        let reason = match (found.and_then(|property| property.accessor(SETTER)), receiver.as_object()) {
-            (Some(setter), _) if !setter.is_undefined() => {
-                return self.call(setter, receiver, &[value]).map(drop);
-            }
-            (Some(_), _) => "it has only a getter",
-            _ if found.is_some_and(|property| !property.attributes.contains(Attributes::WRITABLE)) => {
-                "it is read-only"
-            }
-            (None, None) => "the target is not an object",
-            (None, Some(receiver)) => {
-                let (descriptor, reason) = match self.own_property(receiver, key) {
-                    None => {
-                        (Some(Descriptor::data(value, Attributes::PLAIN)), "the object is not extensible")
-                    }
-                    Some(own) if !own.attributes.contains(Attributes::WRITABLE) => (None, "it is read-only"),
-                    Some(_) => (
-                        Some(Descriptor { value: Some(value), ..Descriptor::default() }),
-                        "an element cannot be deleted",
-                    ),
-                };
-                match descriptor {
-                    Some(descriptor) if self.try_define_property(receiver, key, &descriptor)? => {
-                        return Ok(());
-                    }
-                    _ => reason,
-                }
-            }
-        };
-        if strict { Err(self.refuse("assign to", key, reason)) } else { Ok(()) }
-    }
-
-    /// `delete object[key]`. If that is refused, strict code gets a `TypeError`.
-    pub(crate) fn delete(&mut self, object: Object, key: Key, strict: bool) -> JsResult<bool> {
-        self.wake(object);
-        let answer = match key.as_index() {
-            Some(index) if self.delete_index(object, index) => Delete::Absent,
-            Some(_) => Delete::Permanent,
-            None => self.heap.model.lookup_key(&key, object.shape()).expect(OWN_SHAPE),
-        };
-        self.finish_delete(answer, object, key, strict)
-    }
-
-    pub(super) fn delete_index(&mut self, object: Object, index: u32) -> bool {
-        let Some(property) = self.own_property(object, Key::index(index)) else { return true };
-        let configurable = property.attributes.contains(Attributes::CONFIGURABLE);
-        if configurable {
-            self.remove_property(object, Key::index(index));
-        }
-        configurable
-    }
-
-    #[inline]
-    pub(crate) fn finish_delete(
-        &mut self,
-        answer: Delete,
-        object: Object,
-        key: Key,
-        strict: bool,
     ) -> JsResult<bool> {
-        match answer {
-            Delete::Shift { slot, last, shape } => {
-                self.heap.edit(object, |_, slots| slots.remove(slot, last));
-                object.set_shape(shape);
-            }
-            Delete::Remove => self.remove_property(object, key),
-            Delete::Absent => {}
-            Delete::Permanent if strict => return Err(self.refuse("delete", key, "it is not configurable")),
-            Delete::Permanent => return Ok(false),
+        if let Some(answer) = answer {
+            return Ok(answer != Load::Absent);
         }
-        Ok(true)
-    }
-
-    fn refuse(&mut self, verb: &str, key: Key, reason: &str) -> Thrown {
-        let name = self.show_key(key);
-        self.type_error(format_args!("Cannot {verb} property '{name}': {reason}"))
+        match self.search(object, key) {
+            Found::Property(_) => Ok(true),
+            Found::Proxy(proxy) => proxy.has(self, key),
+            Found::Nothing => Ok(false),
+        }
     }
 }
 

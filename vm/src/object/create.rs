@@ -4,12 +4,15 @@ use hidden_class_heap::{Attributes, Class, Header, Heap, Js, Key, Kind, Object, 
 use hidden_class_ic::{Prototype, Tag};
 use hidden_class_shapes::{Error, Shape, ShapeId};
 
-use super::OWN_SHAPE;
+use super::proxy::REFUSED;
+use super::{OWN_SHAPE, Proxy, Verdict};
 use crate::exception::JsResult;
 use crate::vm::Vm;
 
 /// The inline slots of an object that no allocation site has measured.
 const DEFAULT_CAPACITY: u8 = 4;
+/// The most proxies that a walk up a chain asks for their prototype. They can make a chain endless.
+const MAX_PROXIES: u32 = 100_000;
 
 /// The shapes hold the prototype from now on, and only a major collection looks there.
 fn pin(heap: &mut Heap, object: Object) -> Prototype<Object> {
@@ -34,7 +37,7 @@ impl Vm {
     pub(crate) fn make_prototype(&mut self, object: Object) -> Prototype<Object> {
         if !object.shape().is_pinned() {
             self.wake(object);
-            self.indexed_prototypes |= object.is_irregular() || object.length() > 0;
+            self.indexed_prototypes |= object.is_irregular() || object.length() > 0 || object.is_proxy();
         }
         pin(&mut self.heap, object)
     }
@@ -72,27 +75,68 @@ impl Vm {
         self.shape_of(object).tag().prototype().map(|prototype| *prototype.object())
     }
 
+    /// `Reflect.getPrototypeOf(object)`
+    #[inline]
+    pub(crate) fn get_prototype(&mut self, object: Object) -> JsResult<Option<Object>> {
+        match Proxy::of(object) {
+            Some(proxy) => proxy.get_prototype(self),
+            None => Ok(self.prototype_of(object)),
+        }
+    }
+
+    /// What `test` first gives for an object or one of its prototypes.
+    pub(crate) fn find_in_chain<T>(
+        &mut self,
+        object: Object,
+        mut test: impl FnMut(&mut Self, Object) -> JsResult<Option<T>>,
+    ) -> JsResult<Option<T>> {
+        let (mut holder, mut proxies) = (Some(object), 0..MAX_PROXIES);
+        while let Some(next) = holder {
+            if let Some(found) = test(self, next)? {
+                return Ok(Some(found));
+            }
+            if next.is_proxy() && proxies.next().is_none() {
+                return Err(
+                    self.range_error(format_args!("Too many proxies in a chain: the limit is {MAX_PROXIES}"))
+                );
+            }
+            holder = self.get_prototype(next)?;
+        }
+        Ok(None)
+    }
+
     /// Changes an object's prototype, or throws a `TypeError` that says why not.
     pub(crate) fn set_prototype(&mut self, object: Object, prototype: Option<Object>) -> JsResult<()> {
-        if self.prototype_of(object) == prototype {
-            return Ok(());
+        let verdict = self.try_set_prototype(object, prototype)?;
+        verdict.map_err(|reason| self.type_error(format_args!("Cannot change the prototype: {reason}")))
+    }
+
+    pub(crate) fn try_set_prototype(
+        &mut self,
+        object: Object,
+        prototype: Option<Object>,
+    ) -> JsResult<Verdict> {
+        if let Some(proxy) = Proxy::of(object) {
+            return Ok(proxy.set_prototype(self, prototype)?.then_some(()).ok_or(REFUSED));
         }
-        if !self.is_extensible(object) || object == self.realm.object_prototype {
-            return Err(self.type_error("Cannot change the prototype of this object"));
+        if self.prototype_of(object) == prototype {
+            return Ok(Ok(()));
+        }
+        if !self.is_extensible(object) {
+            return Ok(Err("the object is not extensible"));
+        }
+        if object == self.realm.object_prototype {
+            return Ok(Err("Object.prototype cannot have one"));
         }
         self.wake(object);
+        self.indexed_array_prototypes |= object == self.realm.array_prototype;
         let prototype = prototype.map(|prototype| self.make_prototype(prototype));
-        match self.heap.edit(object, |model, slots| model.set_prototype(slots, prototype)) {
-            Err(Error::Cycle) => Err(self.type_error("Cyclic prototype chain")),
+        Ok(match self.heap.edit(object, |model, slots| model.set_prototype(slots, prototype)) {
+            Err(Error::Cycle) => Err("the chain would be cyclic"),
             result => {
                 result.expect(OWN_SHAPE);
                 Ok(())
             }
-        }
-    }
-
-    #[inline]
-    pub(crate) fn is_extensible(&self, object: Object) -> bool {
-        self.shape_of(object).is_extensible()
+        })
     }
 }

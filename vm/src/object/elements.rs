@@ -2,8 +2,12 @@
 
 use hidden_class_heap::{Attributes, Key, Kind, Object, Value, Values};
 
+use super::{Known, Proxy};
+use crate::exception::JsResult;
 use crate::vm::Vm;
 
+/// The greatest integer that a number tells from its successor, and so the greatest length of a list.
+pub(crate) const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
 /// The attributes of an array's `length`.
 pub(crate) const LENGTH: Attributes = Attributes::WRITABLE.set(Attributes::COMPUTED, true);
 /// An index this far beyond twice the room that an array has is kept as a key.
@@ -51,8 +55,38 @@ impl Vm {
     /// and inherits none, and can be extended. There may be fewer of them than the length.
     #[inline]
     pub(crate) fn regular_elements(&self, object: Object) -> Option<Values> {
-        let regular = object.kind() == Kind::Array && !object.is_irregular() && !self.indexed_prototypes;
+        let regular = object.kind() == Kind::Array
+            && !object.is_irregular()
+            && (!self.indexed_prototypes
+                || (object.shape() == self.realm.array.shape() && !self.indexed_array_prototypes));
         object.elements().filter(|_| regular)
+    }
+
+    /// The values of a dense array, in a list of just that length.
+    pub(crate) fn elements_of(&mut self, array: Object) -> Values {
+        let elements = array.elements().unwrap_or(self.realm.no_elements);
+        let len = elements.len().min(array.length() as usize);
+        self.heap.values_within(elements, 0..len, len as u32)
+    }
+
+    /// `Array.isArray(value)`
+    #[inline]
+    pub(crate) fn is_array(&mut self, value: Value) -> JsResult<bool> {
+        let Some(mut object) = value.as_object() else { return Ok(false) };
+        while let Some(proxy) = Proxy::of(object) {
+            object = proxy.target(self)?;
+        }
+        Ok(object.kind() == Kind::Array)
+    }
+
+    /// The `length` of anything like an array, as a whole number up to [`MAX_SAFE_INTEGER`].
+    #[inline]
+    pub(crate) fn length_of(&mut self, object: Object) -> JsResult<u64> {
+        if let Some(length) = quick_length(object) {
+            return Ok(length.into());
+        }
+        let length = self.get_known(object, Known::Length)?;
+        Ok((self.to_number(length)? as u64).min(MAX_SAFE_INTEGER))
     }
 
     /// Appends to an array that can be extended, and whose length is not the greatest.
@@ -107,8 +141,7 @@ impl Vm {
     /// Gives an array room for exactly this many elements, and returns them.
     pub(crate) fn resize_elements(&mut self, object: Object, capacity: usize) -> Values {
         let old = object.elements().unwrap_or(self.realm.no_elements);
-        let new = self.heap.values(capacity as u32, |_| Value::EMPTY);
-        new.copy_from(&mut self.heap, 0, old, 0..old.len().min(capacity));
+        let new = self.heap.values_within(old, 0..old.len().min(capacity), capacity as u32);
         object.set_elements(&mut self.heap, new);
         new
     }

@@ -1,105 +1,157 @@
 //! Listing keys: indices in ascending order, and then strings and then symbols, each in the order they
-//! were added. Private names are never listed.
+//! were added. Private names are never listed. Every list holds [stored](Key::stored) keys.
 
 use hidden_class_heap::{Attributes, Key, Kind, Object, Value, Values};
 use hidden_class_ic::Caching;
-use hidden_class_shapes::ShapeId;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::Proxy;
+use crate::exception::JsResult;
 use crate::vm::Vm;
 
-/// What `for`-`in` visits in objects of one shape.
+/// What `for`-`in` visits in an object.
 #[derive(Clone, Copy)]
 pub(crate) struct KeyList {
-    /// As [stored](Key::stored) keys.
     pub(crate) keys: Values,
     /// Whether all are strings that the shape itself has, and so exist while the object keeps that shape.
     pub(crate) fixed_by_shape: bool,
 }
 
-/// The lists, each with the prototype epoch that it was made in. They are old and not roots, so every
-/// major collection empties this.
-#[derive(Default)]
-pub(crate) struct KeyLists(FxHashMap<ShapeId, (u64, KeyList)>);
-
-impl KeyLists {
-    pub(crate) fn clear(&mut self) {
-        self.0.clear();
-    }
+fn is_visible(key: Key, attributes: Attributes) -> bool {
+    attributes.contains(Attributes::ENUMERABLE) && key.as_symbol().is_none()
 }
 
 impl Vm {
-    /// The object's own keys, or only the enumerable ones that are no symbols, as [stored](Key::stored) keys.
-    pub(crate) fn own_keys(&mut self, object: Object, enumerable_only: bool) -> Values {
-        let keys =
-            self.list_own(object).into_iter().filter(|&(_, enumerable)| enumerable || !enumerable_only);
-        self.heap.values_from(&keys.map(|(key, _)| key.stored()).collect::<Vec<_>>())
+    /// `Reflect.ownKeys(object)`
+    pub(crate) fn all_keys(&mut self, object: Object) -> JsResult<Values> {
+        match Proxy::of(object) {
+            Some(proxy) => proxy.keys(self),
+            None => Ok(self.own_keys(object)),
+        }
     }
 
-    /// Each key, with whether `for`-`in` visits it.
-    fn list_own(&mut self, object: Object) -> Vec<(Key, bool)> {
+    /// Like `all_keys`, but asks no proxy.
+    pub(crate) fn own_keys(&mut self, object: Object) -> Values {
+        let keys = self.list_own(object, |key, _| !key.is_private());
+        self.heap.values_from(&keys)
+    }
+
+    /// `Object.keys(object)`, in a list that may be shared.
+    #[inline]
+    pub(crate) fn visible_keys(&mut self, object: Object) -> JsResult<Values> {
+        if !object.is_proxy() {
+            return Ok(self.own_visible_keys(object));
+        }
+        let visible = self.new_array(&[]);
+        for key in self.all_keys(object)?.iter().map(Key::from_stored) {
+            if key.as_symbol().is_none() && self.is_enumerable(object, key)? {
+                self.push(visible, key.stored());
+            }
+        }
+        Ok(self.elements_of(visible))
+    }
+
+    /// Like `visible_keys`, but asks no proxy.
+    #[inline]
+    pub(crate) fn own_visible_keys(&mut self, object: Object) -> Values {
+        self.plan(object).map(|plan| plan.keys).unwrap_or_else(|| {
+            let keys = self.list_own(object, is_visible);
+            self.heap.values_from(&keys)
+        })
+    }
+
+    /// `Object.prototype.propertyIsEnumerable`
+    pub(crate) fn is_enumerable(&mut self, object: Object, key: Key) -> JsResult<bool> {
+        Ok(self.get_own_property(object, key)?.is_some_and(|property| property.has(Attributes::ENUMERABLE)))
+    }
+
+    /// The elements and characters, and the keys of the shape that are `wanted`.
+    fn list_own(&mut self, object: Object, wanted: impl Fn(Key, Attributes) -> bool) -> Vec<Value> {
         self.wake(object);
         let text = (object.kind() == Kind::Wrapper).then(|| object.field(0)).and_then(Value::as_string);
         let elements = object.elements().into_iter().flat_map(Values::iter).take(object.length() as usize);
         let dense = elements.zip(0..).filter_map(|(value, index)| value.present().map(|_| index));
-        let indices =
-            dense.chain(0..text.map_or(0, |text| text.len() as u32)).map(|index| (Key::index(index), true));
-        let named = self.shape_of(object).iter().filter(|(key, _)| !key.is_private()).map(|(&key, p)| {
-            (key, p.attributes.contains(Attributes::ENUMERABLE) && key.as_symbol().is_none())
-        });
-        let mut keys: Vec<_> = indices.chain(named).collect();
-        if object.is_irregular() || keys.iter().any(|(key, _)| key.as_symbol().is_some()) {
-            keys.sort_by_key(|(key, _)| (key.as_index().unwrap_or(u32::MAX), key.as_symbol().is_some()));
+        let indices = dense.chain(0..text.map_or(0, |text| text.len() as u32));
+        let mut keys: Vec<_> = indices.map(|index| Key::index(index).stored()).collect();
+        let (shape, mut symbols) = (self.shape_of(object), Vec::new());
+        keys.reserve(shape.len());
+        for (key, _) in shape.iter().filter(|&(&key, p)| wanted(key, p.attributes)) {
+            if key.as_symbol().is_some() { &mut symbols } else { &mut keys }.push(key.stored());
         }
+        if object.is_irregular() {
+            keys.sort_by_key(|&key| Key::from_stored(key).as_index().unwrap_or(u32::MAX));
+        }
+        keys.extend(symbols);
         keys
     }
 
     /// The enumerable keys of an object and its prototypes, except those that a nearer one hides.
-    pub(crate) fn enumerable_keys(&mut self, object: Object) -> KeyList {
-        self.wake(object);
-        let (shape, epoch, caching) =
-            (object.shape(), self.heap.model.prototype_epoch(), self.heap.model.caching());
-        let only_named = !(object.is_irregular() || object.length() > 0 || self.indexed_prototypes);
-        let cacheable = only_named && !shape.is_dictionary() && caching != Caching::Off;
-        let cached =
-            self.key_lists.0.get(&shape).filter(|known| cacheable && known.0 == epoch).map(|known| known.1);
-        if let Some(list) = cached.filter(|_| caching == Caching::On) {
-            return list;
+    #[inline]
+    pub(crate) fn enumerable_keys(&mut self, object: Object) -> JsResult<KeyList> {
+        let epoch = self.heap.model.prototype_epoch();
+        match self.plan(object) {
+            Some(plan)
+                if plan.inherits_none_in == Some(epoch) && self.heap.model.caching() == Caching::On =>
+            {
+                Ok(KeyList { keys: plan.keys, fixed_by_shape: true })
+            }
+            plan => self.enumerable_keys_anew(object, plan.is_some(), epoch),
         }
-        let (keys, own) = self.list_enumerable(object);
-        assert!(
-            cached.is_none_or(|list| list.keys.iter().eq(keys.iter().copied())),
-            "stale cache: the keys of {shape:?}"
-        );
-        let list = cached.unwrap_or_else(|| KeyList {
-            keys: self.heap.values_from(&keys),
-            fixed_by_shape: cacheable && own == keys.len(),
-        });
-        if cacheable {
-            self.heap.tenure(list.keys.into());
-            self.key_lists.0.insert(shape, (epoch, list));
-        }
-        list
     }
 
-    /// The keys, and how many of them are the object's own.
-    fn list_enumerable(&mut self, object: Object) -> (Vec<Value>, usize) {
-        let own = self.list_own(object);
-        let mut keys: Vec<_> =
-            own.iter().filter(|(_, enumerable)| *enumerable).map(|(key, _)| key.stored()).collect();
-        let own_count = keys.len();
-        // The hiding keys are gathered only once some prototype has an enumerable one.
-        let (mut nearer, mut hidden) = (own, FxHashSet::default());
-        let mut next = self.prototype_of(object);
-        while let Some(prototype) = next {
-            let inherited = self.list_own(prototype);
-            for &(key, _) in inherited.iter().filter(|(_, enumerable)| *enumerable) {
-                hidden.extend(nearer.drain(..).map(|(key, _)| key));
-                keys.extend((!hidden.contains(&key)).then_some(key.stored()));
-            }
-            nearer.extend(inherited);
-            next = self.prototype_of(prototype);
+    fn enumerable_keys_anew(&mut self, object: Object, planned: bool, epoch: u64) -> JsResult<KeyList> {
+        let (shape, caching) = (object.shape(), self.heap.model.caching());
+        let cached =
+            self.plans.inherited.get(&shape).filter(|known| planned && known.0 == epoch).map(|known| known.1);
+        if let Some(keys) = cached.filter(|_| caching == Caching::On) {
+            return Ok(KeyList { keys, fixed_by_shape: false });
         }
-        (keys, own_count)
+        let (mut holder, mut inherits_none, mut shapes_tell) = (Some(object), true, planned);
+        while let Some(next) = holder {
+            if next.is_proxy() {
+                return Ok(KeyList { keys: self.walk_keys(object)?, fixed_by_shape: false });
+            }
+            holder = self.prototype_of(next);
+            if let Some(prototype) = holder {
+                // A prototype can gain an element without any change to the epoch.
+                shapes_tell &= prototype.elements().is_none();
+                inherits_none &= self.list_own(prototype, is_visible).is_empty();
+            }
+        }
+        let keys = if inherits_none { self.own_visible_keys(object) } else { self.walk_keys(object)? };
+        let plan = self.plans.own.get_mut(&shape).filter(|_| shapes_tell);
+        let is_stale = match plan {
+            Some(plan) if inherits_none => {
+                plan.inherits_none_in = Some(epoch);
+                cached.is_some()
+            }
+            Some(plan) => {
+                self.heap.tenure(keys.into());
+                self.plans.inherited.insert(shape, (epoch, keys));
+                plan.inherits_none_in == Some(epoch) || cached.is_some_and(|old| !old.iter().eq(keys.iter()))
+            }
+            None => false,
+        };
+        assert!(!is_stale, "stale cache: the keys of {shape:?}");
+        Ok(KeyList { keys, fixed_by_shape: planned && inherits_none })
+    }
+
+    /// What `for`-`in` visits, without any cache.
+    fn walk_keys(&mut self, object: Object) -> JsResult<Values> {
+        // `lists` keeps the keys in `seen` alive.
+        let (visited, lists, mut seen) = (self.new_array(&[]), self.new_array(&[]), FxHashSet::default());
+        self.find_in_chain(object, |vm, holder| {
+            let keys = vm.all_keys(holder)?;
+            vm.push(lists, keys.into());
+            for key in keys.iter().map(Key::from_stored).filter(|key| key.as_symbol().is_none()) {
+                let Some(property) = vm.get_own_property(holder, key)? else { continue };
+                if seen.insert(key) && property.has(Attributes::ENUMERABLE) {
+                    vm.push(visited, key.stored());
+                }
+            }
+            Ok(None::<()>)
+        })?;
+        std::hint::black_box(lists);
+        Ok(self.elements_of(visited))
     }
 }

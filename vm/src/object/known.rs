@@ -6,7 +6,7 @@
 use hidden_class_heap::{Js, Key, Object, Value};
 use hidden_class_ic::{Caching, Load, LoadSite};
 
-use super::{GETTER, OWN_SHAPE, accessor};
+use super::{GETTER, accessor, answered};
 use crate::exception::JsResult;
 use crate::function::{Native, SPECIES, is_constructor};
 use crate::names::Names;
@@ -34,19 +34,37 @@ macro_rules! known {
 
 known! {
     |names, symbols|
+    Apply = names.apply,
+    Configurable = names.configurable,
+    Construct = names.construct,
     Constructor = names.constructor,
+    DefineProperty = names.define_property,
+    DeleteProperty = names.delete_property,
     Done = names.done,
+    Enumerable = names.enumerable,
+    Get = names.get,
+    GetOwnPropertyDescriptor = names.get_own_property_descriptor,
+    GetPrototypeOf = names.get_prototype_of,
+    Has = names.has,
     HasInstance = symbols.has_instance,
+    IsConcatSpreadable = symbols.is_concat_spreadable,
+    IsExtensible = names.is_extensible,
     Iterator = symbols.iterator,
     Length = names.length,
     Next = names.next,
+    OwnKeys = names.own_keys,
+    PreventExtensions = names.prevent_extensions,
     Return = names.return_,
+    Set = names.set,
+    SetPrototypeOf = names.set_prototype_of,
     Species = symbols.species,
+    ToJson = names.to_json,
     ToPrimitive = symbols.to_primitive,
     ToString = names.to_string,
     ToStringTag = symbols.to_string_tag,
     Value = names.value,
     ValueOf = names.value_of,
+    Writable = names.writable,
 }
 
 impl Vm {
@@ -120,6 +138,6 @@ impl Vm {
     #[inline(never)]
     fn locate_anew(&mut self, object: Object, known: Known) -> Option<Load<Object>> {
         self.wake_for(object, self.known_key(known));
-        Some(self.heap.model.lookup(&mut self.sites.0[known as usize], object.shape()).expect(OWN_SHAPE))
+        answered(self.heap.model.lookup(&mut self.sites.0[known as usize], object.shape()))
     }
 }

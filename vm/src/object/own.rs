@@ -6,13 +6,23 @@
 use hidden_class_heap::{Attributes, Header, Key, Kind, Object, Value, Values};
 use hidden_class_shapes::{ShapeId, Slot};
 
-use super::OWN_SHAPE;
+use super::{OWN_SHAPE, Proxy};
+use crate::exception::JsResult;
 use crate::vm::Vm;
 
 /// An object that gets a computed key when it has this many properties is taken for a map.
 pub(super) const COMPUTED_KEYS: usize = 32;
+/// The same where the keys are defined, as by JSON text, and so are more likely a record's.
+pub(crate) const DEFINED_KEYS: usize = 64;
 /// The same for an index, of which a record seldom has many.
 const INDEX_KEYS: usize = 8;
+
+/// Where a search through a chain has ended.
+pub(super) enum Found {
+    Property(Property),
+    Proxy(Proxy),
+    Nothing,
+}
 
 /// A property. The value of an accessor is a list of its getter and its setter, each maybe `undefined`.
 #[derive(Clone, Copy)]
@@ -22,6 +32,11 @@ pub(crate) struct Property {
 }
 
 impl Property {
+    #[inline]
+    pub(crate) fn has(self, attributes: Attributes) -> bool {
+        self.attributes.contains(attributes)
+    }
+
     /// The [`GETTER`](super::GETTER) or [`SETTER`](super::SETTER), if it is an accessor.
     pub(crate) fn accessor(self, which: usize) -> Option<Value> {
         self.value.as_values()?.get(which)
@@ -41,6 +56,21 @@ fn alias(stored: Value) -> Option<(Values, usize)> {
 }
 
 impl Vm {
+    /// An object's own property, for which a proxy is asked.
+    #[inline]
+    pub(crate) fn get_own_property(&mut self, object: Object, key: Key) -> JsResult<Option<Property>> {
+        match Proxy::for_key(object, key) {
+            Some(proxy) => proxy.own_property(self, key),
+            None => Ok(self.own_property(object, key)),
+        }
+    }
+
+    /// Whether `get_own_property` finds anything.
+    #[inline]
+    pub(crate) fn has_own(&mut self, object: Object, key: Key) -> JsResult<bool> {
+        Ok(self.get_own_property(object, key)?.is_some())
+    }
+
     pub(crate) fn own_property(&mut self, object: Object, key: Key) -> Option<Property> {
         if let Some(index) = key.as_index() {
             if let Some(value) = super::elements::element(object, index) {
@@ -62,14 +92,35 @@ impl Vm {
     }
 
     /// The property of an object or else of its prototypes.
-    pub(crate) fn find_property(&mut self, mut object: Object, key: Key) -> Option<Property> {
-        loop {
-            let found = self.own_property(object, key);
-            if found.is_some() || (key.as_index().is_some() && !self.indexed_prototypes) {
-                return found;
-            }
-            object = self.prototype_of(object)?;
+    pub(crate) fn find_property(&mut self, object: Object, key: Key) -> Option<Property> {
+        match self.search(object, key) {
+            Found::Property(property) => Some(property),
+            Found::Proxy(_) | Found::Nothing => None,
         }
+    }
+
+    /// Walks a chain, without caches, as far as it can be without running a script.
+    #[inline]
+    pub(super) fn search(&mut self, mut object: Object, key: Key) -> Found {
+        loop {
+            if let Some(proxy) = Proxy::for_key(object, key) {
+                return Found::Proxy(proxy);
+            }
+            if let Some(property) = self.own_property(object, key) {
+                return Found::Property(property);
+            }
+            let goes_on = key.as_index().is_none() || self.indexed_prototypes;
+            let Some(prototype) = goes_on.then(|| self.prototype_of(object)).flatten() else {
+                return Found::Nothing;
+            };
+            object = prototype;
+        }
+    }
+
+    /// Whether an object has or inherits a property, or else a proxy would be asked.
+    #[inline]
+    pub(crate) fn may_have(&mut self, object: Object, key: Key) -> bool {
+        !matches!(self.search(object, key), Found::Nothing)
     }
 
     fn wrapped_character(&mut self, object: Object, index: u32) -> Option<Value> {
@@ -86,7 +137,11 @@ impl Vm {
     pub(crate) fn add_property(&mut self, object: Object, key: Key, value: Value, attributes: Attributes) {
         self.wake(object);
         let Some(index) = key.as_index() else { return self.add_to_shape(object, key, value, attributes) };
-        self.indexed_prototypes |= object.shape().is_pinned();
+        if object.shape().is_pinned() {
+            self.indexed_prototypes = true;
+            self.indexed_array_prototypes |=
+                [self.realm.array_prototype, self.realm.object_prototype].contains(&object);
+        }
         if attributes != Attributes::PLAIN || !self.add_element(object, index, value) {
             object.set_length(object.length().max(index + 1));
             if !object.shape().is_dictionary() && self.shape_of(object).len() >= INDEX_KEYS {
@@ -105,7 +160,7 @@ impl Vm {
         self.heap.edit(object, |model, slots| model.add(slots, key, attributes, value)).expect(OWN_SHAPE);
     }
 
-    pub(super) fn make_dictionary(&mut self, object: Object) {
+    pub(crate) fn make_dictionary(&mut self, object: Object) {
         self.heap.edit(object, |model, slots| model.make_dictionary(slots)).expect(OWN_SHAPE);
     }
 

@@ -40,13 +40,22 @@ pub enum Kind {
     Array,
     /// An `arguments` object, with the fields of an array.
     Arguments,
+    /// A proxy for an object that is no function, with the fields of a `CallableProxy`.
+    Proxy,
     /// A function of a script. Fields: its code and scope. It also remembers what it constructs.
     Closure,
     /// A function written in Rust. Four fields, for the VM to use.
     Native,
+    /// A proxy for a function. It is called as a `Native` is, and has as many fields.
+    CallableProxy,
 }
 
 impl Kind {
+    #[inline]
+    pub(crate) const fn is_proxy(self) -> bool {
+        matches!(self, Self::Proxy | Self::CallableProxy)
+    }
+
     /// The values that an object of this kind has after its one inline slot, besides its properties.
     #[inline]
     pub(crate) const fn fields(self) -> usize {
@@ -54,7 +63,7 @@ impl Kind {
             Self::Wrapper | Self::Date => 1,
             Self::Array | Self::Arguments | Self::Closure => 2,
             Self::ArrayIterator => 3,
-            Self::Native => 4,
+            Self::Native | Self::Proxy | Self::CallableProxy => 4,
             _ => 0,
         }
     }

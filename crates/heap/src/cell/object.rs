@@ -61,6 +61,12 @@ impl Object {
         self.kind() >= Kind::Closure
     }
 
+    /// Whether it is a proxy, for a function or not.
+    #[inline]
+    pub fn is_proxy(self) -> bool {
+        self.kind().is_proxy()
+    }
+
     /// Whether it has properties that its shape does not list yet.
     #[inline]
     pub fn is_lazy(self) -> bool {

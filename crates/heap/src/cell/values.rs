@@ -121,6 +121,23 @@ impl Heap {
         Some(Values::initialise(self.space.try_allocate(1 + len as usize)?, len, value))
     }
 
+    /// A list of `len` values: those of `source` in `range`, and then [`Value::EMPTY`].
+    ///
+    /// # Panics
+    /// If the range is out of bounds, or longer than `len`.
+    #[inline]
+    pub fn values_within(&mut self, source: Values, range: Range<usize>, len: u32) -> Values {
+        assert!(range.start <= range.end && range.end <= source.len() && range.len() <= len as usize);
+        let cell = self.space.allocate(1 + len as usize);
+        cell.set_header(Header::sized(Kind::Values, len));
+        // SAFETY: the cell is young and long enough, and the range is in bounds.
+        unsafe {
+            source.0.0.add(1 + range.start).copy_to_nonoverlapping(cell.0.add(1), range.len());
+            (range.len()..len as usize).for_each(|index| cell.put(1 + index, Value::EMPTY));
+        }
+        Values(cell)
+    }
+
     /// A list with the values of a slice.
     pub fn values_from(&mut self, values: &[Value]) -> Values {
         self.values(values.len().try_into().expect("a list has fewer than 2^32 values"), |index| {

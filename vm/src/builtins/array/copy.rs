@@ -1,39 +1,54 @@
 //! The methods that copy a list into a new one.
 
-use std::iter::{once, successors};
+use std::iter::once;
 use std::ops::Range;
 
 use hidden_class_heap::{Kind, Object, Value};
 
+use super::is_array_constructor;
 use super::list::{List, checked_length, number};
 use crate::builtins::argument::{as_kind, given, is_not, span};
 use crate::exception::JsResult;
-use crate::function::{self, Args};
-use crate::object::MAX_DENSE;
+use crate::function::{Args, is_constructor};
+use crate::object::{Known, MAX_DENSE};
 use crate::vm::Vm;
 
-/// The subclass of `Array` that a list's methods should make their results with, if any.
-fn subclass(vm: &mut Vm, object: Object) -> JsResult<Option<Object>> {
-    if object.kind() != Kind::Array || object.shape() == vm.realm.array.shape() {
+/// What a list's methods should make their results with, unless that is `Array`.
+#[inline]
+fn species(vm: &mut Vm, object: Object) -> JsResult<Option<Object>> {
+    if !vm.is_array(object.into())? {
         return Ok(None);
     }
-    let Some(value) = given(vm.get(object, vm.names.constructor)?) else { return Ok(None) };
-    let constructor = value.as_object().ok_or_else(|| is_not(vm, value, "a constructor"))?;
-    let is_array = |class: Object| {
-        class.kind() == Kind::Native && class.field(function::DATA) == vm.realm.array_prototype.into()
-    };
-    let inherits = successors(vm.prototype_of(constructor), |&class| vm.prototype_of(class)).any(is_array);
-    Ok(inherits.then_some(constructor))
+    let mut value = vm.get_known(object, Known::Constructor)?;
+    if let Some(constructor) = value.as_object() {
+        value = vm.species_of(constructor)?;
+        if value == Value::NULL {
+            return Ok(None);
+        }
+    }
+    match value.as_object() {
+        Some(constructor) if is_array_constructor(vm, constructor) => Ok(None),
+        Some(constructor) if is_constructor(constructor) => Ok(Some(constructor)),
+        _ if value.is_undefined() => Ok(None),
+        _ => Err(is_not(vm, value, "a constructor")),
+    }
 }
 
 /// A list of holes for a method of `model` to fill. It may have room for up to `room` values already.
 #[inline]
 pub(super) fn similar(vm: &mut Vm, model: Object, length: u64, room: u64) -> JsResult<List> {
-    if let Some(constructor) = subclass(vm, model)? {
+    let species = species(vm, model)?;
+    make(vm, species, length, room)
+}
+
+#[inline]
+fn make(vm: &mut Vm, species: Option<Object>, length: u64, room: u64) -> JsResult<List> {
+    if let Some(constructor) = species {
         return List::construct(vm, constructor, length);
     }
     let valid = u32::try_from(length).or_else(|_| vm.to_array_length(number(length)))?;
-    let elements = vm.heap.values(room as u32, |_| Value::EMPTY);
+    let elements =
+        if room == 0 { vm.realm.no_elements } else { vm.heap.values(room as u32, |_| Value::EMPTY) };
     Ok(List { object: vm.new_array_on(elements, valid), length })
 }
 
@@ -46,8 +61,12 @@ pub(super) fn room_for(object: Object) -> u64 {
 /// A new list with part of another.
 #[inline]
 pub(super) fn extract(vm: &mut Vm, list: List, range: Range<u64>) -> JsResult {
-    let count = range.end - range.start;
-    let copy = similar(vm, list.object, count, count.min(room_for(list.object)))?;
+    let (count, species) = (range.end - range.start, species(vm, list.object)?);
+    if let Some(elements) = list.dense(vm, range.end).filter(|_| species.is_none()) {
+        let part = vm.heap.values_within(elements, range.start as usize..range.end as usize, count as u32);
+        return Ok(vm.new_array_on(part, count as u32).into());
+    }
+    let copy = make(vm, species, count, count.min(room_for(list.object)))?;
     list.copy_range(vm, range, copy, 0)?;
     copy.set_length(vm, count)?;
     Ok(copy.into())
@@ -59,6 +78,13 @@ pub(super) fn slice(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     extract(vm, list, range)
 }
 
+#[inline]
+fn is_spreadable(vm: &mut Vm, value: Value) -> JsResult<bool> {
+    let Some(object) = value.as_object() else { return Ok(false) };
+    let wish = given(vm.get_known(object, Known::IsConcatSpreadable)?);
+    wish.map_or_else(|| vm.is_array(value), |wish| Ok(wish.is_truthy()))
+}
+
 pub(super) fn concat(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let first = vm.to_object(args.this)?;
     let parts = once(first.into()).chain(args.values.iter().copied());
@@ -66,14 +92,14 @@ pub(super) fn concat(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let whole = similar(vm, first, 0, if room <= MAX_DENSE as u64 { room } else { 0 })?;
     let mut length = 0;
     for part in parts {
-        if as_kind(part, Kind::Array).is_some() {
+        if is_spreadable(vm, part)? {
             let part = List::of(vm, part)?;
             let end = checked_length(vm, length + part.length)?;
             part.copy_range(vm, 0..part.length, whole, length)?;
             length = end;
         } else {
-            whole.create(vm, length, part)?;
-            length += 1;
+            let end = checked_length(vm, length + 1)?;
+            whole.create(vm, std::mem::replace(&mut length, end), part)?;
         }
     }
     whole.set_length(vm, length)?;

@@ -30,7 +30,7 @@ impl Callback {
 
     /// Shows `stop` each index and value with the function's result, and returns whether it ever said yes.
     #[inline]
-    fn until(
+    pub(super) fn until(
         &self,
         vm: &mut Vm,
         mut stop: impl FnMut(&mut Vm, u64, Value, Value) -> JsResult<bool>,

@@ -3,7 +3,6 @@
 use hidden_class_heap::{Flat, Value, Values};
 
 use super::list::List;
-use super::seek::Direction;
 use crate::builtins::argument::{as_function, given};
 use crate::builtins::buffer::Buffer;
 use crate::builtins::define::{self, Method};
@@ -73,7 +72,7 @@ fn write(vm: &mut Vm, list: List, separator: Flat, convert: impl Fn(&mut Vm, Val
             buffer.fill(units, units.len().saturating_mul(count as usize))
         }
     };
-    while let Some((index, value)) = list.next(vm, &mut rest, Direction::Up)? {
+    while let Some((index, value)) = list.next_read(vm, &mut rest)? {
         if !value.is_nullish() {
             separate_up_to(&mut buffer, index);
             let value = convert(vm, value)?;

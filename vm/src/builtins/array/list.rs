@@ -5,9 +5,9 @@ use std::ops::Range;
 use hidden_class_heap::{Key, Object, Value, Values};
 
 use super::seek::{Direction, seek, seek_pair};
-use crate::builtins::argument::{self, MAX_SAFE_INTEGER, clamped};
+use crate::builtins::argument::{self, MAX_SAFE_INTEGER};
 use crate::exception::JsResult;
-use crate::object::{Known, MAX_DENSE, quick_length};
+use crate::object::MAX_DENSE;
 use crate::vm::Vm;
 
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ pub(super) fn number(index: u64) -> Value {
 
 /// Beyond the indices of arrays, a position is a string like any other.
 #[inline]
-pub(super) fn key(vm: &mut Vm, index: u64) -> Key {
+pub(in crate::builtins) fn key(vm: &mut Vm, index: u64) -> Key {
     if index <= Key::MAX_INDEX.into() { Key::index(index as u32) } else { vm.key(&index.to_string()) }
 }
 
@@ -48,11 +48,7 @@ impl List {
     #[inline]
     pub(super) fn of(vm: &mut Vm, value: Value) -> JsResult<Self> {
         let object = vm.to_object(value)?;
-        if let Some(length) = quick_length(object) {
-            return Ok(Self { object, length: length.into() });
-        }
-        let length = vm.get_known(object, Known::Length)?;
-        Ok(Self { object, length: clamped(vm, length, MAX_SAFE_INTEGER)? })
+        Ok(Self { object, length: vm.length_of(object)? })
     }
 
     /// A new array of holes, or a `RangeError`.
@@ -79,6 +75,12 @@ impl List {
         vm.regular_elements(self.object).filter(|elements| end <= elements.len() as u64)
     }
 
+    /// Whether it is an array that no script has made shorter since the method began.
+    #[inline]
+    pub(super) fn is_intact(self) -> bool {
+        u64::from(self.object.length()) >= self.length
+    }
+
     /// Like `dense`, but makes room and lengthens the array if need be.
     #[inline]
     pub(super) fn reserve(self, vm: &mut Vm, end: u64) -> Option<Values> {
@@ -91,11 +93,12 @@ impl List {
         Some(elements)
     }
 
+    /// Whether the index is present, or only a proxy could tell.
     #[inline]
-    pub(super) fn has(self, vm: &mut Vm, index: u64) -> bool {
+    pub(super) fn may_have(self, vm: &mut Vm, index: u64) -> bool {
         self.element(index).is_some() || {
             let key = key(vm, index);
-            vm.find_property(self.object, key).is_some()
+            vm.may_have(self.object, key)
         }
     }
 
@@ -111,7 +114,11 @@ impl List {
     /// The value at an index, unless that is a hole.
     #[inline]
     pub(super) fn present(self, vm: &mut Vm, index: u64) -> JsResult<Option<Value>> {
-        self.has(vm, index).then(|| self.get(vm, index)).transpose()
+        if let Some(value) = self.element(index) {
+            return Ok(Some(value));
+        }
+        let key = key(vm, index);
+        vm.has(self.object, key)?.then(|| vm.get(self.object, key)).transpose()
     }
 
     /// Takes indices from one end of `rest` up to the first that is no hole, and returns it with its value.
@@ -126,11 +133,36 @@ impl List {
         if let Some(value) = self.element(index) {
             return Ok(Some((index, value)));
         }
-        let found =
-            if self.has(vm, index) { Some(index) } else { seek(vm, self.object, rest.clone(), direction) };
-        let Some(index) = found else { return Ok(None) };
-        *rest = direction.after(rest, index);
+        self.next_from(vm, index, rest, direction)
+    }
+
+    /// Like `next`, upwards, for a method that reads every index without testing for it, and to which
+    /// `undefined` is nothing.
+    #[inline]
+    pub(super) fn next_read(self, vm: &mut Vm, rest: &mut Range<u64>) -> JsResult<Option<(u64, Value)>> {
+        let first = (!rest.is_empty() && self.element(rest.start).is_some()).then_some(rest.start);
+        let Some(index) = first.or_else(|| seek(vm, self.object, rest.clone(), Direction::Up)) else {
+            return Ok(None);
+        };
+        rest.start = index + 1;
         Ok(Some((index, self.get(vm, index)?)))
+    }
+
+    /// The rest of `next`, for a first index that is not among the elements.
+    fn next_from(
+        self,
+        vm: &mut Vm,
+        mut index: u64,
+        rest: &mut Range<u64>,
+        direction: Direction,
+    ) -> JsResult<Option<(u64, Value)>> {
+        loop {
+            if let Some(value) = self.present(vm, index)? {
+                return Ok(Some((index, value)));
+            }
+            let Some(found) = seek(vm, self.object, rest.clone(), direction) else { return Ok(None) };
+            (index, *rest) = (found, direction.after(rest, found));
+        }
     }
 
     /// Writes an element where it is certain that nothing else need happen, and returns whether it did.
@@ -194,18 +226,26 @@ impl List {
         Ok(())
     }
 
-    /// Moves the values and holes of `source` to the indices from `to` on.
+    /// Moves the values and holes of `source` to the indices from `to` on, in an order that scripts can see.
     #[inline]
-    pub(super) fn move_range(self, vm: &mut Vm, source: Range<u64>, to: u64) -> JsResult<()> {
+    pub(super) fn move_range(
+        self,
+        vm: &mut Vm,
+        source: Range<u64>,
+        to: u64,
+        direction: Direction,
+    ) -> JsResult<()> {
         let (from, count) = (source.start, source.end - source.start);
-        if count == 0 || from == to {
+        if count == 0 {
             return Ok(());
         }
-        if let Some(elements) = self.dense(vm, source.end).and_then(|_| self.reserve(vm, to + count)) {
+        if let Some(elements) =
+            self.dense(vm, source.end).filter(|_| self.is_intact()).and_then(|_| self.reserve(vm, to + count))
+        {
             elements.copy_from(&mut vm.heap, to as usize, elements, from as usize..source.end as usize);
             return Ok(());
         }
-        let (mut rest, direction) = (source, if to < from { Direction::Up } else { Direction::Down });
+        let mut rest = source;
         let target = |index: u64| index + to - from;
         while let Some(index) =
             seek_pair(vm, self, rest.clone(), direction, target, |index| index + from - to)
@@ -222,9 +262,9 @@ impl List {
     pub(super) fn copy_range(self, vm: &mut Vm, source: Range<u64>, target: Self, to: u64) -> JsResult<()> {
         let (from, count) = (source.start, source.end - source.start);
         // Where a sparse array came first, room up to `to` would be wasted.
-        if let Some(elements) =
-            self.dense(vm, source.end).filter(|_| count > 0 && target.dense(vm, to).is_some())
-            && let Some(room) = target.reserve(vm, to + count)
+        if let Some(elements) = self.dense(vm, source.end).filter(|_| {
+            count > 0 && u64::from(target.object.length()) <= to && target.dense(vm, to).is_some()
+        }) && let Some(room) = target.reserve(vm, to + count)
         {
             room.copy_from(&mut vm.heap, to as usize, elements, from as usize..source.end as usize);
             return Ok(());

@@ -3,6 +3,7 @@
 //! Each method is written once, for anything like an array, in terms of [`List`]. The fast paths are in
 //! the list's operations, each of which looks at the array afresh, since a script may have changed it.
 
+mod changed;
 mod copy;
 mod iterate;
 mod iterator;
@@ -13,26 +14,25 @@ mod search;
 mod seek;
 mod sort;
 
-use hidden_class_heap::{Kind, Object, Value};
+use hidden_class_heap::{Attributes, Kind, Object, Value};
 
+pub(super) use self::list::key as key_at;
 use self::list::{List, number};
 use self::seek::Direction::{Down, Up};
-use super::argument::{as_kind, callable, given, new_prototype};
+use super::argument::{callable, given, new_prototype};
 use super::define::{self, Method};
 use crate::exception::JsResult;
 use crate::function::{self, Args, is_constructor};
 use crate::object::Known;
 use crate::vm::Vm;
 
-const FUNCTIONS: &[Method] = &[
-    ("from", 1, from),
-    ("isArray", 1, |_, args| Ok(as_kind(args.get(0), Kind::Array).is_some().into())),
-    ("of", 0, of),
-];
+const FUNCTIONS: &[Method] =
+    &[("from", 1, from), ("isArray", 1, |vm, args| vm.is_array(args.get(0)).map(Value::from)), ("of", 0, of)];
 
 const METHODS: &[Method] = &[
     ("at", 1, search::at),
     ("concat", 1, copy::concat),
+    ("copyWithin", 2, mutate::copy_within),
     ("every", 1, |vm, args| iterate::any_gives(vm, args, false).map(|found| (!found).into())),
     ("fill", 1, mutate::fill),
     ("filter", 1, iterate::filter),
@@ -40,6 +40,8 @@ const METHODS: &[Method] = &[
     ("findIndex", 1, |vm, args| search::find_index(vm, args, Up)),
     ("findLast", 1, |vm, args| search::find(vm, args, Down)),
     ("findLastIndex", 1, |vm, args| search::find_index(vm, args, Down)),
+    ("flat", 0, changed::flat),
+    ("flatMap", 1, changed::flat_map),
     ("forEach", 1, iterate::for_each),
     ("includes", 1, search::includes),
     ("indexOf", 1, search::index_of),
@@ -55,8 +57,19 @@ const METHODS: &[Method] = &[
     ("some", 1, |vm, args| iterate::any_gives(vm, args, true).map(Value::from)),
     ("sort", 1, sort::sort),
     ("splice", 2, mutate::splice),
+    ("toReversed", 0, changed::to_reversed),
+    ("toSorted", 1, sort::to_sorted),
+    ("toSpliced", 2, changed::to_spliced),
     ("toString", 0, join::to_string),
     ("unshift", 1, mutate::unshift),
+    ("with", 2, changed::with),
+];
+
+/// The methods that a `with` statement does not see.
+#[rustfmt::skip]
+const UNSCOPABLE: &[&str] = &[
+    "at", "copyWithin", "entries", "fill", "find", "findIndex", "findLast", "findLastIndex", "flat", "flatMap",
+    "includes", "keys", "toReversed", "toSorted", "toSpliced", "values",
 ];
 
 pub(super) fn install(vm: &mut Vm) {
@@ -67,6 +80,9 @@ pub(super) fn install(vm: &mut Vm) {
     define::species(vm, array);
     iterator::install(vm);
     join::install(vm);
+    let hidden = vm.new_object_from(None);
+    UNSCOPABLE.iter().for_each(|name| define::property(vm, hidden, name, Value::TRUE, Attributes::PLAIN));
+    vm.add_property(prototype, vm.symbols.unscopables, hidden.into(), Attributes::CONFIGURABLE);
 }
 
 fn construct(vm: &mut Vm, args: &Args<'_>) -> JsResult {
@@ -85,7 +101,9 @@ fn construct(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 }
 
 fn of(vm: &mut Vm, args: &Args<'_>) -> JsResult {
-    let Some(constructor) = args.this.as_object().filter(|&this| is_constructor(this)) else {
+    let Some(constructor) =
+        args.this.as_object().filter(|&this| !is_array_constructor(vm, this) && is_constructor(this))
+    else {
         return Ok(vm.new_array(args.values).into());
     };
     let list = List::construct(vm, constructor, args.values.len() as u64)?;

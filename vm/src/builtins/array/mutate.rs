@@ -14,7 +14,10 @@ use crate::vm::Vm;
 #[inline]
 fn replace(vm: &mut Vm, list: List, start: u64, removed: u64, items: &[Value]) -> JsResult {
     let length = checked_length(vm, list.length - removed + items.len() as u64)?;
-    list.move_range(vm, start + removed..list.length, start + items.len() as u64)?;
+    if length != list.length {
+        let direction = if length < list.length { Direction::Up } else { Direction::Down };
+        list.move_range(vm, start + removed..list.length, start + items.len() as u64, direction)?;
+    }
     // Setting the length of a regular array does the same.
     if length < list.length && vm.regular_elements(list.object).is_none() {
         list.delete_range(vm, length..list.length, Direction::Down)?;
@@ -62,18 +65,34 @@ pub(super) fn unshift(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     replace(vm, list, 0, 0, args.values)
 }
 
-pub(super) fn splice(vm: &mut Vm, args: &Args<'_>) -> JsResult {
-    let list = List::of(vm, args.this)?;
+/// Where the values that `splice` is to remove start, and their number.
+pub(super) fn splice_range(vm: &mut Vm, list: List, args: &Args<'_>) -> JsResult<(u64, u64)> {
     let start = relative(vm, args.get(0), list.length)?;
     let count = match *args.values {
         [] => 0,
         [_] => list.length - start,
         [_, count, ..] => clamped(vm, count, list.length - start)?,
     };
+    Ok((start, count))
+}
+
+pub(super) fn splice(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    let list = List::of(vm, args.this)?;
+    let (start, count) = splice_range(vm, list, args)?;
     checked_length(vm, list.length - count + args.from(2).len() as u64)?;
     let removed = extract(vm, list, start..start + count)?;
     replace(vm, list, start, count, args.from(2))?;
     Ok(removed)
+}
+
+pub(super) fn copy_within(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    let list = List::of(vm, args.this)?;
+    let to = relative(vm, args.get(0), list.length)?;
+    let mut source = span(vm, args.get(1), args.get(2), list.length)?;
+    source.end = source.end.min(source.start + list.length - to);
+    let direction = if source.start < to && to < source.end { Direction::Down } else { Direction::Up };
+    list.move_range(vm, source, to, direction)?;
+    Ok(list.into())
 }
 
 pub(super) fn fill(vm: &mut Vm, args: &Args<'_>) -> JsResult {

@@ -75,14 +75,14 @@ pub(super) fn includes(vm: &mut Vm, args: &Args<'_>) -> JsResult {
                 return Ok(Value::TRUE);
             }
         }
-    } else if wanted.as_number().is_some_and(f64::is_nan) {
-        while let Some((_, value)) = list.next(vm, &mut rest, Direction::Up)? {
-            if vm.same_value(value, wanted) {
+    } else if list.dense(vm, rest.end).is_some() && !wanted.as_number().is_some_and(f64::is_nan) {
+        return Ok(position(vm, list, rest, Direction::Up, wanted)?.is_some().into());
+    } else {
+        while let Some((_, value)) = list.next_read(vm, &mut rest)? {
+            if vm.strict_equals(value, wanted) || vm.same_value(value, wanted) {
                 return Ok(Value::TRUE);
             }
         }
-    } else {
-        return Ok(position(vm, list, rest, Direction::Up, wanted)?.is_some().into());
     }
     Ok(Value::FALSE)
 }

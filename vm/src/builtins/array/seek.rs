@@ -1,6 +1,7 @@
 //! Passing over holes, in time that depends on what a list holds and not on its length.
 //!
-//! No script can tell whether an absent index was asked for, so none need be.
+//! Only a proxy can tell whether an absent index was asked for. So with a proxy in the chain every index
+//! counts as present here, and otherwise no absent one is asked for.
 
 use std::iter::successors;
 use std::ops::Range;
@@ -52,7 +53,7 @@ pub(super) fn seek(vm: &mut Vm, object: Object, mut range: Range<u64>, direction
     // As many probes as keys, so that neither way costs much more than the other would have.
     for _ in 0..MIN_PROBES.max(vm.shape_of(object).len()) {
         let index = direction.take(&mut range)?;
-        if list.has(vm, index) {
+        if list.may_have(vm, index) {
             return Some(index);
         }
     }
@@ -96,7 +97,7 @@ pub(super) fn seek_pair(
     inverse: impl Fn(u64) -> u64,
 ) -> Option<u64> {
     let first = direction.take(&mut range.clone())?;
-    if list.has(vm, first) || list.has(vm, partner(first)) {
+    if list.may_have(vm, first) || list.may_have(vm, partner(first)) {
         return Some(first);
     }
     let own = seek(vm, list.object, range.clone(), direction);

@@ -4,6 +4,7 @@ use std::hint::black_box;
 
 use hidden_class_heap::{Flat, Value};
 
+use super::changed::tabulate;
 use super::list::List;
 use super::seek::Direction;
 use crate::builtins::argument::{callable, given};
@@ -14,9 +15,23 @@ use crate::vm::Vm;
 /// Up to this many values, binary insertion needs fewer comparisons than merging.
 const MAX_INSERTION: usize = 8;
 
+fn parts(vm: &mut Vm, args: &Args<'_>) -> JsResult<(Option<Value>, List)> {
+    Ok((given(args.get(0)).map(|function| callable(vm, function)).transpose()?, List::of(vm, args.this)?))
+}
+
+pub(super) fn to_sorted(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    let (compare, list) = parts(vm, args)?;
+    let copy = tabulate(vm, list.length, |vm, index| list.get(vm, index))?;
+    let copy = List::of(vm, copy)?;
+    sort_list(vm, copy, compare)
+}
+
 pub(super) fn sort(vm: &mut Vm, args: &Args<'_>) -> JsResult {
-    let compare = given(args.get(0)).map(|function| callable(vm, function)).transpose()?;
-    let list = List::of(vm, args.this)?;
+    let (compare, list) = parts(vm, args)?;
+    sort_list(vm, list, compare)
+}
+
+fn sort_list(vm: &mut Vm, list: List, compare: Option<Value>) -> JsResult {
     // The collector does not see into a `Vec`, so `roots` holds the same handles to the end.
     let (mut values, roots) = (Vec::new(), vm.new_array(&[]));
     let (mut rest, mut count) = (0..list.length, 0);

@@ -4,9 +4,11 @@ mod parse;
 mod quote;
 mod revive;
 mod stringify;
+mod transitions;
 
 use hidden_class_heap::{Object, Value};
 
+pub(crate) use self::transitions::Transitions;
 use super::argument::as_function;
 use super::define::{self, Method};
 use crate::exception::JsResult;

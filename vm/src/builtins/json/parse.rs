@@ -1,13 +1,18 @@
 //! Reading JSON text.
 //!
 //! The parser does not recurse, so nesting is limited only by memory. An array or object is made when it
-//! closes, at its exact size. No script runs meanwhile, so the parts may wait in a `Vec`.
+//! closes, at its exact size and in its final shape. No script runs meanwhile, so the parts
+//! may wait in a `Vec`.
 
 use hidden_class_heap::{Key, Units, Value};
+use hidden_class_ic::{Caching, Define};
+use hidden_class_shapes::{ShapeId, Slot};
 
+use super::transitions::Transition;
 use crate::builtins::buffer::Buffer;
 use crate::builtins::uri::hexadecimal;
 use crate::exception::{ErrorKind, JsResult, Thrown};
+use crate::object::DEFINED_KEYS;
 use crate::vm::Vm;
 
 /// An integer of this many digits is exact as a double.
@@ -34,6 +39,8 @@ struct Open {
     closer: u8,
     /// Where its parts start. An object's are keys and values by turns.
     first_part: usize,
+    /// The shape for an object's keys so far; `NONE` if it has to be built key by key.
+    shape: ShapeId,
 }
 
 impl<'a, U: Copy + Into<u16>> Parser<'a, U> {
@@ -87,25 +94,25 @@ impl<'a, U: Copy + Into<u16>> Parser<'a, U> {
     }
 
     fn document(mut self, vm: &mut Vm) -> JsResult {
-        let (mut open, mut parts) = (Vec::<Open>::new(), Vec::new());
+        let (mut open, mut parts) = (Vec::<Open>::new(), Vec::with_capacity(64));
         loop {
-            if open.last().is_some_and(|innermost| innermost.closer == b'}') {
-                parts.push(self.key(vm)?.stored());
+            if let Some(Open { closer: b'}', shape, .. }) = open.last_mut() {
+                parts.push(self.key(vm, shape)?.stored());
             }
             self.skip_space();
             let mut value = if let Some(opener @ (b'[' | b'{')) = self.peek() {
                 self.at += 1;
                 let closer = if opener == b'[' { b']' } else { b'}' };
                 if !self.eat_token(closer) {
-                    open.push(Open { closer, first_part: parts.len() });
+                    open.push(Open { closer, first_part: parts.len(), shape: vm.realm.empty_object });
                     continue;
                 }
-                assemble(vm, closer, &[])?
+                assemble(vm, closer, vm.realm.empty_object, &[])?
             } else {
                 self.primitive(vm)?
             };
             loop {
-                let Some(&Open { closer, first_part }) = open.last() else {
+                let Some(&Open { closer, first_part, shape }) = open.last() else {
                     self.skip_space();
                     return if self.peek().is_none() { Ok(value) } else { Err(self.unexpected(vm)) };
                 };
@@ -114,19 +121,44 @@ impl<'a, U: Copy + Into<u16>> Parser<'a, U> {
                     break;
                 }
                 self.expect_token(vm, closer)?;
-                value = assemble(vm, closer, &parts[first_part..])?;
+                value = assemble(vm, closer, shape, &parts[first_part..])?;
                 parts.truncate(first_part);
                 open.pop();
             }
         }
     }
 
+    /// Reads a key and its colon, and moves `shape` on.
     #[inline]
-    fn key(&mut self, vm: &mut Vm) -> JsResult<Key> {
+    fn key(&mut self, vm: &mut Vm, shape: &mut ShapeId) -> JsResult<Key> {
         self.expect_token(vm, b'"')?;
+        let key = match vm.plans.json.get(*shape, &self.units[self.at..]) {
+            Some(known) => {
+                self.at += known.name.units().len() + 1;
+                *shape = known.to;
+                known.key
+            }
+            None => self.unforeseen_key(vm, shape)?,
+        };
+        self.expect_token(vm, b':')?;
+        Ok(key)
+    }
+
+    fn unforeseen_key(&mut self, vm: &mut Vm, shape: &mut ShapeId) -> JsResult<Key> {
+        let (start, from) = (self.at, std::mem::replace(shape, ShapeId::NONE));
         let units = self.string(vm)?;
         let key = vm.heap.key(units);
-        self.expect_token(vm, b':')?;
+        if from != ShapeId::NONE
+            && let Some(name) = key.as_string().and_then(|name| name.as_flat())
+            && let Ok(Define::Add(slot, to)) = vm.heap.model.lookup_uncached(&key, from)
+            && slot.index() < DEFINED_KEYS
+        {
+            *shape = to;
+            let is_verbatim = self.at == start + name.units().len() + 1;
+            if is_verbatim && vm.heap.model.caching() != Caching::Off {
+                vm.plans.json.insert(Transition { from, to, key, name }, &self.units[start..]);
+            }
+        }
         Ok(key)
     }
 
@@ -228,12 +260,24 @@ impl<'a, U: Copy + Into<u16>> Parser<'a, U> {
     }
 }
 
-fn assemble(vm: &mut Vm, closer: u8, parts: &[Value]) -> JsResult {
+fn assemble(vm: &mut Vm, closer: u8, shape: ShapeId, parts: &[Value]) -> JsResult {
     if closer == b']' {
         return Ok(vm.new_array(parts).into());
     }
     let (entries, _) = parts.as_chunks();
+    if shape != ShapeId::NONE {
+        // An empty object is likely to get properties later.
+        let object = vm.heap.plain(shape, if entries.is_empty() { 2 } else { entries.len() as u8 });
+        entries
+            .iter()
+            .zip(0..)
+            .for_each(|(&[_, value], slot)| object.set_slot(&mut vm.heap, Slot(slot), value));
+        return Ok(object.into());
+    }
     let object = vm.new_object(entries.len());
+    if entries.len() > DEFINED_KEYS {
+        vm.make_dictionary(object);
+    }
     entries.iter().try_for_each(|&[key, value]| vm.create_property(object, Key::from_stored(key), value))?;
     Ok(object.into())
 }

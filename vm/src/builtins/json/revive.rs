@@ -1,8 +1,8 @@
 //! Passing parsed values through a reviver, innermost first.
 
-use hidden_class_heap::{Attributes, Key, Kind, Object};
+use hidden_class_heap::{Attributes, Key, Object};
 
-use crate::builtins::object::own_enumerable_keys;
+use crate::builtins::array::key_at;
 use crate::exception::JsResult;
 use crate::object::Descriptor;
 use crate::vm::Vm;
@@ -11,11 +11,14 @@ pub(super) fn revive(vm: &mut Vm, holder: Object, key: Key, reviver: Object) -> 
     vm.check_stack()?;
     let value = vm.get(holder, key)?;
     match value.as_object() {
-        Some(array) if array.kind() == Kind::Array => {
-            (0..array.length()).try_for_each(|index| replace(vm, array, Key::index(index), reviver))?;
+        Some(array) if vm.is_array(value)? => {
+            for index in 0..vm.length_of(array)? {
+                let key = key_at(vm, index);
+                replace(vm, array, key, reviver)?;
+            }
         }
         Some(object) => {
-            let keys = own_enumerable_keys(vm, object);
+            let keys = vm.visible_keys(object)?;
             keys.iter().try_for_each(|key| replace(vm, object, Key::from_stored(key), reviver))?;
         }
         None => {}

@@ -6,10 +6,11 @@ use rustc_hash::FxHashSet;
 use super::outermost_holder;
 use super::quote::quote;
 use crate::builtins::argument::{as_function, as_kind, clamped, unwrapped};
+use crate::builtins::array::key_at;
 use crate::builtins::buffer::Buffer;
-use crate::builtins::object::own_enumerable_keys;
 use crate::exception::JsResult;
 use crate::function::Args;
+use crate::object::Known;
 use crate::vm::Vm;
 
 /// The most units of indentation for one level.
@@ -18,13 +19,15 @@ const MAX_GAP: usize = 10;
 pub(super) fn stringify(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let mut writer = Writer {
         replacer: as_function(args.get(1)),
-        keys: as_kind(args.get(1), Kind::Array).map(|array| listed_keys(vm, array)).transpose()?,
+        keys: listed_keys(vm, args.get(1))?,
         gap: gap(vm, args.get(2))?,
-        open: FxHashSet::default(),
+        open: Open::default(),
         buffer: Buffer::default(),
     };
-    let holder = outermost_holder(vm, args.get(0))?;
-    let Some(value) = writer.prepare(vm, holder, vm.names.empty)? else { return Ok(Value::UNDEFINED) };
+    let value = args.get(0);
+    // Only a replacer sees the holder.
+    let holder = if writer.replacer.is_some() { outermost_holder(vm, value)? } else { vm.realm.global };
+    let Some(value) = writer.prepare(vm, holder, vm.names.empty, value)? else { return Ok(Value::UNDEFINED) };
     writer.value(vm, value)?;
     writer.buffer.finish(vm)
 }
@@ -41,22 +44,23 @@ fn primitive(vm: &mut Vm, value: Value) -> JsResult {
 }
 
 /// The strings and numbers of an array as [stored](Key::stored) keys, each once.
-fn listed_keys(vm: &mut Vm, array: Object) -> JsResult<Values> {
-    let set = vm.new_object_from(None);
-    let mut keys = Vec::new();
-    for index in 0..array.length() {
-        let item = vm.get(array, Key::index(index))?;
+fn listed_keys(vm: &mut Vm, list: Value) -> JsResult<Option<Values>> {
+    if as_function(list).is_some() || !vm.is_array(list)? {
+        return Ok(None);
+    }
+    let (list, keys, mut seen) = (vm.to_object(list)?, vm.new_array(&[]), FxHashSet::default());
+    for index in 0..vm.length_of(list)? {
+        let key = key_at(vm, index);
+        let item = vm.get(list, key)?;
         if matches!(unwrapped(item).variant(), Variant::Number(_) | Variant::String(_)) {
-            let key = vm.to_key(item)?;
-            if !vm.has(set, key)? {
-                // The set also keeps the key alive.
-                vm.create_property(set, key, Value::TRUE)?;
-                keys.push(key.stored());
+            let name = vm.to_string(item)?;
+            let key = vm.heap.intern(name);
+            if seen.insert(key) {
+                vm.push(keys, key.stored());
             }
         }
     }
-    std::hint::black_box(set);
-    Ok(vm.heap.values_from(&keys))
+    Ok(Some(vm.elements_of(keys)))
 }
 
 /// The indentation for one level, unless there is none.
@@ -76,35 +80,68 @@ fn gap(vm: &mut Vm, space: Value) -> JsResult<Option<Flat>> {
     Ok(gap.as_flat().filter(|_| !gap.is_empty()))
 }
 
+/// The objects being written. Each is also in a local variable of [`Writer::nested`].
+#[derive(Default)]
+struct Open {
+    depth: usize,
+    /// The outermost, which are few enough to search in turn.
+    outer: [Option<Object>; 16],
+    inner: FxHashSet<Object>,
+}
+
+impl Open {
+    /// Returns whether the object was not open yet.
+    #[inline]
+    fn enter(&mut self, object: Object) -> bool {
+        let is_new = !self.outer.iter().take(self.depth).any(|&outer| outer == Some(object));
+        self.depth += 1;
+        match self.outer.get_mut(self.depth - 1) {
+            Some(place) => *place = Some(object),
+            None => return is_new && self.inner.insert(object),
+        }
+        is_new
+    }
+
+    #[inline]
+    fn leave(&mut self, object: Object) {
+        self.depth -= 1;
+        if self.depth >= self.outer.len() {
+            self.inner.remove(&object);
+        }
+    }
+}
+
 struct Writer {
     replacer: Option<Object>,
     /// The keys to write of every object, if the script has listed them.
     keys: Option<Values>,
     gap: Option<Flat>,
-    /// The objects being written. Each is also in a local variable of [`Writer::nested`].
-    open: FxHashSet<Object>,
+    open: Open,
     buffer: Buffer,
 }
 
 impl Writer {
-    /// What is to be written for a property, if anything.
-    #[inline]
-    fn prepare(&self, vm: &mut Vm, holder: Object, key: Key) -> JsResult<Option<Value>> {
-        let mut value = vm.get(holder, key)?;
+    /// What is to be written for a property that has this value, if anything.
+    #[inline(always)]
+    fn prepare(&self, vm: &mut Vm, holder: Object, key: Key, mut value: Value) -> JsResult<Option<Value>> {
         if let Some(object) = value.as_object()
-            && let Some(method) = as_function(vm.get(object, vm.names.to_json)?)
+            && let Some(method) = as_function(vm.get_known(object, Known::ToJson)?)
         {
-            let name = vm.key_to_string(key);
-            value = vm.call(method.into(), value, &[name.into()])?;
+            let name = vm.key_to_value(key);
+            value = vm.call(method.into(), value, &[name])?;
         }
         if let Some(replacer) = self.replacer {
-            let name = vm.key_to_string(key);
-            value = vm.call(replacer.into(), holder.into(), &[name.into(), value])?;
+            let name = vm.key_to_value(key);
+            value = vm.call(replacer.into(), holder.into(), &[name, value])?;
         }
-        let is_written = !value.is_undefined() && value.as_symbol().is_none() && as_function(value).is_none();
-        is_written.then(|| primitive(vm, value)).transpose()
+        match value.as_object() {
+            Some(object) if object.kind() == Kind::Wrapper => primitive(vm, value).map(Some),
+            Some(object) => Ok((!object.is_callable()).then_some(value)),
+            None => Ok((!value.is_undefined() && value.as_symbol().is_none()).then_some(value)),
+        }
     }
 
+    #[inline]
     fn value(&mut self, vm: &mut Vm, value: Value) -> JsResult<()> {
         match value.variant() {
             Variant::Object(object) => self.nested(vm, object)?,
@@ -117,50 +154,74 @@ impl Writer {
         self.buffer.check(vm)
     }
 
+    #[inline(never)]
     fn nested(&mut self, vm: &mut Vm, object: Object) -> JsResult<()> {
         vm.check_stack()?;
-        if !self.open.insert(object) {
+        let is_array = vm.is_array(object.into())?;
+        if !self.open.enter(object) {
             return Err(vm.type_error("Converting circular structure to JSON"));
         }
-        let is_array = object.kind() == Kind::Array;
-        self.buffer.push_ascii(if is_array { "[" } else { "{" });
+        self.buffer.push_unit(if is_array { b'[' } else { b'{' }.into());
         let start = self.buffer.len();
         if is_array { self.elements(vm, object) } else { self.properties(vm, object) }?;
-        self.open.remove(&object);
+        self.open.leave(object);
         if self.buffer.len() > start {
             self.new_line();
         }
-        self.buffer.push_ascii(if is_array { "]" } else { "}" });
+        self.buffer.push_unit(if is_array { b']' } else { b'}' }.into());
         Ok(())
     }
 
     fn elements(&mut self, vm: &mut Vm, array: Object) -> JsResult<()> {
+        let length = vm.length_of(array)?;
         // Each element takes at least a digit and a comma.
-        if array.length() as usize > Str::MAX_LEN / 2 {
+        if length > Str::MAX_LEN as u64 / 2 {
             return Err(vm.string_too_long());
         }
-        for index in 0..array.length() {
-            let value = self.prepare(vm, array, Key::index(index))?;
-            self.start_item(index == 0);
+        for key in (0..length as u32).map(Key::index) {
+            let value = vm.get(array, key)?;
+            let value = self.prepare(vm, array, key, value)?;
+            self.start_item(key == Key::index(0));
             self.value(vm, value.unwrap_or(Value::NULL))?;
         }
         Ok(())
     }
 
     fn properties(&mut self, vm: &mut Vm, object: Object) -> JsResult<()> {
-        let mut is_first = true;
-        for key in self.keys.unwrap_or_else(|| own_enumerable_keys(vm, object)).iter().map(Key::from_stored) {
-            let Some(value) = self.prepare(vm, object, key)? else { continue };
-            self.start_item(std::mem::take(&mut is_first));
-            let name = vm.key_to_string(key);
-            quote(&mut self.buffer, vm.heap.flatten(name).units());
-            self.buffer.push_ascii(":");
-            if self.gap.is_some() {
-                self.buffer.push_ascii(" ");
+        let start = self.buffer.len();
+        if let Some(plan) = self.keys.is_none().then(|| vm.plan(object)).flatten() {
+            for (key, slot) in plan.entries() {
+                let value = plan.read(object, slot).map_or_else(|| vm.get(object, key), Ok)?;
+                self.property(vm, object, key, value, start)?;
             }
-            self.value(vm, value)?;
+            return Ok(());
+        }
+        for key in self.keys.map_or_else(|| vm.visible_keys(object), Ok)?.iter().map(Key::from_stored) {
+            let value = vm.get(object, key)?;
+            self.property(vm, object, key, value, start)?;
         }
         Ok(())
+    }
+
+    /// `start` is where the object's first property goes.
+    #[inline(always)]
+    fn property(
+        &mut self,
+        vm: &mut Vm,
+        object: Object,
+        key: Key,
+        value: Value,
+        start: usize,
+    ) -> JsResult<()> {
+        let Some(value) = self.prepare(vm, object, key, value)? else { return Ok(()) };
+        self.start_item(self.buffer.len() == start);
+        let name = vm.key_to_string(key);
+        quote(&mut self.buffer, vm.heap.flatten(name).units());
+        self.buffer.push_ascii(":");
+        if self.gap.is_some() {
+            self.buffer.push_ascii(" ");
+        }
+        self.value(vm, value)
     }
 
     #[inline]
@@ -175,7 +236,7 @@ impl Writer {
     fn new_line(&mut self) {
         if let Some(gap) = self.gap {
             self.buffer.push_ascii("\n");
-            self.buffer.fill(gap.units(), gap.units().len() * self.open.len());
+            self.buffer.fill(gap.units(), gap.units().len() * self.open.depth);
         }
     }
 }

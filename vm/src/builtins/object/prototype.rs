@@ -2,7 +2,7 @@
 
 use hidden_class_heap::{Kind, Units, Value, Variant};
 
-use super::{as_prototype, get_prototype, is_enumerable, set_prototype};
+use super::{as_prototype, get_prototype, set_prototype};
 use crate::builtins::argument::{callable, unwrapped};
 use crate::builtins::define::{self, Method};
 use crate::exception::JsResult;
@@ -39,7 +39,7 @@ pub(in crate::builtins) fn class_text(vm: &mut Vm, value: Value) -> JsResult {
         Variant::String(_) => "[object String]",
         Variant::Object(object) if object.is_callable() => "[object Function]",
         Variant::Object(object) => match object.kind() {
-            Kind::Array => "[object Array]",
+            _ if vm.is_array(value)? => "[object Array]",
             Kind::Arguments => "[object Arguments]",
             Kind::Date => "[object Date]",
             Kind::Error => "[object Error]",
@@ -64,12 +64,12 @@ fn invoke_to_string(vm: &mut Vm, value: Value) -> JsResult {
 
 fn has_own_property(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let (key, object) = (vm.to_key(args.get(0))?, vm.to_object(args.this)?);
-    Ok(vm.own_property(object, key).is_some().into())
+    vm.has_own(object, key).map(Value::from)
 }
 
 fn property_is_enumerable(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let (key, object) = (vm.to_key(args.get(0))?, vm.to_object(args.this)?);
-    Ok(is_enumerable(vm, object, key).into())
+    vm.is_enumerable(object, key).map(Value::from)
 }
 
 fn is_prototype_of(vm: &mut Vm, args: &Args<'_>) -> JsResult {
@@ -98,8 +98,6 @@ fn define_accessor(vm: &mut Vm, args: &Args<'_>, which: usize) -> JsResult {
 
 fn look_up_accessor(vm: &mut Vm, args: &Args<'_>, which: usize) -> JsResult {
     let (object, key) = (vm.to_object(args.this)?, vm.to_key(args.get(0))?);
-    Ok(vm
-        .find_property(object, key)
-        .and_then(|property| property.accessor(which))
-        .unwrap_or(Value::UNDEFINED))
+    let property = vm.find_in_chain(object, |vm, holder| vm.get_own_property(holder, key))?;
+    Ok(property.and_then(|property| property.accessor(which)).unwrap_or(Value::UNDEFINED))
 }

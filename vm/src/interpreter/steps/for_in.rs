@@ -2,7 +2,7 @@
 //!
 //! A key that has been deleted since the start is skipped. If the shape has all the keys, the cursor is
 //! `shape | position`, and one comparison shows both that none is gone and that there is another.
-//! Otherwise it is `position << 32 | CHECKED`, and each key is looked up.
+//! Otherwise it is `position << 32 | CHECKED`, and each key is looked up, though no proxy is asked again.
 
 use hidden_class_heap::{Key, Value};
 
@@ -22,7 +22,7 @@ impl Step for op::ForInStart {
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
         let (state, subject) = (frame.up(self.state.0.into()), frame.get(self.src));
         let object = if subject.is_nullish() { vm.new_object_from(None) } else { vm.to_object(subject)? };
-        let list = vm.enumerable_keys(object);
+        let list = vm.enumerable_keys(object)?;
         state.put(OBJECT, object.into());
         state.put(KEYS, list.keys.into());
         state.put_bits(CURSOR, if list.fixed_by_shape { object.shape().to_bits() } else { CHECKED });
@@ -55,7 +55,7 @@ impl Step for op::ForInNext {
         let start = if cursor & CHECKED == CHECKED { cursor >> 32 } else { cursor & CHECKED } as usize;
         for position in start..keys.len() {
             let key = Key::from_stored(keys.get(position).unwrap_or(Value::UNDEFINED));
-            if vm.has(object, key)? {
+            if vm.may_have(object, key) {
                 state.put_bits(CURSOR, (position as u64 + 1) << 32 | CHECKED);
                 frame.set(self.dst, vm.key_to_string(key).into());
                 return Ok(Flow::Jump(self.target));

@@ -9,6 +9,7 @@ use crate::exception::JsResult;
 use crate::interpreter::dispatch::{Flow, Form, Step};
 use crate::interpreter::frame::Frame;
 use crate::interpreter::op;
+use crate::object::is_map;
 use crate::vm::Vm;
 
 /// A negative integer gives an index beyond any list.
@@ -52,11 +53,6 @@ impl Step for op::GetKeyed {
         let key = key_for(vm, object, frame.get(self.key), "read")?;
         frame.finish(self.dst, vm.get_value(object, key)?)
     }
-}
-
-#[inline(always)]
-fn is_map(object: Object) -> bool {
-    object.shape().is_dictionary() && !object.shape().is_pinned()
 }
 
 /// Converts a key, but runs no script for it if there is no object to use it on.

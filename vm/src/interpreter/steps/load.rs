@@ -11,7 +11,7 @@ use crate::interpreter::forms::FormId;
 use crate::interpreter::frame::Frame;
 use crate::interpreter::op;
 use crate::interpreter::operand::Cache;
-use crate::object::{GETTER, accessor, quick_length};
+use crate::object::{GETTER, accessor, is_map, quick_length};
 use crate::vm::Vm;
 
 /// An instruction that reads `object.name`.
@@ -152,11 +152,11 @@ fn in_full<Op: Reads>(op: &Op, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
     }
     let object = vm.holder_for(receiver, key, "read")?;
     vm.wake_for(object, key);
-    if object.shape().is_dictionary() && !object.shape().is_pinned() {
+    if is_map(object) {
         vm.heap.edit(object, |model, slots| model.share_if_settled(slots));
     }
     let answer = site.lookup_for(op, Op::FORMS, frame, vm, object.shape());
-    Ok(deliver::<Op>(frame, dst, receiver, Some(vm.finish_load(answer, object, receiver)?)))
+    Ok(deliver::<Op>(frame, dst, receiver, Some(vm.finish_load(answer, object, key, receiver)?)))
 }
 
 macro_rules! general {
@@ -212,7 +212,8 @@ impl Step for op::HasField {
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
         let object = searched(vm, frame.get(self.object))?;
         vm.wake_for(object, self.site.key());
-        frame.finish(self.dst, self.site.lookup(vm, object.shape()) != Load::Absent)
+        let answer = self.site.lookup(vm, object.shape());
+        frame.finish(self.dst, vm.finish_has(answer, object, self.site.key())?)
     }
 }
 

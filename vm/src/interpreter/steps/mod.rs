@@ -24,7 +24,7 @@ use super::forms::FormId;
 use super::frame::Frame;
 use super::operand::Cache;
 use crate::exception::JsResult;
-use crate::object::OWN_SHAPE;
+use crate::object::answered;
 use crate::vm::Vm;
 
 /// The form of an instruction whose site keeps its answers in [`Tier::Word`].
@@ -61,9 +61,10 @@ fn next_if(done: bool) -> Flow {
 }
 
 impl<Op: Operation<Js>> Cache<Site<Js, Op>> {
+    /// `None` if the look-up has reached a proxy.
     #[inline]
-    fn lookup(&self, vm: &mut Vm, shape: ShapeId) -> Op {
-        self.with(|site| vm.heap.model.lookup(site, shape)).expect(OWN_SHAPE)
+    fn lookup(&self, vm: &mut Vm, shape: ShapeId) -> Option<Op> {
+        answered(self.with(|site| vm.heap.model.lookup(site, shape)))
     }
 
     /// Like `lookup`, and gives `op` the one of `forms` that suits the site's tier afterwards.
@@ -75,7 +76,7 @@ impl<Op: Operation<Js>> Cache<Site<Js, Op>> {
         frame: Frame,
         vm: &mut Vm,
         shape: ShapeId,
-    ) -> Op {
+    ) -> Option<Op> {
         let before = self.with(|site| site.tier());
         let answer = self.lookup(vm, shape);
         let (tier, [word, entry, table]) = (self.with(|site| site.tier()), forms);

@@ -143,13 +143,15 @@ impl Step for op::SetGlobal {
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
         let (key, strict, lexical) = (self.site.find.key(), frame.code().strict, vm.realm.lexical);
         let holder = match self.site.find.lookup(vm, lexical.shape()) {
-            Load::Own(slot) if lexical.slot(slot) == Value::EMPTY => return Err(vm.uninitialised(key)),
-            Load::Own(_) => lexical,
-            Load::Absent if strict => return Err(vm.not_defined(key)),
+            Some(Load::Own(slot)) if lexical.slot(slot) == Value::EMPTY => return Err(vm.uninitialised(key)),
+            Some(Load::Own(_)) => lexical,
+            answer if strict && !vm.finish_has(answer, lexical, key)? => return Err(vm.not_defined(key)),
             _ => vm.realm.global,
         };
         match self.site.assign.lookup(vm, holder.shape()) {
-            Store::ReadOnly if holder == lexical => Err(vm.type_error("Assignment to constant variable.")),
+            Some(Store::ReadOnly) if holder == lexical => {
+                Err(vm.type_error("Assignment to constant variable."))
+            }
             answer => vm.finish_store(answer, holder, key, frame.get(self.src), strict).map(|()| Flow::Next),
         }
     }

@@ -3,7 +3,6 @@
   function () { eval('1'); },
   function () { Function('return 1'); },
   function () { new RegExp('a'); },
-  function () { new Proxy({}, {}); },
   function () { 'a'.match('a'); },
   function () { 'a'.search('a'); },
   function () { new Date('2020-01-01'); },

@@ -1,0 +1,173 @@
+//! Going through an object's enumerable properties, and copying them to another.
+//!
+//! Between two shared shapes, a copy that runs no script is planned once: it is a list of moves from
+//! slot to slot, and the shape that the target ends with.
+
+use hidden_class_heap::{Attributes, Key, Object, Value};
+use hidden_class_ic::{Caching, Define, Store};
+use hidden_class_shapes::{Attributes as _, ShapeId, Slot};
+use rustc_hash::FxHashMap;
+
+use super::plan::is_record;
+use crate::exception::JsResult;
+use crate::vm::Vm;
+
+/// Past this many plans, all are dropped: pairs of shapes can far outnumber the shapes.
+const MAX_MERGES: usize = 4096;
+
+/// How the target gets each property.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Manner {
+    Define,
+    /// As by `=`, which prototypes can interfere with.
+    Assign,
+}
+
+#[derive(PartialEq, Eq)]
+struct Moves {
+    /// From the source's slot to the target's.
+    slots: Box<[(Slot, Slot)]>,
+    shape: ShapeId,
+}
+
+pub(super) struct Merge {
+    epoch: u64,
+    excluded: Box<[Key]>,
+    /// `None` if the copy has to go property by property.
+    moves: Option<Moves>,
+}
+
+/// By the shapes of target and source, the manner, and the first key that is left out.
+#[derive(Default)]
+pub(super) struct Merges(FxHashMap<(ShapeId, ShapeId, Manner, Option<Key>), Merge>);
+
+impl Merges {
+    pub(super) fn clear(&mut self) {
+        self.0.clear();
+    }
+}
+
+impl Vm {
+    /// Shows `visit` each own property that has a `wanted` key and is enumerable when its turn comes.
+    pub(crate) fn for_each_entry(
+        &mut self,
+        object: Object,
+        wanted: impl Fn(Key) -> bool,
+        mut visit: impl FnMut(&mut Self, Key, Value) -> JsResult<()>,
+    ) -> JsResult<()> {
+        for key in self.all_keys(object)?.iter().map(Key::from_stored).filter(|&key| wanted(key)) {
+            let Some(property) = self.get_own_property(object, key)? else { continue };
+            if property.has(Attributes::ENUMERABLE) {
+                let is_known = !property.has(Attributes::ACCESSOR) && !object.is_proxy();
+                let value = if is_known { property.value } else { self.get(object, key)? };
+                visit(self, key, value)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Object spread and rest: defines on `target` what `source` has, but for the `excluded` keys, which
+    /// the caller keeps alive.
+    #[expect(dead_code, reason = "for object spread and rest")]
+    pub(crate) fn copy_data_properties(
+        &mut self,
+        target: Object,
+        source: Value,
+        excluded: &[Key],
+    ) -> JsResult<()> {
+        self.copy(target, source, excluded, Manner::Define)
+    }
+
+    /// `Object.assign(target, source)`
+    pub(crate) fn assign(&mut self, target: Object, source: Value) -> JsResult<()> {
+        self.copy(target, source, &[], Manner::Assign)
+    }
+
+    #[inline]
+    fn copy(&mut self, target: Object, source: Value, excluded: &[Key], manner: Manner) -> JsResult<()> {
+        if source.is_nullish() {
+            return Ok(());
+        }
+        let source = self.to_object(source)?;
+        if self.copy_by_plan(target, source, excluded, manner) {
+            return Ok(());
+        }
+        self.for_each_entry(
+            source,
+            |key| !excluded.contains(&key),
+            |vm, key, value| match manner {
+                Manner::Define => vm.create_property(target, key, value),
+                Manner::Assign => vm.set(target, key, value, true),
+            },
+        )
+    }
+
+    #[inline]
+    fn copy_by_plan(&mut self, target: Object, source: Object, excluded: &[Key], manner: Manner) -> bool {
+        let caching = self.heap.model.caching();
+        if [target, source].iter().any(|&object| object.is_lazy() || !is_record(object))
+            || caching == Caching::Off
+        {
+            return false;
+        }
+        let epoch = if manner == Manner::Assign { self.heap.model.prototype_epoch() } else { 0 };
+        let pair = (target.shape(), source.shape(), manner, excluded.first().copied());
+        let is_current = |merge: &&Merge| merge.epoch == epoch && merge.excluded.iter().eq(excluded);
+        let merge = match self.plans.merges.0.get(&pair).filter(is_current) {
+            Some(merge) if caching == Caching::On => merge,
+            _ => {
+                let moves = self.plan_moves(target.shape(), source, excluded, manner);
+                let merges = &mut self.plans.merges.0;
+                let old = merges.get(&pair).filter(is_current).filter(|old| old.moves.is_some());
+                assert!(old.is_none_or(|old| old.moves == moves), "stale cache: a copy to {:?}", pair.0);
+                if merges.len() >= MAX_MERGES {
+                    merges.clear();
+                }
+                merges.entry(pair).insert_entry(Merge { epoch, excluded: excluded.into(), moves }).into_mut()
+            }
+        };
+        let Some(moves) = &merge.moves else { return false };
+        // From the end, so that the target grows at most once.
+        for &(from, to) in moves.slots.iter().rev() {
+            target.set_slot(&mut self.heap, to, source.slot(from));
+        }
+        target.set_shape(moves.shape);
+        true
+    }
+
+    #[cold]
+    fn plan_moves(
+        &mut self,
+        mut shape: ShapeId,
+        source: Object,
+        excluded: &[Key],
+        manner: Manner,
+    ) -> Option<Moves> {
+        let is_copied = |key: &Key| !key.is_private() && !excluded.contains(key);
+        let copied = self
+            .shape_of(source)
+            .iter()
+            .filter(|(key, p)| p.attributes.contains(Attributes::ENUMERABLE) && is_copied(key));
+        let mut copied: Vec<_> = copied.map(|(&key, property)| (key, property)).collect();
+        copied.sort_by_key(|(key, _)| key.as_symbol().is_some());
+        let (model, mut slots) = (&mut self.heap.model, Vec::new());
+        for (key, property) in copied {
+            let (slot, next) = match manner {
+                _ if property.attributes.is_accessor() => return None,
+                Manner::Define => match model.lookup_uncached(&key, shape).ok()? {
+                    Define::Own(slot) => (slot, shape),
+                    Define::Add(slot, next) => (slot, next),
+                    _ => return None,
+                },
+                Manner::Assign => match model.lookup_uncached(&key, shape).ok()? {
+                    Store::Own(slot) => (slot, shape),
+                    Store::Add(slot, next) => (slot, next),
+                    _ => return None,
+                },
+            };
+            slots.push((property.slot, slot));
+            shape = next;
+        }
+        Some(Moves { slots: slots.into(), shape })
+    }
+}
