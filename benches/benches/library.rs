@@ -4,6 +4,7 @@
 //! is opaque to the compiler, as it is in an interpreter.
 
 mod objects;
+mod random;
 
 use std::cell::RefCell;
 use std::hint::black_box;
@@ -11,6 +12,7 @@ use std::rc::Rc;
 
 use criterion::{BatchSize, Bencher, Criterion, Throughput};
 use objects::{HashMaps, IndexMaps, Objects, Sites, Value, ValueOf};
+use random::random;
 
 const OBJECTS: usize = 1000;
 /// Too many for a branch predictor to learn their order.
@@ -20,14 +22,6 @@ const COLD_SITES: usize = 16_384;
 const MAP_KEYS: usize = 100_000;
 /// The key that every object has.
 const KEY: u32 = 17;
-
-/// A fixed sequence of well-mixed numbers.
-fn random() -> impl Iterator<Item = usize> {
-    (1..).map(|n: u64| {
-        let mixed = n.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        ((mixed ^ mixed >> 29).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 33) as usize
-    })
-}
 
 fn integer<O>(value: Option<Value<O>>) -> i64 {
     match value {

@@ -51,6 +51,7 @@ extern crate alloc;
 
 mod access;
 mod attributes;
+mod classes;
 mod error;
 mod format;
 mod iter;
@@ -63,8 +64,10 @@ mod serde;
 mod site;
 mod template;
 
+pub use classes::ShapeClasses;
 pub use error::Error;
 pub use hidden_class_ic as ic;
+pub use hidden_class_meta as meta;
 pub use hidden_class_shapes as shapes;
 #[cfg(feature = "sync")]
 pub use ic::sync;
