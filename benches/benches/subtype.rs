@@ -1,7 +1,9 @@
 //! Subtype checks, beside `Any::downcast_ref`, which knows only exact types, and a walk up the parents.
 //!
 //! Run it with `cargo bench -p hidden-class-benches --bench subtype`. Each iteration checks mixed classes
-//! in random order, half of them hits. The class that is asked about is opaque to the compiler.
+//! in random order, half of them hits. The class that is asked about is fixed for the loop, as it is
+//! for `downcast_ref` or C++'s `dynamic_cast`. In the `_opaque` forms it is read anew for each check, as it
+//! is in an interpreter.
 
 mod random;
 
@@ -31,16 +33,14 @@ fn subclass(registry: &mut Registry, parent: &Class, levels: usize) -> Class {
     })
 }
 
-/// The hits are `depth` levels below the target. The misses are of every depth up to theirs.
+/// The target is `depth` levels below the root, and the hits as many again below it. The misses are on
+/// another branch, both shallower and deeper than the target.
 fn classes(depth: usize) -> Case {
     let registry = &mut Registry::new();
-    let [target, other] = [(); 2].map(|()| subclass(registry, Class::root(), 2));
+    let target = subclass(registry, Class::root(), depth);
     let hits = (0..VARIETY).map(|_| subclass(registry, &target, depth)).collect();
-    let miss = |n| match n % 4 {
-        0 => subclass(registry, Class::root(), 1),
-        _ => subclass(registry, &other, depth * (n + 1) / VARIETY),
-    };
-    Case { misses: (0..VARIETY).map(miss).collect(), hits, target }
+    let misses = (0..VARIETY).map(|n| subclass(registry, Class::root(), 2 * depth * n / (VARIETY - 1)));
+    Case { misses: misses.collect(), hits, target }
 }
 
 /// Every class has `count` interfaces. In the hits, the target is among them, in a place that varies.
@@ -77,7 +77,12 @@ fn time<T>(bencher: &mut Bencher, order: &[T], check: impl Fn(&T) -> bool) {
 }
 
 fn check(bencher: &mut Bencher, case: Case, check: impl Fn(&Class, &Class) -> bool) {
-    time(bencher, &mix(&case.hits, &case.misses), |class| check(class, black_box(&case.target)));
+    let target = black_box(case.target);
+    time(bencher, &mix(&case.hits, &case.misses), |class| check(class, &target));
+}
+
+fn opaque(class: &Class, target: &Class) -> bool {
+    class.is_subclass_of(black_box(target))
 }
 
 fn walk(class: &Class, target: &Class) -> bool {
@@ -86,7 +91,7 @@ fn walk(class: &Class, target: &Class) -> bool {
 
 fn downcast(bencher: &mut Bencher) {
     let order = mix::<&dyn Any>(&[&1_u32, &2_u32, &3_u32, &4_u32], &[&1_u8, &2_u16, &3_u64, &4_i32]);
-    time(bencher, &order, |&value| black_box(value).downcast_ref::<u32>().is_some());
+    time(bencher, &order, |&value| value.downcast_ref::<u32>().is_some());
 }
 
 fn main() {
@@ -96,11 +101,13 @@ fn main() {
     for depth in [1, 8, 64] {
         let id = |name| BenchmarkId::new(name, depth);
         group.bench_function(id("class"), |b| check(b, classes(depth), Class::is_subclass_of));
+        group.bench_function(id("class_opaque"), |b| check(b, classes(depth), opaque));
         group.bench_function(id("parent_walk"), |b| check(b, classes(depth), walk));
     }
     for count in [1, 16, 100] {
-        let id = BenchmarkId::new("interface", count);
-        group.bench_function(id, |b| check(b, interfaces(count), Class::is_subclass_of));
+        let id = |name| BenchmarkId::new(name, count);
+        group.bench_function(id("interface"), |b| check(b, interfaces(count), Class::is_subclass_of));
+        group.bench_function(id("interface_opaque"), |b| check(b, interfaces(count), opaque));
     }
     group.bench_function("downcast_ref", downcast);
     group.finish();

@@ -62,7 +62,14 @@ impl Class {
         supertypes: Supertypes,
         declaration: Option<&'static Declaration>,
     ) -> Self {
-        Self(Arc::new(Data { id, kind, supertypes, name, declaration, body: Once::new() }))
+        Self(Arc::new(Data {
+            id,
+            kind,
+            supertypes: supertypes.of(id, kind),
+            name,
+            declaration,
+            body: Once::new(),
+        }))
     }
 
     /// `Any`, the parent of every class that names none. All registries share it.

@@ -1,7 +1,8 @@
 //! A class's place in the hierarchy, and the checks on it.
 //!
-//! An ancestor at depth *d* is at index *d* of each descendant's array. An interface is in one of two
-//! places of a cuckoo table. Neither check branches on its answer, which mixed classes would mispredict.
+//! The id of a class at depth *d* is at index *d* of its own array and of each descendant's. That of an
+//! interface is in one of two places of a cuckoo table. Indices are masked and not tested, so neither check
+//! has a branch that mixed classes would mispredict.
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
@@ -12,16 +13,19 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::class::Kind;
-use crate::{Class, Reason};
+use crate::{Class, ClassId, Reason};
 
 /// An insertion that has displaced this many ids starts again with a table twice the size.
 const MAX_DISPLACED: usize = 32;
 
 #[derive(Default)]
+#[repr(C)]
 pub(crate) struct Supertypes {
+    /// The ids of `ancestors` and of the class itself, and zeros. Its length is a power of two.
+    by_depth: Box<[u64]>,
     /// Root first.
     pub(crate) ancestors: Box<[Class]>,
-    /// The ids of `interfaces`, and zeros. Its length is a power of two.
+    /// The ids of `interfaces` and of an interface itself, and zeros. Its length is a power of two.
     table: Arc<[u64]>,
     /// Each after those that it extends. A class that adds none shares its parent's.
     pub(crate) interfaces: Arc<[Class]>,
@@ -31,7 +35,7 @@ pub(crate) struct Supertypes {
 
 impl Supertypes {
     pub(crate) fn of_root() -> Self {
-        Self { table: table(&[]), ..Self::default() }
+        Self { table: table(&[], None), ..Self::default() }
     }
 
     /// Applies the rules of inheritance to a class that names these supertypes.
@@ -54,13 +58,26 @@ impl Supertypes {
             let added = direct.iter().flat_map(|interface| interface.interfaces().iter().chain([interface]));
             let all: IndexSet<_, FxBuildHasher> = parent.interfaces().iter().chain(added).collect();
             interfaces = all.into_iter().cloned().collect();
-            ids = table(&interfaces);
+            ids = table(&interfaces, None);
         }
         if parent.depth() + 1 + interfaces.len() > Class::MAX_SUPERTYPES {
             return Err(Reason::TooManySupertypes);
         }
         let ancestors = parent.ancestors().iter().chain([parent]).cloned().collect();
-        Ok(Self { ancestors, table: ids, interfaces, direct: direct.into() })
+        Ok(Self { by_depth: Box::default(), ancestors, table: ids, interfaces, direct: direct.into() })
+    }
+
+    /// Makes these the supertypes of the class with this id.
+    pub(crate) fn of(mut self, id: ClassId, kind: Kind) -> Self {
+        if kind == Kind::Interface {
+            self.table = table(&self.interfaces, Some(id));
+        }
+        let inherited = self.ancestors.last().map_or(&[][..], |parent| &parent.0.supertypes.by_depth);
+        let mut ids = inherited.to_vec();
+        ids.resize((self.ancestors.len() + 1).next_power_of_two(), 0);
+        ids[self.ancestors.len()] = id.to_bits();
+        self.by_depth = ids.into();
+        self
     }
 
     /// Gives up the handles that may be the last to their classes.
@@ -71,16 +88,22 @@ impl Supertypes {
     }
 }
 
+/// Makes the compiler put a branch aside, so that the other runs straight through.
+#[cold]
+#[inline(always)]
+fn out_of_line() {}
+
 #[inline]
 fn places(id: u64, len: usize) -> [usize; 2] {
     [id as usize, (id >> 32) as usize].map(|hash| hash & len.wrapping_sub(1))
 }
 
-fn table(interfaces: &[Class]) -> Arc<[u64]> {
-    let mut len = (interfaces.len() * 5 / 2).next_power_of_two();
+fn table(interfaces: &[Class], own: Option<ClassId>) -> Arc<[u64]> {
+    let ids = interfaces.iter().map(Class::id).chain(own);
+    let mut len = (ids.clone().count() * 5 / 2).next_power_of_two();
     loop {
         let mut table: Vec<u64> = iter::repeat_n(0, len).collect();
-        if interfaces.iter().all(|interface| insert(&mut table, interface.id().to_bits())) {
+        if ids.clone().all(|id| insert(&mut table, id.to_bits())) {
             return table.into();
         }
         len *= 2;
@@ -101,12 +124,13 @@ impl Class {
     /// Whether this class is `other`, extends it or implements it, at any distance. It takes O(1).
     #[inline]
     pub fn is_subclass_of(&self, other: &Self) -> bool {
+        let (id, Supertypes { by_depth, table, .. }) = (other.id().to_bits(), &self.0.supertypes);
         if other.is_interface() {
-            let (id, table) = (other.id().to_bits(), &*self.0.supertypes.table);
+            out_of_line();
             let [first, second] = places(id, table.len());
-            (table[first] == id) | (table[second] == id) | (self == other)
+            (table[first] == id) | (table[second] == id)
         } else {
-            self.ancestors().get(other.depth()).unwrap_or(self) == other
+            by_depth[other.depth() & by_depth.len().wrapping_sub(1)] == id
         }
     }
 
