@@ -1,0 +1,93 @@
+//! Parsing a pattern.
+
+use std::fmt::Write;
+
+use oxc_allocator::Allocator;
+use oxc_regular_expression::ast::Pattern;
+use oxc_regular_expression::{LiteralParser, Options};
+
+use crate::{Error, Flags};
+
+/// The deepest nesting of groups and classes. Everything that handles a pattern recurses on it.
+const MAX_DEPTH: usize = 100;
+/// regress also recurses on the alternatives.
+const MAX_ALTERNATIVES: usize = 1 << 18;
+/// Generous estimates of the native stack that each level and each alternative takes.
+const STACK_PER_LEVEL: usize = 16 << 10;
+const STACK_PER_ALTERNATIVE: usize = 2 << 10;
+
+/// Checks the pattern and the flags of a literal, without compiling it.
+///
+/// # Errors
+/// If either is not valid.
+pub fn validate(pattern: &str, flags: &str) -> Result<(), Error> {
+    let flags = Flags::parse(flags.encode_utf16())?;
+    Source::new(pattern.encode_utf16(), flags)?.parse(|_| ())
+}
+
+/// A pattern that is not nested too deeply, with escapes for all but ASCII, so that a `str` can hold it.
+pub(crate) struct Source {
+    pub(crate) text: String,
+    pub(crate) flags: Flags,
+    /// The bytes of native stack that compiling it may take.
+    stack: usize,
+}
+
+/// Appends the escape for a character.
+pub(crate) fn push_escape(text: &mut String, code: u32, flags: Flags) {
+    let _ =
+        if flags.by_code_point() { write!(text, "\\u{{{code:x}}}") } else { write!(text, "\\u{code:04x}") };
+}
+
+impl Source {
+    pub(crate) fn new(units: impl IntoIterator<Item = u16>, flags: Flags) -> Result<Self, Error> {
+        let (mut text, mut escaped, mut groups, mut classes) = (String::new(), false, 0_usize, 0_usize);
+        let (mut depth, mut alternatives) = (0, 0);
+        for decoded in char::decode_utf16(units) {
+            match decoded.map_or_else(|lone| lone.unpaired_surrogate().into(), u32::from) {
+                code @ ..0x80 => text.push((code as u8).into()),
+                _ if escaped && flags.by_code_point() => return Err(Error::Pattern("Invalid escape".into())),
+                code => {
+                    text.truncate(text.len() - usize::from(escaped));
+                    match char::from_u32(code).filter(|_| !flags.by_code_point()) {
+                        Some(character) => (character.encode_utf16(&mut [0; 2]).iter())
+                            .for_each(|&unit| push_escape(&mut text, unit.into(), flags)),
+                        None => push_escape(&mut text, code, flags),
+                    }
+                }
+            }
+            let last = text.bytes().next_back().filter(|_| !escaped);
+            match last {
+                Some(b'[') if classes == 0 || flags.has(Flags::UNICODE_SETS) => classes += 1,
+                Some(b']') => classes = classes.saturating_sub(1),
+                Some(b'(') if classes == 0 => groups += 1,
+                Some(b')') if classes == 0 => groups = groups.saturating_sub(1),
+                Some(b'|') if classes == 0 => alternatives += 1,
+                _ => {}
+            }
+            depth = depth.max(groups + classes);
+            escaped = last == Some(b'\\');
+        }
+        if depth > MAX_DEPTH {
+            return Err(Error::Pattern(format!("Nested too deeply: the limit is {MAX_DEPTH}")));
+        }
+        if alternatives >= MAX_ALTERNATIVES {
+            return Err(Error::Pattern(format!("Too many alternatives: the limit is {MAX_ALTERNATIVES}")));
+        }
+        Ok(Self { text, flags, stack: (4 + depth) * STACK_PER_LEVEL + alternatives * STACK_PER_ALTERNATIVE })
+    }
+
+    /// Runs something that recurses on the pattern, on a new stack if need be.
+    pub(crate) fn with_stack<R>(&self, action: impl FnOnce() -> R) -> R {
+        stacker::maybe_grow(self.stack, self.stack, action)
+    }
+
+    /// Shows `reader` the syntax tree.
+    pub(crate) fn parse<R>(&self, reader: impl FnOnce(&Pattern<'_>) -> R) -> Result<R, Error> {
+        let (arena, flags) = (Allocator::default(), self.flags.to_string());
+        let parser = LiteralParser::new(&arena, &self.text, Some(&flags), Options::default());
+        self.with_stack(|| parser.parse().map(|pattern| reader(&pattern))).map_err(|error| {
+            Error::Pattern(error.message.trim_start_matches("Invalid regular expression: ").into())
+        })
+    }
+}
