@@ -36,10 +36,11 @@ impl Engine {
         Self { vm }
     }
 
-    /// Runs a script. `name` is what error reports call it.
+    /// Runs a script, and then the jobs that promises have queued. `name` is what error reports call it.
     ///
     /// # Errors
-    /// A syntax error, in which case nothing has run, or an uncaught exception. The engine stays usable.
+    /// A syntax error, in which case nothing has run, an uncaught exception, or a rejection that
+    /// nothing has handled by the end. The engine stays usable.
     pub fn run(&mut self, name: &str, source: &str) -> Result<(), Error> {
         self.run_then(name, source, |_, _| Ok(()))
     }
@@ -57,6 +58,11 @@ impl Engine {
         let descriptor = Descriptor::data(function.into(), Attributes::HIDDEN);
         // It is refused only if a script has made the name permanent.
         vm.enter(|vm| drop(vm.try_define_property(vm.realm.global, key, &descriptor)));
+    }
+
+    /// From now on, a promise that is rejected and never handled is no error.
+    pub fn ignore_unhandled_rejections(&mut self) {
+        self.vm.jobs.ignore_rejections = true;
     }
 
     /// Flushes the output.
@@ -86,7 +92,9 @@ impl Engine {
             if let Err(position) = vm.declare_globals(&unit) {
                 return Err(Error { location: Some(unit.source.location(position)), ..uncaught(vm) });
             }
-            start(vm, unit).and_then(|value| finish(vm, value)).map_err(|_| uncaught(vm))
+            start(vm, unit)
+                .and_then(|value| vm.run_jobs().and_then(|()| finish(vm, value)))
+                .map_err(|_| uncaught(vm))
         })
     }
 }
@@ -111,6 +119,10 @@ fn uncaught(vm: &mut Vm) -> Error {
     let (value, stack) = (vm.exception.value(), vm.exception.stack());
     let text = vm.to_flat(value).map_or_else(|_| vm.show(value), |text| text.units().to_string());
     let is_error = value.as_object().is_some_and(|object| object.kind() == Kind::Error);
-    let message = if is_error { text } else { format!("Uncaught {text}") };
+    // A rejection need not have been thrown, but an error knows where it was made.
+    let made = value.as_object().filter(|_| is_error && stack.is_empty());
+    let made =
+        made.and_then(|error| vm.quiet_get(error, vm.names.stack)).filter(|made| made.starts_with(&text));
+    let message = if is_error { made.unwrap_or(text) } else { format!("Uncaught {text}") };
     Error { message, location: stack.first().map(|frame| frame.location.clone()), stack }
 }

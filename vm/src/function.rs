@@ -38,6 +38,11 @@ impl Args<'_> {
     pub(crate) fn data(&self) -> Value {
         self.callee.field(DATA)
     }
+
+    /// The list that a [callback](Vm::new_callback) was made with.
+    pub(crate) fn list(&self) -> Values {
+        self.data().as_values().expect("a callback's data is a list")
+    }
 }
 
 pub(crate) type NativeFn = fn(&mut Vm, &Args<'_>) -> JsResult;
@@ -148,6 +153,14 @@ impl Vm {
     /// A native function. `name` is a string; [`Args::data`] gives `data` back.
     pub(crate) fn new_native(&mut self, native: Native, name: Value, length: f64, data: Value) -> Object {
         self.heap.object(self.realm.native, Value::UNDEFINED, fields(native, name, length, data))
+    }
+
+    /// A function without a name that closes over a list, which [`Args::list`] gives back.
+    pub(crate) fn new_callback(&mut self, code: NativeFn, length: u8, list: Values) -> Value {
+        // Code that is registered on first use comes after all that was installed.
+        let known = self.natives.iter().rposition(|&other| std::ptr::fn_addr_eq(other, code));
+        let native = known.map_or_else(|| self.register(code, false), |index| Native::new(index, false));
+        self.new_native(native, self.names.empty.stored(), length.into(), list.into()).into()
     }
 
     /// A function that calls `target` with a receiver and first arguments, which `bound` lists.

@@ -1,6 +1,8 @@
 //! Making strings.
 
-use hidden_class_heap::{Key, Str, Symbol, Units, Value};
+use std::ops::Range;
+
+use hidden_class_heap::{Flat, Key, Str, Symbol, Units, Value};
 
 use crate::exception::{JsResult, Thrown};
 use crate::vm::Vm;
@@ -12,6 +14,17 @@ impl Vm {
             (1, Some(unit)) => Ok(self.character(unit)),
             (..=Str::MAX_LEN, _) => Ok(self.heap.string(units)),
             _ => Err(self.string_too_long()),
+        }
+    }
+
+    /// Part of a string.
+    #[inline]
+    pub(crate) fn substring(&mut self, text: Flat, range: Range<usize>) -> Str {
+        match (range.len(), text.units().get(range.start)) {
+            (0, _) => self.key_to_string(self.names.empty),
+            (1, Some(unit)) => self.character(unit),
+            (len, _) if len == text.units().len() => text.into(),
+            _ => self.heap.substring(text, range),
         }
     }
 

@@ -16,7 +16,9 @@ use crate::interpreter::Stack;
 use crate::iteration::Stepper;
 use crate::names::Names;
 use crate::object::{Plans, Samples, Sites};
+use crate::promise::{Jobs, Promises};
 use crate::realm::Realm;
+use crate::regexp::RegExps;
 use crate::symbols::Symbols;
 
 pub(crate) struct Vm {
@@ -27,6 +29,9 @@ pub(crate) struct Vm {
     pub(crate) symbols: Symbols,
     pub(crate) sites: Sites,
     pub(crate) exception: Exception,
+    pub(crate) promises: Promises,
+    pub(crate) jobs: Jobs,
+    pub(crate) regexps: RegExps,
     /// The code of native functions, by the number in their cell.
     pub(crate) natives: Vec<NativeFn>,
     /// The code of built-in iterators, by the number in their `next`.
@@ -48,6 +53,9 @@ impl Vm {
         let realm = Realm::new(&mut heap, &names);
         Self {
             stack: Stack::new(),
+            promises: Promises::new(&mut heap, &realm),
+            jobs: Jobs::default(),
+            regexps: RegExps::new(&mut heap, &names, &realm),
             heap,
             realm,
             sites: Sites::new(&names, &symbols),
@@ -72,8 +80,12 @@ impl Vm {
         }
         let (names, realm, exception) = (&self.names, &self.realm, &self.exception);
         let symbols = &self.symbols;
+        let (promises, jobs, regexps) = (&self.promises, &self.jobs, &mut self.regexps);
         (&mut self.heap, move |tracer: &mut Tracer<'_>| {
             exception.trace(tracer);
+            promises.trace(tracer);
+            jobs.trace(tracer);
+            regexps.trace(tracer, collection);
             // These are old from the start.
             if collection == Collection::Major {
                 names.trace(tracer);

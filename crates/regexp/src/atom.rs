@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use oxc_regular_expression::ast::{CharacterClassContents, CharacterClassEscapeKind, Term};
 
-use crate::syntax::{Source, push_escape};
+use crate::syntax::{Source, plain_character};
 use crate::{Flags, backtracker};
 
 /// By unit.
@@ -12,7 +12,7 @@ pub(crate) type UnitSet = [bool; 256];
 
 pub(crate) struct Atoms<'a> {
     source: &'a Source,
-    known: HashMap<String, Option<UnitSet>>,
+    known: HashMap<Vec<u32>, Option<UnitSet>>,
 }
 
 impl<'a> Atoms<'a> {
@@ -27,25 +27,22 @@ impl<'a> Atoms<'a> {
             Term::Character(character) if !flags.has(Flags::IGNORE_CASE) => {
                 return Some(std::array::from_fn(|unit| unit as u32 == character.value));
             }
-            Term::Character(character) => {
-                let mut text = String::new();
-                push_escape(&mut text, character.value, flags);
-                return self.ask(text);
-            }
+            Term::Character(character) => return self.ask(plain_character(character.value)),
             Term::Dot(dot) => dot.span,
             Term::CharacterClassEscape(escape) => escape.span,
             Term::UnicodePropertyEscape(escape) => escape.span,
             Term::CharacterClass(class) => class.span,
             _ => return None,
         };
-        self.ask(self.source.text.get(span.start as usize..span.end as usize)?.into())
+        self.ask(self.source.plain(span.start as usize..span.end as usize))
     }
 
     /// Has regress try every unit, so that there is one definition of cases and properties.
-    fn ask(&mut self, atom: String) -> Option<UnitSet> {
+    fn ask(&mut self, mut atom: Vec<u32>) -> Option<UnitSet> {
+        atom.push('+'.into());
         *self.known.entry(atom).or_insert_with_key(|atom| {
             let (units, mut set) = (std::array::from_fn::<u16, 256, _>(|unit| unit as u16), [false; 256]);
-            let runs = backtracker::compile(&format!("{atom}+"), self.source.flags).ok()?;
+            let runs = backtracker::compile(atom, self.source.flags).ok()?;
             runs.find_from_ucs2(&units, 0).for_each(|run| set[run.range].fill(true));
             Some(set)
         })

@@ -3,10 +3,10 @@
 use std::cell::OnceCell;
 
 use crate::outline::Outline;
-use crate::syntax::{Source, push_escape};
+use crate::syntax::Source;
 use crate::{Captures, Error, Flags};
 
-pub(crate) fn compile(text: &str, flags: Flags) -> Result<regress::Regex, Error> {
+pub(crate) fn compile(codes: &[u32], flags: Flags) -> Result<regress::Regex, Error> {
     let flags = regress::Flags {
         icase: flags.has(Flags::IGNORE_CASE),
         multiline: flags.has(Flags::MULTILINE),
@@ -15,23 +15,14 @@ pub(crate) fn compile(text: &str, flags: Flags) -> Result<regress::Regex, Error>
         unicode_sets: flags.has(Flags::UNICODE_SETS),
         no_opt: false,
     };
-    regress::Regex::with_flags(text, flags).map_err(|error| Error::Pattern(error.text))
+    regress::Regex::from_unicode(codes.iter().copied(), flags).map_err(|error| Error::Pattern(error.text))
 }
 
 /// regress cannot be told to try one position only. So for that the pattern gets a last alternative
 /// that matches at once, and whose match stands for failure.
-fn pinned(source: &Source, outline: &Outline) -> String {
-    if !outline.nullable {
-        return format!("{}|", source.text);
-    }
+fn pinning(outline: &Outline) -> &'static str {
     // It takes a group to tell that alternative from an empty match.
-    let (mut text, mut done) = (String::new(), 0);
-    for (range, code) in &outline.numeric_escapes {
-        text.push_str(&source.text[done..range.start]);
-        push_escape(&mut text, *code, source.flags);
-        done = range.end;
-    }
-    format!("{text}{}|()", &source.text[done..])
+    if outline.nullable { "|()" } else { "|" }
 }
 
 pub(crate) struct Backtracker {
@@ -51,10 +42,9 @@ impl Backtracker {
         pin: bool,
     ) -> &Result<regress::Regex, Error> {
         self.programs[usize::from(pin)].get_or_init(|| {
-            source.with_stack(|| match pin {
-                true => compile(&pinned(source, outline), source.flags),
-                false => compile(&source.text, source.flags),
-            })
+            let mut codes = source.plain(0..source.text.len());
+            codes.extend(pinning(outline).bytes().filter(|_| pin).map(u32::from));
+            source.with_stack(|| compile(&codes, source.flags))
         })
     }
 

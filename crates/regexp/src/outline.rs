@@ -19,9 +19,8 @@ pub(crate) struct Outline {
     pub(crate) nullable: bool,
     /// Whether its flags hold throughout, and each class matches one character.
     pub(crate) simple: bool,
-    /// Where it has an escape such as `\7` that one more group could turn into a back-reference, and the
-    /// character that each stands for.
-    pub(crate) numeric_escapes: Vec<(std::ops::Range<usize>, u32)>,
+    /// For [`Source::escapes`](crate::syntax::Source::escapes).
+    pub(crate) escapes: Vec<(std::ops::Range<usize>, u32)>,
 }
 
 impl Outline {
@@ -47,13 +46,9 @@ impl<'a> Visit<'a> for Outline {
     }
 
     fn visit_character(&mut self, character: &Character) {
-        use CharacterKind::{Identifier, Octal1, Octal2, Octal3};
-        if matches!(
-            (character.kind, character.value),
-            (Octal1 | Octal2 | Octal3, _) | (Identifier, 0x38 | 0x39)
-        ) {
-            self.numeric_escapes
-                .push((character.span.start as usize..character.span.end as usize, character.value));
+        use CharacterKind::{Identifier, Octal1, Octal2, Octal3, UnicodeEscape};
+        if matches!(character.kind, Identifier | Octal1 | Octal2 | Octal3 | UnicodeEscape) {
+            self.escapes.push((character.span.start as usize..character.span.end as usize, character.value));
         }
     }
 }

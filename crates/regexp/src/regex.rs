@@ -86,9 +86,9 @@ impl Regex {
     /// # Errors
     /// If it is not valid.
     pub fn new(pattern: impl IntoIterator<Item = u16>, flags: Flags) -> Result<Self, Error> {
-        let source = Source::new(pattern, flags)?;
-        let (outline, backtracker) =
-            (source.parse(|pattern| Outline::of(pattern, flags))?, Backtracker::new());
+        let (mut source, backtracker) = (Source::new(pattern, flags)?, Backtracker::new());
+        let mut outline = source.parse(|pattern| Outline::of(pattern, flags))?;
+        source.escapes = std::mem::take(&mut outline.escapes);
         // Whichever form it takes to search must exist. It is the other that can be done without.
         backtracker.program(&source, &outline, outline.anchored).as_ref().map_err(Error::clone)?;
         Ok(Self {

@@ -1,6 +1,7 @@
 //! Parsing a pattern.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use oxc_allocator::Allocator;
 use oxc_regular_expression::ast::Pattern;
@@ -29,14 +30,21 @@ pub fn validate(pattern: &str, flags: &str) -> Result<(), Error> {
 pub(crate) struct Source {
     pub(crate) text: String,
     pub(crate) flags: Flags,
+    /// Where it has escapes for single characters, in order, and their codes. See [`Self::plain`].
+    pub(crate) escapes: Vec<(Range<usize>, u32)>,
     /// The bytes of native stack that compiling it may take.
     stack: usize,
 }
 
 /// Appends the escape for a character.
-pub(crate) fn push_escape(text: &mut String, code: u32, flags: Flags) {
+fn push_escape(text: &mut String, code: u32, flags: Flags) {
     let _ =
         if flags.by_code_point() { write!(text, "\\u{{{code:x}}}") } else { write!(text, "\\u{code:04x}") };
+}
+
+/// A pattern for one character.
+pub(crate) fn plain_character(code: u32) -> Vec<u32> {
+    if code < 0x80 { format!("\\x{code:02x}").bytes().map(u32::from).collect() } else { vec![code] }
 }
 
 impl Source {
@@ -74,7 +82,25 @@ impl Source {
         if alternatives >= MAX_ALTERNATIVES {
             return Err(Error::Pattern(format!("Too many alternatives: the limit is {MAX_ALTERNATIVES}")));
         }
-        Ok(Self { text, flags, stack: (4 + depth) * STACK_PER_LEVEL + alternatives * STACK_PER_ALTERNATIVE })
+        Ok(Self {
+            text,
+            flags,
+            escapes: Vec::new(),
+            stack: (4 + depth) * STACK_PER_LEVEL + alternatives * STACK_PER_ALTERNATIVE,
+        })
+    }
+
+    /// Part of the pattern as regress is to see it, with each escaped character in one plain form. It
+    /// misreads `\u` without the flag `u`, and a group added at the end must not change what `\7` means.
+    pub(crate) fn plain(&self, range: Range<usize>) -> Vec<u32> {
+        let (mut codes, mut done) = (Vec::with_capacity(range.len()), range.start);
+        let escapes = &self.escapes[self.escapes.partition_point(|(escape, _)| escape.start < range.start)..];
+        for (escape, code) in escapes.iter().take_while(|(escape, _)| escape.end <= range.end) {
+            codes.extend(self.text[done..escape.start].bytes().map(u32::from).chain(plain_character(*code)));
+            done = escape.end;
+        }
+        codes.extend(self.text[done..range.end].bytes().map(u32::from));
+        codes
     }
 
     /// Runs something that recurses on the pattern, on a new stack if need be.

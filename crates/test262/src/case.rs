@@ -64,6 +64,7 @@ impl Runner<'_> {
     fn run_once(&self, name: &str, source: &str, matter: &FrontMatter<'_>) -> Result<(), String> {
         let printed = Printed::default();
         let mut engine = Engine::new(self.options, printed.clone());
+        engine.ignore_unhandled_rejections();
         if !matter.has_flag("raw") {
             self.load_harness(&mut engine, matter)?;
         }

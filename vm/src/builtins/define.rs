@@ -103,3 +103,10 @@ pub(super) fn namespace(vm: &mut Vm, name: &str, table: &[Method]) -> Object {
     property(vm, vm.realm.global, name, object.into(), Attributes::HIDDEN);
     object
 }
+
+/// A new object with these properties.
+pub(super) fn record(vm: &mut Vm, properties: &[(Key, Value)]) -> Object {
+    let object = vm.new_object(properties.len());
+    properties.iter().for_each(|&(key, value)| vm.add_property(object, key, value, Attributes::PLAIN));
+    object
+}

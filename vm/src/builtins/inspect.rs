@@ -2,7 +2,6 @@
 
 use hidden_class_heap::{Key, Kind, Object, Str, Value, Variant};
 
-use super::date::Civil;
 use crate::object::{GETTER, Proxy, SETTER};
 use crate::vm::Vm;
 
@@ -76,9 +75,8 @@ impl Inspector<'_> {
     fn summary(&mut self, object: Object, class: &str) -> Option<String> {
         Some(match object.kind() {
             Kind::Wrapper => format!("[{class}: {}]", self.value(object.field(0))),
-            Kind::Date => {
-                Civil::of(object.field(0)).map_or_else(|| "Invalid Date".into(), |civil| civil.iso())
-            }
+            Kind::Date => super::date::describe(object),
+            Kind::RegExp => super::regexp::literal_text(self.vm, object.into())?,
             Kind::Error => {
                 let stack = self.vm.quiet_get(object, self.vm.names.stack).unwrap_or_else(|| class.into());
                 if self.open.is_empty() {
@@ -103,7 +101,7 @@ impl Inspector<'_> {
         // Indices come first. Those of a string object say nothing new.
         let indices = keys.iter().take_while(|&key| Key::from_stored(key).as_index().is_some());
         let indices = if is_list || is_wrapper { indices.count() } else { 0 };
-        let is_empty = keys.len() == indices && object.length() == 0;
+        let is_empty = keys.len() == indices && object.length() == 0 && object.kind() != Kind::Promise;
         let is_too_deep = self.open.len() > MAX_DEPTH;
         let prefix = match summary {
             Some(summary) if is_empty || is_too_deep => return summary,
@@ -116,6 +114,11 @@ impl Inspector<'_> {
         self.open.push(object);
         let keys = keys.iter().map(Key::from_stored);
         let mut items = self.elements(object, keys.clone().take(indices).filter_map(Key::as_index));
+        items.extend((object.kind() == Kind::Promise).then(|| match crate::promise::outcome_of(object) {
+            None => "<pending>".into(),
+            Some(Ok(value)) => self.value(value),
+            Some(Err(reason)) => format!("<rejected> {}", self.value(reason)),
+        }));
         let named = keys.skip(indices);
         let omitted = named.len().saturating_sub(MAX_ITEMS);
         items.extend(

@@ -18,8 +18,10 @@ mod json;
 mod math;
 mod number;
 mod object;
+mod promise;
 mod proxy;
 mod reflect;
+mod regexp;
 mod string;
 mod symbol;
 mod unsupported;
@@ -44,6 +46,8 @@ pub(crate) fn install(vm: &mut Vm) {
         define::tag(vm, object, name);
     }
     date::install(vm);
+    regexp::install(vm);
+    promise::install(vm);
     uri::install(vm);
     console::install(vm);
     unsupported::install(vm);

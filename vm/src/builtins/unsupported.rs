@@ -12,9 +12,6 @@ use crate::vm::Vm;
 
 pub(super) fn install(vm: &mut Vm) {
     methods(vm, vm.realm.global, "", &[("eval", 1)]);
-    // With a prototype each, `instanceof` can answer no.
-    let prototype = vm.new_object(1);
-    define::constructor(vm, ("RegExp", 2, refuse_call), prototype);
 }
 
 pub(super) fn refuse(vm: &mut Vm, feature: impl Display) -> Thrown {

@@ -41,27 +41,43 @@ known! {
     DefineProperty = names.define_property,
     DeleteProperty = names.delete_property,
     Done = names.done,
+    DotAll = names.dot_all,
     Enumerable = names.enumerable,
+    Exec = names.exec,
+    Flags = names.flags,
     Get = names.get,
     GetOwnPropertyDescriptor = names.get_own_property_descriptor,
     GetPrototypeOf = names.get_prototype_of,
+    Global = names.global,
     Has = names.has,
+    HasIndices = names.has_indices,
     HasInstance = symbols.has_instance,
+    IgnoreCase = names.ignore_case,
     IsConcatSpreadable = symbols.is_concat_spreadable,
     IsExtensible = names.is_extensible,
     Iterator = symbols.iterator,
     Length = names.length,
+    Match = symbols.match_,
+    MatchAll = symbols.match_all,
+    Multiline = names.multiline,
     Next = names.next,
     OwnKeys = names.own_keys,
     PreventExtensions = names.prevent_extensions,
+    Replace = symbols.replace,
     Return = names.return_,
+    Search = symbols.search,
     Set = names.set,
     SetPrototypeOf = names.set_prototype_of,
     Species = symbols.species,
+    Split = symbols.split,
+    Sticky = names.sticky,
+    Then = names.then,
     ToJson = names.to_json,
     ToPrimitive = symbols.to_primitive,
     ToString = names.to_string,
     ToStringTag = symbols.to_string_tag,
+    Unicode = names.unicode,
+    UnicodeSets = names.unicode_sets,
     Value = names.value,
     ValueOf = names.value_of,
     Writable = names.writable,
@@ -102,17 +118,34 @@ impl Vm {
     /// `constructor[Symbol.species]`. The usual getter is not run.
     #[inline]
     pub(crate) fn species_of(&mut self, constructor: Object) -> JsResult {
-        if let Some(Load::Accessor(holder, slot)) = self.locate(constructor, Known::Species)
-            && let Some(getter) = accessor(holder.unwrap_or(constructor).slot(slot), GETTER)
-            && getter.as_object().and_then(Native::of) == Some(SPECIES)
-        {
-            return Ok(constructor.into());
+        if self.is_own_species(constructor) {
+            Ok(constructor.into())
+        } else {
+            self.get(constructor, self.symbols.species)
         }
-        self.get(constructor, self.symbols.species)
+    }
+
+    #[inline]
+    fn is_own_species(&mut self, constructor: Object) -> bool {
+        self.peek_getter(constructor, Known::Species).and_then(Value::as_object).and_then(Native::of)
+            == Some(SPECIES)
+    }
+
+    /// Whether the object's species is certain to be this constructor. No script runs.
+    #[inline]
+    pub(crate) fn has_species(&mut self, object: Object, constructor: Value) -> bool {
+        self.peek(object, Known::Constructor) == Some(constructor)
+            && constructor.as_object().is_some_and(|constructor| self.is_own_species(constructor))
+    }
+
+    /// The getter that reading `object[known]` would run, if any.
+    #[inline]
+    pub(crate) fn peek_getter(&mut self, object: Object, known: Known) -> Option<Value> {
+        let Load::Accessor(holder, slot) = self.locate(object, known)? else { return None };
+        accessor(holder.unwrap_or(object).slot(slot), GETTER)
     }
 
     /// The constructor for objects derived from this one, unless it leaves that to the default.
-    #[expect(dead_code, reason = "for promises and regular expressions")]
     pub(crate) fn species_constructor(&mut self, object: Object) -> JsResult<Option<Object>> {
         let constructor = self.get_known(object, Known::Constructor)?;
         let species = match constructor.as_object() {

@@ -36,6 +36,14 @@ pub enum Kind {
     Date,
     /// An iterator over an array. Fields: the array, the next index, and what it gives.
     ArrayIterator,
+    /// An iterator over a string. Fields: the string, and the next position.
+    StringIterator,
+    /// A regular expression. Field: its compiled pattern.
+    RegExp,
+    /// An iterator over matches. Fields: the regular expression, the string, and how it steps.
+    RegExpIterator,
+    /// A promise. Fields: its state, and its result or reactions.
+    Promise,
     /// An array. Fields: the elements, and the length.
     Array,
     /// An `arguments` object, with the fields of an array.
@@ -63,6 +71,9 @@ impl Kind {
             Self::Wrapper | Self::Date => 1,
             Self::Array | Self::Arguments | Self::Closure => 2,
             Self::ArrayIterator => 3,
+            Self::RegExp => 1,
+            Self::StringIterator | Self::Promise => 2,
+            Self::RegExpIterator => 3,
             Self::Native | Self::Proxy | Self::CallableProxy => 4,
             _ => 0,
         }
@@ -92,6 +103,8 @@ pub struct Header(pub(super) u64);
 const KIND: u64 = 0x1f00;
 pub(super) const LAZY: u64 = 0x2000;
 pub(super) const IRREGULAR: u64 = 0x4000;
+/// On a flat string: its units lie in another.
+pub(super) const SLICE: u64 = 0x2000;
 /// On a rope: some unit is above 255.
 pub(super) const WIDE: u64 = 0x8000;
 

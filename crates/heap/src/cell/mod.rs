@@ -105,6 +105,7 @@ impl Cell {
         1..match header.kind() {
             Kind::Free | Kind::Boxed => 1,
             Kind::Values => 1 + header.len(),
+            Kind::Latin1 | Kind::Utf16 if header.0 & header::SLICE != 0 => 3,
             Kind::Latin1 | Kind::Utf16 | Kind::Symbol => 2,
             Kind::Rope => 4,
             kind => 1 + usize::from(header.capacity().max(1)) + kind.fields(),

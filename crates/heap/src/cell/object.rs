@@ -135,6 +135,13 @@ impl Object {
         Slots::new(self, &mut heap.space).push(slot, value);
     }
 
+    /// Replaces the values of all its properties, with one allocation. Set its shape to match.
+    #[inline]
+    pub fn set_slots(self, heap: &mut Heap, values: &[Value]) {
+        let list = heap.values_from(values);
+        Slots::new(self, &mut heap.space).move_to(list);
+    }
+
     /// Moves the inline slots after `slot`, up to `last`, down by one. Returns whether they were inline.
     #[inline]
     pub fn try_shift(self, slot: Slot, last: Slot) -> bool {
@@ -274,6 +281,11 @@ impl<'a> Slots<'a> {
         let values = (0..len.min(capacity) as u32).map_while(|slot| self.object.try_slot(Slot(slot)));
         // SAFETY: the list is young and long enough.
         values.enumerate().for_each(|(index, value)| unsafe { list.0.put(1 + index, value) });
+        self.move_to(list)
+    }
+
+    #[inline]
+    fn move_to(&mut self, list: Values) -> Values {
         let cell = self.object.0;
         cell.set_header(Header(cell.header().0 & !0xff));
         // SAFETY: every object has one slot.

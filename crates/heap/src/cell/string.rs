@@ -1,9 +1,12 @@
 //! Strings: a header with the length, the key that the text names once that is known, and then the
-//! units or, for a rope, the two halves. A string is wide only if some unit needs it.
+//! units; or, for a rope, the two halves; or, for a slice, the string that has its units and their
+//! address. A string is wide only if some unit needs it.
 
+use std::ops::Range;
+use std::ptr::NonNull;
 use std::slice;
 
-use super::header::WIDE;
+use super::header::{SLICE, WIDE};
 use super::{Cell, Header, Kind, Value};
 use crate::{Heap, Key, Units};
 
@@ -22,6 +25,15 @@ const LEFT: usize = 2;
 const RIGHT: usize = 3;
 /// Below this, a copy is no larger than a rope.
 const MIN_ROPE_LEN: usize = 17;
+/// A slice has the string that it is part of, which is no slice, and the address of its first unit. A wide
+/// one knows where it has a unit above 255, so that slicing it again seldom has to look for one.
+const WHOLE: usize = 2;
+const START: usize = 3;
+const WIDE_UNIT: usize = 4;
+/// Below this, a copy is about as quick as a slice.
+const MIN_SLICE_LEN: usize = 64;
+/// A slice keeps alive at most this many times its own length.
+const MAX_RETAINED: usize = 16;
 
 impl Str {
     /// The most units in a string.
@@ -74,13 +86,41 @@ impl Flat {
         let header = self.0.header();
         // SAFETY: the cell has this many units of this width, which never change.
         unsafe {
-            let text = self.0.0.add(TEXT);
+            let text = self.text();
             if header.kind() == Kind::Latin1 {
                 Units::Latin1(slice::from_raw_parts(text.cast().as_ptr(), header.len()))
             } else {
                 Units::Utf16(slice::from_raw_parts(text.cast().as_ptr(), header.len()))
             }
         }
+    }
+
+    #[inline]
+    fn is_slice(self) -> bool {
+        self.0.header().0 & SLICE != 0
+    }
+
+    #[inline]
+    fn text(self) -> NonNull<u8> {
+        // SAFETY: a slice has the address, and any other flat string has the units.
+        unsafe { if self.is_slice() { self.0.0.add(START).cast().read() } else { self.0.0.add(TEXT).cast() } }
+    }
+
+    /// The string that owns its units, which may be itself, and where they start in that.
+    #[inline]
+    pub fn whole(self) -> (Self, usize) {
+        // SAFETY: a slice has a flat string in this word.
+        let whole = if self.is_slice() { Self(unsafe { self.0.get(WHOLE).to_cell() }) } else { self };
+        (whole, (self.text().addr().get() - whole.text().addr().get()) >> u8::from(Str::from(self).is_wide()))
+    }
+
+    /// Where, from the start of `range`, wide text has a unit above 255.
+    fn wide_unit(self, units: &[u16], range: Range<usize>) -> Option<usize> {
+        // SAFETY: a slice has this word.
+        let known = self.is_slice().then(|| unsafe { self.0.0.add(WIDE_UNIT).read() } as usize);
+        let known = known.filter(|known| range.contains(known)).map(|known| known - range.start);
+        // The last one stays in range for longest while a text is consumed from the front.
+        known.or_else(|| units[range].iter().rposition(|&unit| unit > 0xff))
     }
 
     /// Writes into a string that is still being made. Narrowing drops the high bytes.
@@ -128,6 +168,34 @@ impl Heap {
         let flat = self.blank_string(units.len(), wide);
         flat.write(0, units);
         flat.into()
+    }
+
+    /// Part of a string. A large part is not copied.
+    ///
+    /// # Panics
+    /// If the range is out of bounds.
+    #[inline]
+    pub fn substring(&mut self, string: Flat, range: Range<usize>) -> Str {
+        let part = string.units().slice(range.clone());
+        if part.len() < MIN_SLICE_LEN || part.len() * MAX_RETAINED < Str::from(string.whole().0).len() {
+            return self.string(part);
+        }
+        let (width, wide_unit) = match string.units() {
+            Units::Latin1(_) => (1, 0),
+            Units::Utf16(units) => match string.wide_unit(units, range.clone()) {
+                Some(at) => (2, at),
+                None => return self.string(part),
+            },
+        };
+        let cell = self.space.allocate(WIDE_UNIT + 1);
+        cell.set_header(Header(Header::sized(string.0.header().kind(), part.len() as u32).0 | SLICE));
+        // SAFETY: the cell is young and has these words. The range is in bounds, and cells never move.
+        unsafe {
+            cell.put(WHOLE, string.whole().0.into());
+            cell.0.add(START).cast().write(string.text().add(range.start * width));
+            cell.0.add(WIDE_UNIT).write(wide_unit as u64);
+        }
+        Str(cell)
     }
 
     /// `left + right` in O(1), or `None` if that is longer than [`Str::MAX_LEN`].

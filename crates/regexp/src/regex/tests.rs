@@ -61,7 +61,7 @@ fn every_tier_agrees_with_regress() {
     for _ in 0..3000 {
         let flags = Flags::parse("imsu".encode_utf16().filter(|_| rng.u32(..4) == 0)).unwrap();
         let Ok(regex) = Regex::new(pattern(&mut rng, 2).encode_utf16(), flags) else { continue };
-        let reference = backtracker::compile(&regex.source.text, flags).unwrap();
+        let reference = backtracker::compile(&regex.source.plain(0..regex.source.text.len()), flags).unwrap();
         for work in [0, usize::MAX] {
             regex.work.set(work);
             (0..12).for_each(|_| check(&regex, &reference, &mut rng));
@@ -79,4 +79,18 @@ fn a_pattern_may_be_long_but_not_deep() {
     assert_eq!(compile("(a)|".repeat(20_000)), Ok(20_001));
     assert_eq!(compile("(".repeat(100) + &")*".repeat(100)), Ok(101));
     assert_eq!(compile("(".repeat(101)), Err(Error::Pattern("Nested too deeply: the limit is 100".into())));
+}
+
+#[test]
+fn escapes_mean_code_units_without_the_unicode_flag() {
+    for (pattern, units) in [
+        (r"^\ud83d\ude00$", &[0xd83d, 0xde00][..]),
+        (r"^[\ud800-\udbff\udc00-\udfff]$", &[0xdc01]),
+        (r"^\ud800\u0041$", &[0xd800, 0x41]),
+        (r"^\u{2}$", &[0x75, 0x75]),
+    ] {
+        let regex = Regex::new(pattern.encode_utf16(), Flags::default()).unwrap();
+        let search = Search { text: Text::Utf16(units), start: 0, sticky: false, wanted: Wanted::Span };
+        assert!(regex.find(search, || units, &mut Captures::default()), "{pattern}");
+    }
 }

@@ -42,6 +42,7 @@ pub(in crate::builtins) fn class_text(vm: &mut Vm, value: Value) -> JsResult {
             _ if vm.is_array(value)? => "[object Array]",
             Kind::Arguments => "[object Arguments]",
             Kind::Date => "[object Date]",
+            Kind::RegExp => "[object RegExp]",
             Kind::Error => "[object Error]",
             _ => "[object Object]",
         },

@@ -3,7 +3,7 @@
 use hidden_class_heap::{Units, Value};
 
 use super::this_text;
-use crate::builtins::buffer::Buffer;
+use super::unicode::convert_runs;
 use crate::exception::JsResult;
 use crate::function::Args;
 use crate::vm::Vm;
@@ -26,22 +26,12 @@ fn convert(
     if let Units::Latin1(bytes) = text.units()
         && bytes.is_ascii()
     {
-        return vm.new_string(Units::Latin1(&ascii(bytes))).map(Value::from);
+        let converted = ascii(bytes);
+        return if converted == bytes {
+            Ok(text.into())
+        } else {
+            vm.new_string(Units::Latin1(&converted)).map(Value::from)
+        };
     }
-    // A sigma's case depends on its neighbours, so each run between lone surrogates goes as a whole.
-    let (mut buffer, mut run) = (Buffer::default(), String::new());
-    let flush = |buffer: &mut Buffer, run: String| {
-        unicode(&run).encode_utf16().for_each(|unit| buffer.push_unit(unit))
-    };
-    for decoded in char::decode_utf16(text.units().iter()) {
-        match decoded {
-            Ok(character) => run.push(character),
-            Err(lone) => {
-                flush(&mut buffer, std::mem::take(&mut run));
-                buffer.push_unit(lone.unpaired_surrogate());
-            }
-        }
-    }
-    flush(&mut buffer, run);
-    buffer.finish(vm)
+    convert_runs(vm, text, unicode)
 }

@@ -3,23 +3,32 @@
 mod build;
 mod case;
 mod finder;
+mod iterator;
 mod part;
+mod protocol;
 mod replace;
 mod search;
+mod template;
+mod unicode;
 
 use std::ops::Range;
 
-use hidden_class_heap::{Flat, Value};
+use hidden_class_heap::{Flat, Str, Value};
 
+pub(super) use self::replace::split_limit;
+pub(super) use self::template::{Piece, Replacement, pieces};
 use super::argument::{unwrapped, wrap_if_new, wrong_receiver};
 use super::define::{self, Method};
-use super::unsupported;
 use crate::exception::JsResult;
 use crate::function::Args;
+use crate::object::Known;
 use crate::vm::Vm;
 
-const FUNCTIONS: &[Method] =
-    &[("fromCharCode", 1, build::from_char_code), ("fromCodePoint", 1, build::from_code_point)];
+const FUNCTIONS: &[Method] = &[
+    ("fromCharCode", 1, build::from_char_code),
+    ("fromCodePoint", 1, build::from_code_point),
+    ("raw", 1, build::raw),
+];
 
 const METHODS: &[Method] = &[
     ("at", 1, part::at),
@@ -28,15 +37,20 @@ const METHODS: &[Method] = &[
     ("codePointAt", 1, part::code_point_at),
     ("concat", 1, build::concat),
     ("endsWith", 1, search::ends_with),
-    ("includes", 1, |vm, args| Ok(search::first(vm, args)?.is_some().into())),
-    ("indexOf", 1, |vm, args| search::first(vm, args).map(search::index_or_minus_one)),
+    ("includes", 1, search::includes),
+    ("indexOf", 1, search::index_of),
+    ("isWellFormed", 0, unicode::is_well_formed),
     ("lastIndexOf", 1, |vm, args| search::last(vm, args).map(search::index_or_minus_one)),
-    ("localeCompare", 1, locale_compare),
+    ("localeCompare", 1, unicode::locale_compare),
+    ("match", 1, |vm, args| protocol::by_regexp(vm, args, Known::Match, "")),
+    ("matchAll", 1, protocol::match_all),
+    ("normalize", 0, unicode::normalize),
     ("padEnd", 1, |vm, args| build::pad(vm, args, End::Back)),
     ("padStart", 1, |vm, args| build::pad(vm, args, End::Front)),
     ("repeat", 1, build::repeat),
     ("replace", 2, |vm, args| replace::replace(vm, args, 1)),
-    ("replaceAll", 2, |vm, args| replace::replace(vm, args, usize::MAX)),
+    ("replaceAll", 2, replace::replace_all),
+    ("search", 1, |vm, args| protocol::by_regexp(vm, args, Known::Search, "")),
     ("slice", 2, part::slice),
     ("split", 2, replace::split),
     ("startsWith", 1, search::starts_with),
@@ -47,6 +61,7 @@ const METHODS: &[Method] = &[
     ("toLowerCase", 0, case::lower),
     ("toString", 0, value_of),
     ("toUpperCase", 0, case::upper),
+    ("toWellFormed", 0, unicode::to_well_formed),
     ("trim", 0, |vm, args| part::trim(vm, args, &[End::Front, End::Back])),
     ("trimEnd", 0, |vm, args| part::trim(vm, args, &[End::Back])),
     ("trimStart", 0, |vm, args| part::trim(vm, args, &[End::Front])),
@@ -66,7 +81,7 @@ pub(super) fn install(vm: &mut Vm) {
     define::methods(vm, prototype, METHODS);
     define::alias(vm, prototype, "trimLeft", prototype, "trimStart");
     define::alias(vm, prototype, "trimRight", prototype, "trimEnd");
-    unsupported::methods(vm, prototype, "String.prototype.", &[("match", 1), ("search", 1)]);
+    iterator::install(vm);
 }
 
 /// The receiver, which may be anything but `undefined` and `null`.
@@ -77,6 +92,11 @@ fn receiver(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 
 #[inline]
 fn this_text(vm: &mut Vm, args: &Args<'_>) -> JsResult<Flat> {
+    args.this.as_string().and_then(Str::as_flat).map_or_else(|| convert_receiver(vm, args), Ok)
+}
+
+#[inline(never)]
+fn convert_receiver(vm: &mut Vm, args: &Args<'_>) -> JsResult<Flat> {
     let this = receiver(vm, args)?;
     vm.to_flat(this)
 }
@@ -87,14 +107,9 @@ fn length(text: Flat) -> u64 {
     text.units().len() as u64
 }
 
-/// Part of a string, which is copied unless it is the whole.
 #[inline]
 fn part_of(vm: &mut Vm, text: Flat, range: Range<u64>) -> JsResult {
-    match range.end - range.start {
-        0 => Ok(vm.names.empty.stored()),
-        len if len == length(text) => Ok(text.into()),
-        _ => vm.new_string(text.units().slice(range.start as usize..range.end as usize)).map(Value::from),
-    }
+    Ok(vm.substring(text, range.start as usize..range.end as usize).into())
 }
 
 fn construct(vm: &mut Vm, args: &Args<'_>) -> JsResult {
@@ -107,10 +122,4 @@ fn construct(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 
 fn value_of(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     unwrapped(args.this).as_string().map(Value::from).ok_or_else(|| wrong_receiver(vm, args, "a string"))
-}
-
-/// There are no locales, so this is the order of `<`.
-fn locale_compare(vm: &mut Vm, args: &Args<'_>) -> JsResult {
-    let (this, other) = (this_text(vm, args)?, vm.to_flat(args.get(0))?);
-    Ok(Value::int(this.units().cmp(&other.units()) as i32))
 }

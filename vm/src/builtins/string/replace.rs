@@ -6,11 +6,14 @@ use std::ops::Range;
 use hidden_class_heap::{Units, Value};
 
 use super::finder::Finder;
+use super::protocol::{hand_over, require_global};
+use super::template::{Piece, Replacement, pieces};
 use super::{part_of, this_text};
-use crate::builtins::argument::{as_function, given};
+use crate::builtins::argument::given;
 use crate::builtins::buffer::Buffer;
 use crate::exception::JsResult;
 use crate::function::Args;
+use crate::object::Known;
 use crate::vm::Vm;
 
 /// The matches that do not overlap, from the left. An empty pattern matches at every position.
@@ -24,9 +27,16 @@ fn matches<'a>(text: Units<'a>, pattern: Units<'a>) -> impl Iterator<Item = Rang
     })
 }
 
+/// The most parts that `split` may give.
+pub(in crate::builtins) fn split_limit(vm: &mut Vm, limit: Value) -> JsResult<u32> {
+    given(limit).map_or(Ok(-1), |limit| vm.to_int32(limit)).map(i32::cast_unsigned)
+}
+
 pub(super) fn split(vm: &mut Vm, args: &Args<'_>) -> JsResult {
-    let text = this_text(vm, args)?;
-    let limit = given(args.get(1)).map_or(Ok(-1), |limit| vm.to_int32(limit))?.cast_unsigned() as usize;
+    if let Some(result) = hand_over(vm, args, Known::Split, Some(args.get(1)))? {
+        return Ok(result);
+    }
+    let (text, limit) = (this_text(vm, args)?, split_limit(vm, args.get(1))? as usize);
     let separator = vm.to_flat(args.get(0))?;
     let (units, parts) = (text.units(), vm.new_array(&[]));
     if args.get(0).is_undefined() {
@@ -49,49 +59,43 @@ pub(super) fn split(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     Ok(parts.into())
 }
 
+pub(super) fn replace_all(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    require_global(vm, args)?;
+    replace(vm, args, usize::MAX)
+}
+
 /// Replaces up to `limit` matches.
 pub(super) fn replace(vm: &mut Vm, args: &Args<'_>, limit: usize) -> JsResult {
+    if let Some(result) = hand_over(vm, args, Known::Replace, Some(args.get(1)))? {
+        return Ok(result);
+    }
     let (text, pattern) = (this_text(vm, args)?, vm.to_flat(args.get(0))?);
-    let template = as_function(args.get(1)).is_none().then(|| vm.to_flat(args.get(1))).transpose()?;
+    let with = Replacement::of(vm, args.get(1))?;
     let (units, mut buffer, mut done) = (text.units(), Buffer::default(), None);
     for found in matches(units, pattern.units()).take(limit) {
         buffer.push(units.slice(done.unwrap_or(0)..found.start));
         done = Some(found.end);
-        if let Some(template) = template {
-            expand(&mut buffer, template.units(), units, found);
-            buffer.check(vm)?;
-        } else {
-            let arguments = [pattern.into(), Value::int(found.start as i32), text.into()];
-            let replacement = vm.call(args.get(1), Value::UNDEFINED, &arguments)?;
-            buffer.push_value(vm, replacement)?;
+        match with {
+            Replacement::Text(plain) => buffer.push(plain.units()),
+            Replacement::Template(template) => pieces(template.units(), 1, false).for_each(|piece| {
+                buffer.push(match piece {
+                    Piece::Text(plain) => plain,
+                    Piece::Before => units.slice(0..found.start),
+                    Piece::After => units.slice(found.end..units.len()),
+                    Piece::Group(_) | Piece::Named(_) => pattern.units(),
+                });
+            }),
+            Replacement::Function(function) => {
+                let arguments = [pattern.into(), Value::int(found.start as i32), text.into()];
+                let replacement = vm.call(function, Value::UNDEFINED, &arguments)?;
+                buffer.push_value(vm, replacement)?;
+            }
         }
+        buffer.check(vm)?;
     }
     // Until here their units were borrowed while scripts ran.
     black_box((text, pattern));
     let Some(done) = done else { return Ok(text.into()) };
     buffer.push(units.slice(done..units.len()));
     buffer.finish(vm)
-}
-
-/// Appends a template, in which `$$`, `$&`, `` $` `` and `$'` have a meaning.
-fn expand(buffer: &mut Buffer, template: Units<'_>, text: Units<'_>, found: Range<usize>) {
-    let (mut done, mut at) = (0, 0);
-    while at + 1 < template.len() {
-        let inserted = match [at, at + 1].map(|at| template.get(at).and_then(|unit| u8::try_from(unit).ok()))
-        {
-            [Some(b'$'), Some(b'$')] => Units::Latin1(b"$"),
-            [Some(b'$'), Some(b'&')] => text.slice(found.clone()),
-            [Some(b'$'), Some(b'`')] => text.slice(0..found.start),
-            [Some(b'$'), Some(b'\'')] => text.slice(found.end..text.len()),
-            _ => {
-                at += 1;
-                continue;
-            }
-        };
-        buffer.push(template.slice(done..at));
-        buffer.push(inserted);
-        at += 2;
-        done = at;
-    }
-    buffer.push(template.slice(done..template.len()));
 }

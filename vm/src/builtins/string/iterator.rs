@@ -1,0 +1,39 @@
+//! Iterating over the code points of a string.
+
+use hidden_class_heap::{Kind, Value};
+
+use super::this_text;
+use crate::builtins::argument::{as_kind, is_not};
+use crate::builtins::define;
+use crate::exception::JsResult;
+use crate::function::Args;
+use crate::regexp::as_text;
+use crate::vm::Vm;
+
+/// The fields.
+const TEXT: usize = 0;
+const POSITION: usize = 1;
+
+pub(super) fn install(vm: &mut Vm) {
+    let prototype = vm.new_object_from(Some(vm.realm.iterator_prototype));
+    vm.install_next(prototype, next);
+    define::tag(vm, prototype, "String Iterator");
+    define::methods_with(vm, vm.realm.string_prototype, &[("[Symbol.iterator]", 0, start)], prototype.into());
+}
+
+fn start(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    let (text, prototype) = (this_text(vm, args)?, vm.to_object(args.data())?);
+    Ok(vm.new_with_fields(prototype, Kind::StringIterator, [text.into(), Value::int(0)]).into())
+}
+
+fn next(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
+    let iterator =
+        as_kind(this, Kind::StringIterator).ok_or_else(|| is_not(vm, this, "a string's iterator"))?;
+    let (text, start) = (vm.to_flat(iterator.field(TEXT))?, vm.to_int32(iterator.field(POSITION))? as usize);
+    if start == text.units().len() {
+        return Ok(None);
+    }
+    let end = as_text(text.units()).after(start, true);
+    iterator.set_field(&mut vm.heap, POSITION, Value::int(end as i32));
+    Ok(Some(vm.substring(text, start..end).into()))
+}
