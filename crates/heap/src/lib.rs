@@ -17,7 +17,8 @@ mod units;
 
 pub use attributes::Attributes;
 pub use cell::{
-    Boxed, Class, Flat, Header, Kind, Object, Origin, Slots, Str, Symbol, Trace, Value, Values, Variant,
+    Boxed, Class, Flat, Header, Kind, Metadata, Object, Origin, Slots, Str, Symbol, Trace, Value, Values,
+    Variant,
 };
 pub use heap::{Heap, Js};
 pub use key::Key;

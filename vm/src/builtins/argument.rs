@@ -59,9 +59,10 @@ pub(super) fn as_function(value: Value) -> Option<Object> {
     value.as_object().filter(|object| object.is_callable())
 }
 
+/// The brand check: the object, if it is of this built-in class or a subclass.
 #[inline]
 pub(super) fn as_kind(value: Value, kind: Kind) -> Option<Object> {
-    value.as_object().filter(|object| object.kind() == kind)
+    value.as_object().filter(|object| object.kind().is_a(kind))
 }
 
 /// The value, which must be a function.

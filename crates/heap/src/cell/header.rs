@@ -8,77 +8,7 @@
 
 use hidden_class_shapes::ShapeId;
 
-/// What a cell is. The kinds from `Plain` on are objects.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[repr(u8)]
-pub enum Kind {
-    /// Zeroed memory that has not been handed out.
-    Free,
-    /// A fixed number of values.
-    Values,
-    /// A string of one-byte units.
-    Latin1,
-    /// A string with some unit above 255.
-    Utf16,
-    /// Two strings joined.
-    Rope,
-    /// A symbol, or a private name.
-    Symbol,
-    /// A Rust value.
-    Boxed,
-    /// An ordinary object.
-    Plain,
-    /// An error object.
-    Error,
-    /// A boolean, number, string or symbol as an object. Field: the primitive.
-    Wrapper,
-    /// A date. Field: the time.
-    Date,
-    /// An iterator over an array. Fields: the array, the next index, and what it gives.
-    ArrayIterator,
-    /// An iterator over a string. Fields: the string, and the next position.
-    StringIterator,
-    /// A regular expression. Field: its compiled pattern.
-    RegExp,
-    /// An iterator over matches. Fields: the regular expression, the string, and how it steps.
-    RegExpIterator,
-    /// A promise. Fields: its state, and its result or reactions.
-    Promise,
-    /// An array. Fields: the elements, and the length.
-    Array,
-    /// An `arguments` object, with the fields of an array.
-    Arguments,
-    /// A proxy for an object that is no function, with the fields of a `CallableProxy`.
-    Proxy,
-    /// A function of a script. Fields: its code and scope. It also remembers what it constructs.
-    Closure,
-    /// A function written in Rust. Four fields, for the VM to use.
-    Native,
-    /// A proxy for a function. It is called as a `Native` is, and has as many fields.
-    CallableProxy,
-}
-
-impl Kind {
-    #[inline]
-    pub(crate) const fn is_proxy(self) -> bool {
-        matches!(self, Self::Proxy | Self::CallableProxy)
-    }
-
-    /// The values that an object of this kind has after its one inline slot, besides its properties.
-    #[inline]
-    pub(crate) const fn fields(self) -> usize {
-        match self {
-            Self::Wrapper | Self::Date => 1,
-            Self::Array | Self::Arguments | Self::Closure => 2,
-            Self::ArrayIterator => 3,
-            Self::RegExp => 1,
-            Self::StringIterator | Self::Promise => 2,
-            Self::RegExpIterator => 3,
-            Self::Native | Self::Proxy | Self::CallableProxy => 4,
-            _ => 0,
-        }
-    }
-}
+use super::kind::{Kind, MAX_KINDS};
 
 /// What objects must agree on to share a shape, besides their prototype.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -100,11 +30,12 @@ impl From<Kind> for Class {
 #[repr(transparent)]
 pub struct Header(pub(super) u64);
 
-const KIND: u64 = 0x1f00;
-pub(super) const LAZY: u64 = 0x2000;
-pub(super) const IRREGULAR: u64 = 0x4000;
+/// It takes bits 8 to 13, and leaves 14 and 15 for flags.
+const KIND: u64 = (MAX_KINDS as u64 - 1) << 8;
+pub(super) const LAZY: u64 = 0x4000;
+pub(super) const IRREGULAR: u64 = 0x8000;
 /// On a flat string: its units lie in another.
-pub(super) const SLICE: u64 = 0x2000;
+pub(super) const SLICE: u64 = 0x4000;
 /// On a rope: some unit is above 255.
 pub(super) const WIDE: u64 = 0x8000;
 

@@ -8,6 +8,7 @@
 
 mod boxed;
 mod header;
+mod kind;
 mod object;
 mod string;
 mod symbol;
@@ -18,7 +19,8 @@ use std::ops::Range;
 use std::ptr::NonNull;
 
 pub use boxed::{Boxed, Trace};
-pub use header::{Class, Header, Kind};
+pub use header::{Class, Header};
+pub use kind::{Kind, Metadata};
 pub use object::{Object, Slots};
 pub use string::{Flat, Str};
 pub use symbol::{Origin, Symbol};

@@ -58,7 +58,7 @@ impl Object {
     /// Whether it is a function.
     #[inline]
     pub fn is_callable(self) -> bool {
-        self.kind() >= Kind::Closure
+        self.kind() >= Kind::Function
     }
 
     /// Whether it is a proxy, for a function or not.
