@@ -66,7 +66,8 @@ pub fn parse(name: &str, stdout: &str) -> Option<Sample> {
     })
 }
 
-fn timing(name: &str, output: &Output) -> Result<Sample, Failure> {
+/// Reads the result line of the script `name`, which must give a time.
+pub fn timing(name: &str, output: &Output) -> Result<Sample, Failure> {
     parse(name, &output.stdout)
         .filter(|sample| stats::is_positive(sample.figure))
         .ok_or_else(|| Failure::NoResult(output.quote()))

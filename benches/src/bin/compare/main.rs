@@ -10,6 +10,7 @@ mod filter;
 mod kernels;
 mod memory;
 mod octane;
+mod packages;
 mod process;
 mod runner;
 mod scratch;
@@ -33,7 +34,7 @@ use crate::scratch::Scratch;
 #[derive(Parser)]
 #[command(name = "compare", bin_name = "cargo compare")]
 struct Options {
-    /// Run only the programs whose name contains a filter, or a whole suite: kernels, octane, memory
+    /// Run only the programs whose name contains a filter, or a whole suite: kernels, octane, packages, memory
     filters: Vec<String>,
 
     /// Time this binary instead of building hcjs in release mode
@@ -43,6 +44,10 @@ struct Options {
     /// Also run six Octane programs from this directory
     #[arg(long, value_name = "DIR")]
     octane: Option<PathBuf>,
+
+    /// Also run lodash, acorn and marked from this node_modules directory
+    #[arg(long, value_name = "DIR")]
+    packages: Option<PathBuf>,
 
     /// Report the median of this many runs
     #[arg(long, value_name = "N", default_value = "3")]
@@ -78,6 +83,8 @@ fn compare(options: &Options, out: &mut dyn Write) -> Result<(), Error> {
     let mut filter = Filter::new(&options.filters);
     let kernels = filter.select("kernels", kernels::list()?);
     let octane = options.octane.as_deref().map(|dir| octane::Suite::open(dir, &mut filter)).transpose()?;
+    let packages =
+        options.packages.as_deref().map(|dir| packages::Suite::open(dir, &mut filter)).transpose()?;
     let memory = memory::Suite::open(&mut filter)?;
     filter.finish()?;
 
@@ -92,6 +99,9 @@ fn compare(options: &Options, out: &mut dyn Write) -> Result<(), Error> {
     kernels::run(&kernels, &mut runner, out)?;
     if let Some(octane) = octane {
         octane.run(&mut runner, &scratch, out)?;
+    }
+    if let Some(packages) = packages {
+        packages.run(&mut runner, out)?;
     }
     memory.run(&mut runner, &scratch, out)?;
     runner.finish()
