@@ -19,11 +19,8 @@ use crate::realm::Realm;
 use crate::vm::Vm;
 
 pub(crate) const LAST_INDEX: Slot = Slot(0);
-/// The most patterns, and the most widened texts, to remember.
+/// The most patterns to remember.
 const MAX_PATTERNS: usize = 2048;
-const MAX_WIDENED: usize = 256;
-/// A shorter text is widened afresh each time.
-const MIN_REMEMBERED_LEN: usize = 256;
 
 /// A compiled pattern with its flags. Many objects may share one.
 pub(crate) struct Pattern {
@@ -62,30 +59,6 @@ pub(crate) struct RegExps {
     pub(crate) captures: Captures,
     /// Each with whether it has been asked for since the last major collection.
     patterns: FxHashMap<(Key, Flags), (Boxed<Pattern>, bool)>,
-    widened: Widened,
-}
-
-/// Latin-1 texts as UTF-16, which backtracking needs.
-#[derive(Default)]
-struct Widened {
-    short: Vec<u16>,
-    /// By the whole string, so that its slices share the copy.
-    long: FxHashMap<Value, Box<[u16]>>,
-}
-
-impl Widened {
-    fn get(&mut self, text: Flat) -> &[u16] {
-        let (len, (whole, offset)) = (text.units().len(), text.whole());
-        if len < MIN_REMEMBERED_LEN {
-            self.short.clear();
-            self.short.extend(text.units().iter());
-            return &self.short;
-        }
-        if self.long.len() == MAX_WIDENED {
-            self.long.clear();
-        }
-        &self.long.entry(whole.into()).or_insert_with(|| whole.units().iter().collect())[offset..offset + len]
-    }
 }
 
 impl RegExps {
@@ -106,14 +79,12 @@ impl RegExps {
             result: heap.model.with_added(realm.array.shape(), added).expect(OWN_SHAPE),
             captures: Captures::default(),
             patterns: FxHashMap::default(),
-            widened: Widened::default(),
         }
     }
 
     /// Drops what has fallen out of use, and shows the tracer the rest.
     pub(crate) fn trace(&mut self, tracer: &mut Tracer<'_>, collection: Collection) {
         if collection == Collection::Major {
-            self.widened.long.clear();
             self.patterns.retain(|_, (_, used)| std::mem::take(used));
             for ((key, _), (pattern, _)) in &self.patterns {
                 [key.stored(), (*pattern).into()].into_iter().for_each(|value| tracer.value(value));
@@ -121,29 +92,7 @@ impl RegExps {
             [self.header.shape(), self.result].into_iter().for_each(|shape| tracer.shape(shape));
         }
         let originals = [self.prototype.into(), self.iterator_prototype.into(), self.constructor, self.exec];
-        originals
-            .iter()
-            .chain(&self.getters)
-            .chain(self.widened.long.keys())
-            .for_each(|&value| tracer.value(value));
-    }
-
-    /// Finds the first match from `start` on or, if `sticky`, at `start`. Its span means something only
-    /// if that was wanted.
-    #[inline]
-    pub(crate) fn find(
-        &mut self,
-        pattern: &Pattern,
-        text: Flat,
-        (start, sticky): (usize, bool),
-        wanted: Wanted,
-    ) -> Option<Range<usize>> {
-        let (search, widened) =
-            (Search { text: as_text(text.units()), start, sticky, wanted }, &mut self.widened);
-        pattern
-            .regex
-            .find(search, move || widened.get(text), &mut self.captures)
-            .then(|| self.captures.span())
+        originals.iter().chain(&self.getters).for_each(|&value| tracer.value(value));
     }
 }
 
@@ -156,6 +105,24 @@ pub(crate) fn as_text(units: Units<'_>) -> Text<'_> {
 }
 
 impl Vm {
+    /// Finds the first match from `start` on or, if `sticky`, at `start`. Its span means something only
+    /// if that was wanted.
+    #[inline]
+    pub(crate) fn find_match(
+        &mut self,
+        pattern: &Pattern,
+        text: Flat,
+        (start, sticky): (usize, bool),
+        wanted: Wanted,
+    ) -> JsResult<Option<Range<usize>>> {
+        let search = Search { text: as_text(text.units()), start, sticky, wanted };
+        let found = pattern
+            .regex
+            .find(search, &mut self.regexps.captures)
+            .map_err(|error| self.range_error(error))?;
+        Ok(found.then(|| self.regexps.captures.span()))
+    }
+
     /// The value of the literal `/source/flags`.
     #[expect(dead_code, reason = "for the interpreter")]
     pub(crate) fn regexp_literal(&mut self, source: Str, flags: Str) -> JsResult<Object> {

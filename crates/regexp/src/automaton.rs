@@ -7,11 +7,12 @@
 use std::cell::RefCell;
 
 use oxc_regular_expression::ast::{BoundaryAssertionKind, Disjunction, Pattern, Quantifier, Term};
-use regex_automata::{Anchored, Input, meta};
+use regex_automata::util::prefilter::Prefilter;
+use regex_automata::{Input, MatchKind, meta};
 use regex_syntax::hir::{Capture, Class, ClassBytes, ClassBytesRange, Hir, Look, Repetition};
 
-use crate::atom::Atoms;
 use crate::outline::is_nullable;
+use crate::set::Set;
 use crate::syntax::Source;
 use crate::{Captures, Flags};
 
@@ -25,9 +26,9 @@ pub(crate) struct Automaton {
 
 impl Automaton {
     pub(crate) fn of(pattern: &Pattern<'_>, source: &Source) -> Option<Box<Self>> {
-        let mut lowering = Lowering { atoms: Atoms::new(source), flags: source.flags, groups: 0 };
+        let mut lowering = Lowering { source, groups: 0 };
         let hir = lowering.choice(&pattern.body, Place::Once)?;
-        // With an inner or final literal to search for, regex-automata can report a later match.
+        // Its searches for an inner or final literal are left off: they need not find the leftmost match first.
         let config = meta::Config::new().auto_prefilter(false).prefilter(prefilter(&hir));
         let config =
             config.utf8_empty(false).nfa_size_limit(Some(MAX_BYTES)).hybrid_cache_capacity(MAX_BYTES);
@@ -35,16 +36,10 @@ impl Automaton {
         Some(Box::new(Self { cache: regex.create_cache().into(), regex }))
     }
 
-    /// Finds the first match from `start` on or, with `pin`, at `start`, and this many of its groups.
+    /// Finds the first match from `start` on, and this many of its groups.
     #[inline]
-    pub(crate) fn find(
-        &self,
-        text: &[u8],
-        (start, pin): (usize, bool),
-        groups: usize,
-        captures: &mut Captures,
-    ) -> bool {
-        let input = Input::new(text).range(start..).anchored(if pin { Anchored::Yes } else { Anchored::No });
+    pub(crate) fn find(&self, text: &[u8], start: usize, groups: usize, captures: &mut Captures) -> bool {
+        let input = Input::new(text).range(start..);
         let cache = &mut self.cache.borrow_mut();
         if groups == 0 {
             return self.regex.search_half_with(cache, &input.earliest(true)).is_some();
@@ -56,12 +51,8 @@ impl Automaton {
 }
 
 /// A search for the literals that every match starts with, if that is likely to be quick.
-fn prefilter(hir: &Hir) -> Option<regex_automata::util::prefilter::Prefilter> {
-    let kind = regex_automata::MatchKind::LeftmostFirst;
-    let searches = !hir.properties().look_set_prefix().contains(Look::Start);
-    searches
-        .then(|| regex_automata::util::prefilter::Prefilter::from_hir_prefix(kind, hir))?
-        .filter(|found| found.is_fast())
+fn prefilter(hir: &Hir) -> Option<Prefilter> {
+    Prefilter::from_hir_prefix(MatchKind::LeftmostFirst, hir).filter(Prefilter::is_fast)
 }
 
 /// Where a part of the pattern stands.
@@ -82,8 +73,7 @@ impl Place {
 }
 
 struct Lowering<'a> {
-    atoms: Atoms<'a>,
-    flags: Flags,
+    source: &'a Source,
     groups: u32,
 }
 
@@ -108,7 +98,7 @@ impl Lowering<'_> {
             Term::BoundaryAssertion(assertion) => Some(Hir::look(match assertion.kind {
                 BoundaryAssertionKind::Boundary => Look::WordAscii,
                 BoundaryAssertionKind::NegativeBoundary => Look::WordAsciiNegate,
-                _ if self.flags.has(Flags::MULTILINE) => return None,
+                _ if self.source.flags.has(Flags::MULTILINE) => return None,
                 BoundaryAssertionKind::Start => Look::Start,
                 BoundaryAssertionKind::End => Look::End,
             })),
@@ -124,8 +114,9 @@ impl Lowering<'_> {
             }
             Term::IgnoreGroup(group) => self.choice(&group.body, place),
             Term::Quantifier(repeat) => self.repeat(repeat, place),
+            Term::LookAroundAssertion(_) | Term::IndexedReference(_) | Term::NamedReference(_) => None,
             _ => {
-                let set = self.atoms.set(term)?;
+                let set = Set::of(term, self.source).ok()?.latin1;
                 let units = (0..=u8::MAX).filter(|&unit| set[usize::from(unit)]);
                 Some(Hir::class(Class::Bytes(ClassBytes::new(
                     units.map(|unit| ClassBytesRange::new(unit, unit)),

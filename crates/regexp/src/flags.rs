@@ -47,6 +47,15 @@ impl Flags {
         self.0 & flag.0 != 0
     }
 
+    pub(crate) fn without(self, flag: Self) -> Self {
+        Self(self.0 & !flag.0)
+    }
+
+    /// Those that decide what a class matches.
+    pub(crate) fn for_characters(self) -> Self {
+        Self(self.0 & (Self::IGNORE_CASE.0 | Self::DOT_ALL.0 | Self::UNICODE.0 | Self::UNICODE_SETS.0))
+    }
+
     /// Whether a surrogate pair is one character.
     #[inline]
     pub fn by_code_point(self) -> bool {

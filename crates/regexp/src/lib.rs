@@ -1,17 +1,19 @@
 //! JavaScript's regular expressions, over Latin-1 and UTF-16 text.
 //!
-//! regress decides what a pattern means, and can run any. But it takes only UTF-16, tries every position
-//! in turn, and allocates for each search. So a pattern that is in use gets two things in front of it:
-//! a filter on the first unit of a match and, if it needs no backtracking, an automaton for Latin-1.
-//! Neither changes any result.
+//! oxc parses a pattern, and regress says which characters each of its classes has. A backtracker runs
+//! it; but a long search of Latin-1 text goes to regex-automata if that gives the same result.
+//!
+//! regress does not run whole patterns: it takes no Latin-1, cannot try one position only, and loses the
+//! count of a nested loop when it backtracks, which can make it use up all memory.
 
-mod atom;
 mod automaton;
 mod backtracker;
 mod captures;
+mod case;
 mod flags;
 mod outline;
 mod regex;
+mod set;
 mod start;
 mod syntax;
 
@@ -20,7 +22,7 @@ pub use flags::Flags;
 pub use regex::{Regex, Search, Text, Wanted};
 pub use syntax::validate;
 
-/// Why a pattern or its flags are not valid.
+/// Why a pattern cannot be compiled or run.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     /// A flag is unknown, repeated, or excluded by another.
@@ -29,4 +31,7 @@ pub enum Error {
     /// The pattern is wrong, for this reason.
     #[error("Invalid regular expression: {0}")]
     Pattern(String),
+    /// A search has too many choices open to remember them all.
+    #[error("The regular expression is too complex for this text")]
+    TooComplex,
 }

@@ -1,48 +1,65 @@
 //! What must be known of a pattern before its first search.
 
 use oxc_regular_expression::ast::{
-    BoundaryAssertionKind, CapturingGroup, Character, CharacterKind, Disjunction, IgnoreGroup, Pattern, Term,
+    BoundaryAssertionKind, CapturingGroup, Character, CharacterClass, CharacterKind, Disjunction,
+    IgnoreGroup, Pattern, Term, UnicodePropertyEscape,
 };
 use oxc_regular_expression::visit::{Visit, walk};
 
-use crate::Flags;
+use crate::{Error, Flags};
+
+const STRINGS: &str = "Classes of strings";
 
 #[derive(Default)]
 pub(crate) struct Outline {
-    /// The capturing groups, and the whole match.
-    pub(crate) groups: usize,
+    /// Where each capturing group starts in the pattern.
+    pub(crate) openings: Vec<u32>,
     /// The name and number of each group that has a name, in order.
     pub(crate) names: Vec<(String, usize)>,
     /// Whether it can match only at the start of the text.
     pub(crate) anchored: bool,
-    /// Whether a match can be empty.
-    pub(crate) nullable: bool,
-    /// Whether its flags hold throughout, and each class matches one character.
-    pub(crate) simple: bool,
+    /// What it uses from later editions of the language.
+    unsupported: Option<&'static str>,
     /// For [`Source::escapes`](crate::syntax::Source::escapes).
     pub(crate) escapes: Vec<(std::ops::Range<usize>, u32)>,
 }
 
 impl Outline {
-    pub(crate) fn of(pattern: &Pattern<'_>, flags: Flags) -> Self {
-        let mut outline = Self { groups: 1, simple: !flags.has(Flags::UNICODE_SETS), ..Self::default() };
+    pub(crate) fn of(pattern: &Pattern<'_>, flags: Flags) -> Result<Self, Error> {
+        let anchored = !flags.has(Flags::MULTILINE) && is_anchored(&pattern.body);
+        let mut outline = Self { anchored, ..Self::default() };
         outline.visit_pattern(pattern);
-        outline.anchored = outline.simple && !flags.has(Flags::MULTILINE) && is_anchored(&pattern.body);
-        outline.nullable = !outline.simple || has_nullable(&pattern.body);
         outline
+            .unsupported
+            .map_or(Ok(outline), |feature| Err(Error::Pattern(format!("{feature} are not supported"))))
+    }
+
+    /// The number of groups, counting the whole match.
+    #[inline]
+    pub(crate) fn groups(&self) -> usize {
+        1 + self.openings.len()
     }
 }
 
 impl<'a> Visit<'a> for Outline {
     fn visit_capturing_group(&mut self, group: &CapturingGroup<'a>) {
-        self.names.extend(group.name.map(|name| (unescape(name.as_str()), self.groups)));
-        self.groups += 1;
+        self.openings.push(group.span.start);
+        self.names.extend(group.name.map(|name| (unescape(name.as_str()), self.openings.len())));
         walk::walk_capturing_group(self, group);
     }
 
     fn visit_ignore_group(&mut self, group: &IgnoreGroup<'a>) {
-        self.simple &= group.modifiers.is_none();
+        self.unsupported = self.unsupported.or(group.modifiers.is_some().then_some("Modifiers"));
         walk::walk_ignore_group(self, group);
+    }
+
+    fn visit_character_class(&mut self, class: &CharacterClass<'a>) {
+        self.unsupported = self.unsupported.or(class.strings.then_some(STRINGS));
+        walk::walk_character_class(self, class);
+    }
+
+    fn visit_unicode_property_escape(&mut self, escape: &UnicodePropertyEscape<'a>) {
+        self.unsupported = self.unsupported.or(escape.strings.then_some(STRINGS));
     }
 
     fn visit_character(&mut self, character: &Character) {
@@ -54,7 +71,7 @@ impl<'a> Visit<'a> for Outline {
 }
 
 /// A valid name, with its `\u` escapes replaced.
-fn unescape(name: &str) -> String {
+pub(crate) fn unescape(name: &str) -> String {
     let mut parts = name.split("\\u");
     let mut units: Vec<u16> = parts.next().unwrap_or_default().encode_utf16().collect();
     for part in parts {

@@ -5,20 +5,17 @@ use std::cell::{Cell, OnceCell};
 use crate::automaton::Automaton;
 use crate::backtracker::Backtracker;
 use crate::outline::Outline;
-use crate::start::Start;
 use crate::syntax::Source;
 use crate::{Captures, Error, Flags};
 
-/// What starting regress costs. Work is measured in positions that it could try in the same time.
-const CALL_WORK: usize = 16;
-/// About what it costs to build the filter and the automaton, for each character of a pattern. They are
-/// built once regress has done that much work.
-const START_WORK: usize = 16;
-const AUTOMATON_WORK: usize = 256;
-/// The cost of building that does not depend on the pattern, in characters.
-const BASE_LEN: usize = 16;
+/// With fewer units than this left to search, starting an automaton costs more than it saves.
+const MIN_AUTOMATON_LEN: usize = 64;
+/// An automaton is built once backtracking has passed this many units, and this many more for each
+/// character of the pattern. That is about what building costs.
+const BASE_WORK: usize = 8192;
+const WORK_PER_CHARACTER: usize = 512;
 
-/// The text to search.
+/// The text to search. It has fewer than 2^32 - 1 units.
 #[derive(Clone, Copy, Debug)]
 pub enum Text<'a> {
     /// One byte for each unit.
@@ -33,6 +30,14 @@ impl Text<'_> {
         match self {
             Self::Latin1(units) => units.len(),
             Self::Utf16(units) => units.len(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn get(self, at: usize) -> Option<u16> {
+        match self {
+            Self::Latin1(units) => units.get(at).map(|&unit| unit.into()),
+            Self::Utf16(units) => units.get(at).copied(),
         }
     }
 
@@ -73,30 +78,26 @@ pub struct Search<'a> {
 pub struct Regex {
     source: Source,
     outline: Outline,
-    backtracker: Backtracker,
-    /// What regress has been asked to do so far.
+    backtracker: OnceCell<Result<Backtracker, Error>>,
+    /// The units that backtracking has passed where an automaton might have.
     work: Cell<usize>,
-    start: OnceCell<Option<Box<Start>>>,
     automaton: OnceCell<Option<Box<Automaton>>>,
 }
 
 impl Regex {
-    /// Compiles the pattern that has these code units.
+    /// Checks the pattern that has these code units. The rest is left to its first search.
     ///
     /// # Errors
     /// If it is not valid.
     pub fn new(pattern: impl IntoIterator<Item = u16>, flags: Flags) -> Result<Self, Error> {
-        let (mut source, backtracker) = (Source::new(pattern, flags)?, Backtracker::new());
-        let mut outline = source.parse(|pattern| Outline::of(pattern, flags))?;
+        let mut source = Source::new(pattern, flags)?;
+        let mut outline = source.parse(|pattern| Outline::of(pattern, flags))??;
         source.escapes = std::mem::take(&mut outline.escapes);
-        // Whichever form it takes to search must exist. It is the other that can be done without.
-        backtracker.program(&source, &outline, outline.anchored).as_ref().map_err(Error::clone)?;
         Ok(Self {
             source,
             outline,
-            backtracker,
+            backtracker: OnceCell::new(),
             work: Cell::new(0),
-            start: OnceCell::new(),
             automaton: OnceCell::new(),
         })
     }
@@ -110,7 +111,7 @@ impl Regex {
     /// The number of groups, counting the whole match.
     #[inline]
     pub fn groups(&self) -> usize {
-        self.outline.groups
+        self.outline.groups()
     }
 
     /// The name and number of each group that has a name, in order.
@@ -118,94 +119,45 @@ impl Regex {
         &self.outline.names
     }
 
-    /// Whether there is a match, which is then in `captures`. `widen` must give Latin-1 text as UTF-16;
-    /// it is called only if that is needed.
+    /// Whether there is a match, which is then in `captures`.
+    ///
+    /// # Errors
+    /// If finding out would take too much memory.
     #[inline]
-    pub fn find<'a>(
-        &self,
-        search: Search<'a>,
-        widen: impl FnOnce() -> &'a [u16],
-        captures: &mut Captures,
-    ) -> bool {
-        let Search { text, mut start, sticky, wanted } = search;
+    pub fn find(&self, search: Search<'_>, captures: &mut Captures) -> Result<bool, Error> {
+        let Search { text, start, sticky, wanted } = search;
         if start > text.len() || (self.outline.anchored && start > 0) {
-            return false;
+            return Ok(false);
         }
+        let compile =
+            || self.source.parse(|pattern| Backtracker::new(pattern, &self.source, &self.outline))?;
+        let backtracker = self.backtracker.get_or_init(compile).as_ref().map_err(Error::clone)?;
         let pin = sticky || self.outline.anchored;
-        match self.start() {
-            Some(filter) if pin && !filter.admits(text, start) => return false,
-            Some(filter) if !pin => start = filter.next(text, start),
-            _ => {}
-        }
-        if start == text.len() && !self.outline.nullable {
-            return false;
-        }
-        let wide = match text {
-            Text::Utf16(units) => units,
-            Text::Latin1(units) => match self.automaton(if pin { 0 } else { units.len() - start }) {
-                None => widen(),
-                Some(automaton) => {
+        let Some(start) = backtracker.candidate(text, start, pin) else { return Ok(false) };
+        match text {
+            Text::Latin1(units) if !pin && units.len() - start >= MIN_AUTOMATON_LEN => {
+                if let Some(automaton) = self.automaton(units.len() - start) {
                     let groups = if wanted == Wanted::Groups { self.groups() } else { wanted as usize };
-                    return automaton.find(units, (start, pin), groups, captures);
+                    return Ok(automaton.find(units, start, groups, captures));
                 }
-            },
-        };
-        self.backtrack(text, wide, (start, pin), captures)
+                let found = backtracker.find(text, (start, pin), captures)?;
+                let end = if found { captures.span().end } else { units.len() };
+                self.work.set(self.work.get().saturating_add(1 + end - start));
+                Ok(found)
+            }
+            _ => backtracker.find(text, (start, pin), captures),
+        }
     }
 
-    #[inline]
-    fn start(&self) -> Option<&Start> {
-        self.start.get()?.as_deref()
-    }
-
-    /// Whether something that takes this much work for each character is due, given the work `ahead`.
-    fn is_due(&self, work: usize, ahead: usize) -> bool {
-        self.outline.simple
-            && self.work.get().saturating_add(ahead) >= work * (BASE_LEN + self.source.text.len())
-    }
-
+    /// The automaton, if there can be one and it is due, given the units that lie `ahead`.
     #[inline]
     fn automaton(&self, ahead: usize) -> Option<&Automaton> {
-        if self.automaton.get().is_none() && !self.is_due(AUTOMATON_WORK, ahead) {
+        let cost = BASE_WORK + WORK_PER_CHARACTER * self.source.text.len();
+        if self.automaton.get().is_none() && self.work.get().saturating_add(ahead) < cost {
             return None;
         }
         let build = || self.source.parse(|pattern| Automaton::of(pattern, &self.source)).ok()?;
         self.automaton.get_or_init(build).as_deref()
-    }
-
-    fn backtrack(
-        &self,
-        text: Text<'_>,
-        wide: &[u16],
-        (start, pin): (usize, bool),
-        captures: &mut Captures,
-    ) -> bool {
-        let ahead = if pin { 0 } else { text.len() - start };
-        if self.start.get().is_none() && self.is_due(START_WORK, ahead) {
-            self.start
-                .get_or_init(|| self.source.parse(|tree| Start::of(tree, &self.source)).ok()?.map(Box::new));
-        }
-        let has_pairs = self.flags().by_code_point() && matches!(text, Text::Utf16(_));
-        let mut run = |at, pin| {
-            let found =
-                self.backtracker.find((&self.source, &self.outline), (wide, has_pairs), (at, pin), captures);
-            let passed = if found { captures.span().end - at } else { usize::from(!pin) * (text.len() - at) };
-            self.work.set(self.work.get().saturating_add(CALL_WORK + passed));
-            found
-        };
-        let Some(filter) = self.start().filter(|_| !pin) else { return run(start, pin) };
-        // Trying only what the filter admits pays while that is sparse.
-        let (mut at, mut spent) = (filter.next(text, start), 0);
-        while spent <= at - start + CALL_WORK {
-            if at == text.len() {
-                return self.outline.nullable && run(at, true);
-            }
-            if run(at, true) {
-                return true;
-            }
-            (at, spent) = (filter.next(text, text.after(at, has_pairs)), spent + CALL_WORK);
-        }
-        run(at, false)
     }
 }
 

@@ -1,94 +1,89 @@
-//! A filter on the unit that a match starts at.
+//! A filter on the unit that a pattern, or a part of one, starts at.
 
-use oxc_regular_expression::ast::{
-    BoundaryAssertionKind, Disjunction, LookAroundAssertionKind, Pattern, Term,
-};
+use oxc_regular_expression::ast::{BoundaryAssertionKind, Disjunction, LookAroundAssertionKind, Term};
 
-use crate::atom::{Atoms, UnitSet};
+use crate::Flags;
+use crate::set::{Page, Set, is_narrow};
 use crate::syntax::Source;
-use crate::{Flags, Text};
+
+/// The most terms to look through for one that must consume something.
+const MAX_TERMS: usize = 8;
 
 /// The units that a match may start at. It may always start at the end of the text.
 pub(crate) struct Start {
-    narrow: UnitSet,
-    /// Stands for every unit beyond Latin-1.
-    wide: bool,
-    /// The members of `narrow`, if they are few enough to search for with vector instructions.
-    few: Option<[u8; 3]>,
+    pub(crate) latin1: Page,
+    /// Stands for every other unit.
+    pub(crate) wide: bool,
 }
 
+/// Each method that takes a part of a pattern adds the units that it may start at. It returns whether the
+/// part is certain to look at the first unit, so that what follows does not matter; or `None` if any unit
+/// might do.
 impl Start {
     /// `None` if a match may start anywhere.
-    pub(crate) fn of(pattern: &Pattern<'_>, source: &Source) -> Option<Self> {
-        let start = Self { narrow: [false; 256], wide: false, few: None };
-        let mut finder = Finder { start, atoms: Atoms::new(source), flags: source.flags };
-        finder.choice(&pattern.body)?.then_some(())?;
-        let members: Vec<u8> = (0..=u8::MAX).filter(|&unit| finder.start.narrow[usize::from(unit)]).collect();
-        let few = (1..=3).contains(&members.len()).then(|| [0, 1, 2].map(|at| members[at % members.len()]));
-        Some(Self { few, ..finder.start })
+    pub(crate) fn of_choice(choice: &Disjunction<'_>, source: &Source) -> Option<Box<Self>> {
+        Self::build(|start| start.choice(choice, source))
+    }
+
+    pub(crate) fn of_sequence(terms: &[Term<'_>], source: &Source) -> Option<Box<Self>> {
+        Self::build(|start| start.sequence(terms, source))
+    }
+
+    fn build(add: impl FnOnce(&mut Self) -> Option<bool>) -> Option<Box<Self>> {
+        let mut start = Self { latin1: [false; _], wide: false };
+        add(&mut start)?.then(|| Box::new(start))
     }
 
     #[inline]
-    fn has(&self, unit: u16) -> bool {
-        self.narrow.get(usize::from(unit)).copied().unwrap_or(self.wide)
+    pub(crate) fn admits(&self, unit: Option<u16>) -> bool {
+        unit.is_none_or(|unit| self.latin1.get(usize::from(unit)).copied().unwrap_or(self.wide))
     }
 
-    #[inline]
-    pub(crate) fn admits(&self, text: Text<'_>, at: usize) -> bool {
-        match text {
-            Text::Latin1(units) => units.get(at).is_none_or(|&unit| self.has(unit.into())),
-            Text::Utf16(units) => units.get(at).is_none_or(|&unit| self.has(unit)),
-        }
+    /// Its Latin-1 units, if they are few enough to search for with vector instructions.
+    pub(crate) fn few(&self) -> Option<[u8; 3]> {
+        let members: Vec<u8> = (0..=u8::MAX).filter(|&unit| self.latin1[usize::from(unit)]).collect();
+        (1..=3).contains(&members.len()).then(|| [0, 1, 2].map(|at| members[at % members.len()]))
     }
 
-    /// The first position from `from` on that it admits.
-    #[inline]
-    pub(crate) fn next(&self, text: Text<'_>, from: usize) -> usize {
-        let skipped = match (text, self.few) {
-            (Text::Latin1(units), Some([a, b, c])) => memchr::memchr3(a, b, c, &units[from..]),
-            (Text::Latin1(units), None) => units[from..].iter().position(|&unit| self.has(unit.into())),
-            (Text::Utf16(units), _) => units[from..].iter().position(|&unit| self.has(unit)),
-        };
-        skipped.map_or(text.len(), |skipped| from + skipped)
-    }
-}
-
-/// Each method adds the units that a part may start at. It returns whether the part is certain to look
-/// at the first unit, so that what follows does not matter; or `None` if any unit might do.
-struct Finder<'a> {
-    start: Start,
-    atoms: Atoms<'a>,
-    flags: Flags,
-}
-
-impl Finder<'_> {
-    fn choice(&mut self, choice: &Disjunction<'_>) -> Option<bool> {
-        choice.body.iter().try_fold(true, |all, sequence| Some(self.sequence(&sequence.body)? && all))
+    fn choice(&mut self, choice: &Disjunction<'_>, source: &Source) -> Option<bool> {
+        choice.body.iter().try_fold(true, |all, sequence| Some(self.sequence(&sequence.body, source)? && all))
     }
 
-    fn sequence(&mut self, terms: &[Term<'_>]) -> Option<bool> {
-        terms.iter().try_fold(false, |done, term| Some(done || self.term(term)?))
+    fn sequence(&mut self, terms: &[Term<'_>], source: &Source) -> Option<bool> {
+        let is_certain = terms
+            .iter()
+            .take(MAX_TERMS)
+            .try_fold(false, |done, term| Some(done || self.term(term, source)?))?;
+        (is_certain || terms.len() <= MAX_TERMS).then_some(is_certain)
     }
 
-    fn term(&mut self, term: &Term<'_>) -> Option<bool> {
+    fn term(&mut self, term: &Term<'_>, source: &Source) -> Option<bool> {
         match term {
             Term::BoundaryAssertion(assertion) if assertion.kind == BoundaryAssertionKind::End => {
-                if self.flags.has(Flags::MULTILINE) {
-                    b"\n\r".iter().for_each(|&unit| self.start.narrow[usize::from(unit)] = true);
-                    self.start.wide = true;
+                if source.flags.has(Flags::MULTILINE) {
+                    b"\n\r".iter().for_each(|&unit| self.latin1[usize::from(unit)] = true);
+                    self.wide = true;
                 }
                 Some(true)
             }
             Term::LookAroundAssertion(look) if look.kind == LookAroundAssertionKind::Lookahead => {
-                self.choice(&look.body)
+                self.choice(&look.body, source)
             }
             Term::BoundaryAssertion(_) | Term::LookAroundAssertion(_) => Some(false),
-            Term::CapturingGroup(group) => self.choice(&group.body),
-            Term::IgnoreGroup(group) => self.choice(&group.body),
-            Term::Quantifier(repeat) => Some(self.term(&repeat.body)? && repeat.min > 0),
+            Term::IndexedReference(_) | Term::NamedReference(_) => None,
+            Term::CapturingGroup(group) => self.choice(&group.body, source),
+            Term::IgnoreGroup(group) => self.choice(&group.body, source),
+            Term::Quantifier(repeat) => Some(self.term(&repeat.body, source)? && repeat.min > 0),
+            Term::Character(character) if is_narrow(term, source.flags) => {
+                self.latin1[character.value as usize] = true;
+                Some(true)
+            }
             _ => {
-                self.start.narrow.iter_mut().zip(self.atoms.set(term)?).for_each(|(all, more)| *all |= more);
-                self.start.wide |= !self.atoms.is_narrow(term);
+                self.latin1
+                    .iter_mut()
+                    .zip(&Set::of(term, source).ok()?.latin1)
+                    .for_each(|(all, more)| *all |= more);
+                self.wide |= !is_narrow(term, source.flags);
                 Some(true)
             }
         }

@@ -11,11 +11,8 @@ use crate::{Error, Flags};
 
 /// The deepest nesting of groups and classes. Everything that handles a pattern recurses on it.
 const MAX_DEPTH: usize = 100;
-/// regress also recurses on the alternatives.
-const MAX_ALTERNATIVES: usize = 1 << 18;
-/// Generous estimates of the native stack that each level and each alternative takes.
+/// A generous estimate of the native stack that each level takes.
 const STACK_PER_LEVEL: usize = 16 << 10;
-const STACK_PER_ALTERNATIVE: usize = 2 << 10;
 
 /// Checks the pattern and the flags of a literal, without compiling it.
 ///
@@ -50,7 +47,7 @@ pub(crate) fn plain_character(code: u32) -> Vec<u32> {
 impl Source {
     pub(crate) fn new(units: impl IntoIterator<Item = u16>, flags: Flags) -> Result<Self, Error> {
         let (mut text, mut escaped, mut groups, mut classes) = (String::new(), false, 0_usize, 0_usize);
-        let (mut depth, mut alternatives) = (0, 0);
+        let mut depth = 0;
         for decoded in char::decode_utf16(units) {
             match decoded.map_or_else(|lone| lone.unpaired_surrogate().into(), u32::from) {
                 code @ ..0x80 => text.push((code as u8).into()),
@@ -70,7 +67,6 @@ impl Source {
                 Some(b']') => classes = classes.saturating_sub(1),
                 Some(b'(') if classes == 0 => groups += 1,
                 Some(b')') if classes == 0 => groups = groups.saturating_sub(1),
-                Some(b'|') if classes == 0 => alternatives += 1,
                 _ => {}
             }
             depth = depth.max(groups + classes);
@@ -79,19 +75,11 @@ impl Source {
         if depth > MAX_DEPTH {
             return Err(Error::Pattern(format!("Nested too deeply: the limit is {MAX_DEPTH}")));
         }
-        if alternatives >= MAX_ALTERNATIVES {
-            return Err(Error::Pattern(format!("Too many alternatives: the limit is {MAX_ALTERNATIVES}")));
-        }
-        Ok(Self {
-            text,
-            flags,
-            escapes: Vec::new(),
-            stack: (4 + depth) * STACK_PER_LEVEL + alternatives * STACK_PER_ALTERNATIVE,
-        })
+        Ok(Self { text, flags, escapes: Vec::new(), stack: (4 + depth) * STACK_PER_LEVEL })
     }
 
     /// Part of the pattern as regress is to see it, with each escaped character in one plain form. It
-    /// misreads `\u` without the flag `u`, and a group added at the end must not change what `\7` means.
+    /// misreads `\u` without the flag `u`.
     pub(crate) fn plain(&self, range: Range<usize>) -> Vec<u32> {
         let (mut codes, mut done) = (Vec::with_capacity(range.len()), range.start);
         let escapes = &self.escapes[self.escapes.partition_point(|(escape, _)| escape.start < range.start)..];
@@ -103,17 +91,13 @@ impl Source {
         codes
     }
 
-    /// Runs something that recurses on the pattern, on a new stack if need be.
-    pub(crate) fn with_stack<R>(&self, action: impl FnOnce() -> R) -> R {
-        stacker::maybe_grow(self.stack, self.stack, action)
-    }
-
     /// Shows `reader` the syntax tree.
     pub(crate) fn parse<R>(&self, reader: impl FnOnce(&Pattern<'_>) -> R) -> Result<R, Error> {
         let (arena, flags) = (Allocator::default(), self.flags.to_string());
         let parser = LiteralParser::new(&arena, &self.text, Some(&flags), Options::default());
-        self.with_stack(|| parser.parse().map(|pattern| reader(&pattern))).map_err(|error| {
-            Error::Pattern(error.message.trim_start_matches("Invalid regular expression: ").into())
-        })
+        stacker::maybe_grow(self.stack, self.stack, || parser.parse().map(|pattern| reader(&pattern)))
+            .map_err(|error| {
+                Error::Pattern(error.message.trim_start_matches("Invalid regular expression: ").into())
+            })
     }
 }

@@ -106,12 +106,11 @@ impl Flat {
         unsafe { if self.is_slice() { self.0.0.add(START).cast().read() } else { self.0.0.add(TEXT).cast() } }
     }
 
-    /// The string that owns its units, which may be itself, and where they start in that.
+    /// The string that owns its units, which may be itself.
     #[inline]
-    pub fn whole(self) -> (Self, usize) {
+    fn whole(self) -> Self {
         // SAFETY: a slice has a flat string in this word.
-        let whole = if self.is_slice() { Self(unsafe { self.0.get(WHOLE).to_cell() }) } else { self };
-        (whole, (self.text().addr().get() - whole.text().addr().get()) >> u8::from(Str::from(self).is_wide()))
+        if self.is_slice() { Self(unsafe { self.0.get(WHOLE).to_cell() }) } else { self }
     }
 
     /// Where, from the start of `range`, wide text has a unit above 255.
@@ -177,7 +176,7 @@ impl Heap {
     #[inline]
     pub fn substring(&mut self, string: Flat, range: Range<usize>) -> Str {
         let part = string.units().slice(range.clone());
-        if part.len() < MIN_SLICE_LEN || part.len() * MAX_RETAINED < Str::from(string.whole().0).len() {
+        if part.len() < MIN_SLICE_LEN || part.len() * MAX_RETAINED < Str::from(string.whole()).len() {
             return self.string(part);
         }
         let (width, wide_unit) = match string.units() {
@@ -191,7 +190,7 @@ impl Heap {
         cell.set_header(Header(Header::sized(string.0.header().kind(), part.len() as u32).0 | SLICE));
         // SAFETY: the cell is young and has these words. The range is in bounds, and cells never move.
         unsafe {
-            cell.put(WHOLE, string.whole().0.into());
+            cell.put(WHOLE, string.whole().into());
             cell.0.add(START).cast().write(string.text().add(range.start * width));
             cell.0.add(WIDE_UNIT).write(wide_unit as u64);
         }

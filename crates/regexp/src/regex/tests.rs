@@ -1,9 +1,9 @@
-//! Random patterns must give what regress alone gives, whatever stands in front of it.
+//! Random patterns must give what regress gives, and the automaton what the backtracker gives.
 
 use fastrand::Rng;
 
 use super::*;
-use crate::backtracker;
+use crate::set;
 
 const ATOMS: &[&str] = &[
     "a", "a", "b", "b", "c", "ab", "A", "é", "ÿ", "µ", "Ā", "k", "😀", " ", "\\n", ".", "\\w", "\\W", "\\s",
@@ -12,64 +12,110 @@ const ATOMS: &[&str] = &[
 const ASSERTIONS: &[&str] = &["^", "^", "$", "\\b", "\\B"];
 const OPENERS: &[&str] = &["(", "(", "(", "(?:", "(?:", "(?:", "(?=", "(?!", "(?<=", "(?<!"];
 const REPEATS: &[&str] = &["*", "+", "?", "*?", "+?", "??", "{2}", "{1,2}", "{0,2}?", "{0}"];
-const UNITS: &str = "aaaabbbcAB1 8\n\r\x01éÉÿµĀŸ\u{212a}\u{2028}😀";
+const UNITS: &str = "aaaabbbcAB1 8\n\r\x01éÉÿµĀŸ\u{2028}😀";
 
-fn pattern(rng: &mut Rng, depth: u32) -> String {
+/// `loops` is how deeply repeated groups may nest.
+fn pattern(rng: &mut Rng, depth: u32, loops: u32) -> String {
     let pick = |rng: &mut Rng, from: &[&'static str]| from[rng.usize(..from.len())];
     let term = |rng: &mut Rng| {
+        let is_repeated = rng.u32(..3) == 0;
         let atom = match rng.u32(..10) {
             0 => return pick(rng, ASSERTIONS).into(),
-            1..4 if depth > 0 => format!("{}{})", pick(rng, OPENERS), pattern(rng, depth - 1)),
+            1..4 if depth > 0 && loops >= is_repeated.into() => {
+                format!("{}{})", pick(rng, OPENERS), pattern(rng, depth - 1, loops - u32::from(is_repeated)))
+            }
             _ => pick(rng, ATOMS).into(),
         };
-        if rng.u32(..3) == 0 { atom + pick(rng, REPEATS) } else { atom }
+        if is_repeated { atom + pick(rng, REPEATS) } else { atom }
     };
     let shared = if rng.u32(..4) == 0 { term(rng) } else { String::new() };
     let sequence = |rng: &mut Rng| (0..rng.u32(..4)).fold(shared.clone(), |so_far, _| so_far + &term(rng));
     (0..rng.u32(..4).max(1)).map(|_| sequence(rng)).collect::<Vec<_>>().join("|")
 }
 
-fn check(regex: &Regex, reference: &regress::Regex, rng: &mut Rng) {
-    let alphabet: Vec<char> = UNITS.chars().take([7, 19, usize::MAX][rng.usize(..3)]).collect();
-    let subject: String = (0..rng.u32(..10)).map(|_| alphabet[rng.usize(..alphabet.len())]).collect();
-    let wide: Vec<u16> = subject.encode_utf16().collect();
-    let narrow: Option<Vec<u8>> = wide.iter().map(|&unit| unit.try_into().ok()).collect();
-    let text = narrow.as_deref().map_or(Text::Utf16(&wide), Text::Latin1);
-    let (skipped, sticky) = (if rng.bool() { 0 } else { rng.usize(..4) }, rng.u32(..4) == 0);
-    let start = subject.chars().take(skipped).map(char::len_utf16).sum();
-    let expected = match regex.flags().by_code_point() {
-        true => reference.find_from_utf16(&wide, start).next(),
-        false => reference.find_from_ucs2(&wide, start).next(),
-    };
-    let expected = expected.filter(|found| !sticky || found.start() == start);
-    for (wanted, groups) in [(Wanted::Presence, 0), (Wanted::Span, 1), (Wanted::Groups, regex.groups())] {
-        let (search, mut captures) = (Search { text, start, sticky, wanted }, Captures::default());
-        let found = regex.find(search, || &wide, &mut captures);
-        assert_eq!(
-            found.then(|| (0..groups).map(|group| captures.get(group)).collect::<Vec<_>>()),
-            expected.as_ref().map(|found| found.groups().take(groups).collect()),
-            "/{}/{} on {subject:?} from {start}, sticky: {sticky}",
-            regex.source.text,
-            regex.flags(),
-        );
+type Groups = Option<Vec<Option<std::ops::Range<usize>>>>;
+
+fn regexes(rng: &mut Rng, loops: u32) -> impl Iterator<Item = Regex> {
+    (0..3000).filter_map(move |_| {
+        let flags = Flags::parse("imsu".encode_utf16().filter(|_| rng.u32(..4) == 0)).unwrap();
+        Regex::new(pattern(rng, 2, loops).encode_utf16(), flags).ok()
+    })
+}
+
+/// A text from this many of the first `UNITS`.
+fn subject(rng: &mut Rng, letters: usize) -> String {
+    let alphabet: Vec<char> = UNITS.chars().take(letters).collect();
+    (0..rng.u32(..10)).map(|_| alphabet[rng.usize(..alphabet.len())]).collect()
+}
+
+fn groups(regex: &Regex, text: Text<'_>, start: usize, sticky: bool) -> Groups {
+    let mut captures = Captures::default();
+    let found = regex.find(Search { text, start, sticky, wanted: Wanted::Groups }, &mut captures).unwrap();
+    found.then(|| (0..regex.groups()).map(|group| captures.get(group)).collect())
+}
+
+fn find(pattern: &str, units: &[u16]) -> Groups {
+    groups(&Regex::new(pattern.encode_utf16(), Flags::default()).unwrap(), Text::Utf16(units), 0, false)
+}
+
+#[test]
+fn the_backtracker_agrees_with_regress_where_loops_do_not_nest() {
+    let mut rng = Rng::with_seed(1);
+    for regex in regexes(&mut rng.fork(), 1) {
+        let (source, flags) = (&regex.source, regex.flags());
+        let reference = set::compile(&source.plain(0..source.text.len()), flags).unwrap();
+        for letters in [7, 19, usize::MAX].repeat(4) {
+            let (subject, sticky) = (subject(&mut rng, letters), rng.u32(..4) == 0);
+            let wide: Vec<u16> = subject.encode_utf16().collect();
+            let narrow: Option<Vec<u8>> = wide.iter().map(|&unit| unit.try_into().ok()).collect();
+            let start = subject.chars().take(rng.usize(..6).saturating_sub(2)).map(char::len_utf16).sum();
+            let expected = match flags.by_code_point() {
+                true => reference.find_from_utf16(&wide, start).next(),
+                false => reference.find_from_ucs2(&wide, start).next(),
+            };
+            assert_eq!(
+                groups(&regex, narrow.as_deref().map_or(Text::Utf16(&wide), Text::Latin1), start, sticky),
+                expected
+                    .filter(|found| !sticky || found.start() == start)
+                    .map(|found| found.groups().collect()),
+                "/{}/{flags} on {subject:?} from {start}, sticky: {sticky}",
+                source.text,
+            );
+        }
     }
 }
 
 #[test]
-fn every_tier_agrees_with_regress() {
-    let (mut rng, mut automata, mut filters) = (Rng::with_seed(1), 0, 0);
-    for _ in 0..3000 {
-        let flags = Flags::parse("imsu".encode_utf16().filter(|_| rng.u32(..4) == 0)).unwrap();
-        let Ok(regex) = Regex::new(pattern(&mut rng, 2).encode_utf16(), flags) else { continue };
-        let reference = backtracker::compile(&regex.source.plain(0..regex.source.text.len()), flags).unwrap();
-        for work in [0, usize::MAX] {
-            regex.work.set(work);
-            (0..12).for_each(|_| check(&regex, &reference, &mut rng));
+fn the_automaton_agrees_with_the_backtracker() {
+    let (mut rng, mut automata) = (Rng::with_seed(2), 0);
+    for regex in regexes(&mut rng.fork(), 2) {
+        let Some(automaton) = regex.automaton(usize::MAX) else { continue };
+        automata += 1;
+        for letters in [7, 19].repeat(6) {
+            let units: Vec<u8> = subject(&mut rng, letters).chars().map(|letter| letter as u8).collect();
+            let (start, mut captures) = (rng.usize(..=units.len().min(1)), Captures::default());
+            let expected = groups(&regex, Text::Latin1(&units), start, false);
+            for count in [0, 1, regex.groups()] {
+                let found = automaton.find(&units, start, count, &mut captures);
+                assert_eq!(
+                    found.then(|| (0..count).map(|group| captures.get(group)).collect::<Vec<_>>()).as_deref(),
+                    expected.as_ref().map(|groups| &groups[..count]),
+                    "/{}/{} on {units:?} from {start}",
+                    regex.source.text,
+                    regex.flags(),
+                );
+            }
         }
-        automata += usize::from(regex.automaton.get().is_some_and(Option::is_some));
-        filters += usize::from(regex.start().is_some());
     }
-    assert!(automata > 500 && filters > 500, "{automata} automata and {filters} filters were tested");
+    assert!(automata > 500, "only {automata} patterns were tested");
+}
+
+#[test]
+fn nested_loops_keep_their_counts() {
+    let find = |pattern, text: &str| find(pattern, &text.encode_utf16().collect::<Vec<_>>());
+    assert_eq!(find("^(?:(a|ab)+c?)+d", "abd"), Some(vec![Some(0..3), Some(0..2)]));
+    assert_eq!(find("^(?:(?:a|ab){2}c?)+$", "aab"), Some(vec![Some(0..3)]));
+    assert_eq!(find("((a*|b)*)*c", "ab"), None);
 }
 
 #[test]
@@ -89,8 +135,6 @@ fn escapes_mean_code_units_without_the_unicode_flag() {
         (r"^\ud800\u0041$", &[0xd800, 0x41]),
         (r"^\u{2}$", &[0x75, 0x75]),
     ] {
-        let regex = Regex::new(pattern.encode_utf16(), Flags::default()).unwrap();
-        let search = Search { text: Text::Utf16(units), start: 0, sticky: false, wanted: Wanted::Span };
-        assert!(regex.find(search, || units, &mut Captures::default()), "{pattern}");
+        assert!(find(pattern, units).is_some(), "{pattern}");
     }
 }

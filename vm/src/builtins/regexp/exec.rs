@@ -51,10 +51,10 @@ pub(super) fn advance(
     };
     let flags = pattern.regex.flags();
     if !flags.has(Flags::GLOBAL) && !flags.has(Flags::STICKY) {
-        return Ok(vm.regexps.find(pattern, text, (0, false), wanted));
+        return vm.find_match(pattern, text, (0, false), wanted);
     }
     let wanted = if wanted == Wanted::Presence { Wanted::Span } else { wanted };
-    let found = vm.regexps.find(pattern, text, (start, flags.has(Flags::STICKY)), wanted);
+    let found = vm.find_match(pattern, text, (start, flags.has(Flags::STICKY)), wanted)?;
     set_last_index(vm, regexp, Value::int(found.as_ref().map_or(0, |found| found.end as i32)))?;
     Ok(found)
 }

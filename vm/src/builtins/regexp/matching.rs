@@ -21,7 +21,7 @@ pub(super) fn match_(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let all = vm.new_array(&[]);
     if let Some(pattern) = pattern {
         let (mut start, sticky) = (0, pattern.regex.flags().has(Flags::STICKY));
-        while let Some(found) = vm.regexps.find(&pattern, text, (start, sticky), Wanted::Span) {
+        while let Some(found) = vm.find_match(&pattern, text, (start, sticky), Wanted::Span)? {
             start = next_start(&pattern, text, &found);
             let matched = vm.substring(text, found);
             vm.push(all, matched.into());
@@ -39,7 +39,7 @@ pub(super) fn search(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let (regexp, text) = operands(vm, args)?;
     if let Some(pattern) = untouched(vm, regexp) {
         let found =
-            vm.regexps.find(&pattern, text, (0, pattern.regex.flags().has(Flags::STICKY)), Wanted::Span);
+            vm.find_match(&pattern, text, (0, pattern.regex.flags().has(Flags::STICKY)), Wanted::Span)?;
         return Ok(Value::int(found.map_or(-1, |found| found.start as i32)));
     }
     let swap_last_index = |vm: &mut Vm, index| {

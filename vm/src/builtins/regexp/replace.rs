@@ -33,10 +33,10 @@ fn replace_directly(
 ) -> JsResult {
     let flags = pattern.regex.flags();
     let wanted = if matches!(with, Replacement::Text(_)) { Wanted::Span } else { Wanted::Groups };
-    let find = |vm: &mut Vm, start| vm.regexps.find(pattern, text, (start, flags.has(Flags::STICKY)), wanted);
+    let find = |vm: &mut Vm, start| vm.find_match(pattern, text, (start, flags.has(Flags::STICKY)), wanted);
     let mut next = if flags.has(Flags::GLOBAL) {
         set_last_index(vm, regexp, Value::int(0))?;
-        find(vm, 0)
+        find(vm, 0)?
     } else {
         advance(vm, (regexp, pattern), text, wanted)?
     };
@@ -63,7 +63,7 @@ fn replace_directly(
         }
         buffer.check(vm)?;
         done = found.end;
-        next = if flags.has(Flags::GLOBAL) { find(vm, next_start(pattern, text, &found)) } else { None };
+        next = if flags.has(Flags::GLOBAL) { find(vm, next_start(pattern, text, &found))? } else { None };
     }
     buffer.push(text.units().slice(done..len));
     buffer.finish(vm)

@@ -55,7 +55,7 @@ pub(super) fn split(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 fn split_directly(vm: &mut Vm, pattern: &Pattern, text: Flat, parts: &Parts) -> JsResult<()> {
     let (len, mut done, mut start) = (text.units().len(), 0, 0);
     while !parts.is_full()
-        && let Some(found) = vm.regexps.find(pattern, text, (start, false), Wanted::Groups)
+        && let Some(found) = vm.find_match(pattern, text, (start, false), Wanted::Groups)?
     {
         match found.start {
             _ if len == 0 => return Ok(()),
