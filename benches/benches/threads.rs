@@ -1,7 +1,8 @@
 //! Hits per second of each thread, with one thread and with two on one shape table.
 //!
 //! Every thread does the whole of each iteration, and the slowest is timed. So the throughput is that of
-//! one thread, and is the same for `/1` and `/2` if they do not disturb each other.
+//! one thread, and is the same for `/1` and `/2` if they do not disturb each other. `/2-apart` is the control: two
+//! threads with a table each, which share nothing but the machine.
 
 use std::hint::black_box;
 use std::sync::Barrier;
@@ -79,25 +80,26 @@ impl World {
         (0..iterations).for_each(|_| pass());
         began.elapsed()
     }
+}
 
-    fn slowest(&self, threads: usize, key: u32, iterations: u64) -> Duration {
-        let start = Barrier::new(threads);
-        thread::scope(|scope| {
-            let runs: Vec<_> =
-                (0..threads).map(|_| scope.spawn(|| self.run(key, iterations, &start))).collect();
-            runs.into_iter().map(|run| run.join().unwrap()).max().unwrap()
-        })
-    }
+/// Runs one thread on each of `worlds`.
+fn slowest(worlds: &[&World], key: u32, iterations: u64) -> Duration {
+    let start = Barrier::new(worlds.len());
+    thread::scope(|scope| {
+        let runs: Vec<_> =
+            worlds.iter().map(|world| scope.spawn(|| world.run(key, iterations, &start))).collect();
+        runs.into_iter().map(|run| run.join().unwrap()).max().unwrap()
+    })
 }
 
 fn hits(criterion: &mut Criterion) {
-    let world = World::new();
+    let (world, other) = (&World::new(), &World::new());
     let mut group = criterion.benchmark_group("threads");
     group.throughput(Throughput::Elements(ACCESSES as u64));
     for (name, key) in [("own", OWN), ("inherited", INHERITED)] {
-        for threads in [1, 2] {
+        for (threads, worlds) in [("1", &[world][..]), ("2", &[world, world]), ("2-apart", &[world, other])] {
             group.bench_function(BenchmarkId::new(name, threads), |bencher| {
-                bencher.iter_custom(|iterations| world.slowest(threads, key, iterations));
+                bencher.iter_custom(|iterations| slowest(worlds, key, iterations));
             });
         }
     }
