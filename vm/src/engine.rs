@@ -2,13 +2,12 @@
 
 use std::io::{self, Write};
 
-use hidden_class_bytecode::FunctionIndex;
 use hidden_class_heap::{Attributes, Boxed, Kind, Value};
 use hidden_class_ic::Caching;
 
 use crate::exception::{ErrorKind, JsResult, Thrown};
 use crate::function::Args;
-use crate::interpreter::{self, Code};
+use crate::interpreter;
 use crate::object::Descriptor;
 use crate::report::{Error, Source};
 use crate::unit::Unit;
@@ -89,7 +88,7 @@ impl Engine {
         })?;
         self.vm.enter(|vm| {
             let unit = vm.heap.boxed(Unit::new(source, script));
-            if let Err(position) = vm.declare_globals(&unit) {
+            if let Err(position) = vm.declare_globals(&unit, false) {
                 return Err(Error { location: Some(unit.source.location(position)), ..uncaught(vm) });
             }
             start(vm, unit)
@@ -101,8 +100,7 @@ impl Engine {
 
 /// Runs a script whose globals have been declared.
 fn start(vm: &mut Vm, unit: Boxed<Unit>) -> JsResult {
-    let code = Code::new(&mut vm.heap, unit, FunctionIndex(0));
-    let main = vm.heap.object(vm.realm.closure, Value::UNDEFINED, [code.into(), Value::UNDEFINED]);
+    let main = vm.top_level(unit, Value::UNDEFINED);
     vm.call(main.into(), vm.realm.global.into(), &[])
 }
 
@@ -111,7 +109,7 @@ fn run_argument(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let script =
         hidden_class_compiler::compile(&source.text).map_err(|error| vm.error(ErrorKind::Syntax, error))?;
     let unit = vm.heap.boxed(Unit::new(source, script));
-    vm.declare_globals(&unit).map_err(|_| Thrown::pending())?;
+    vm.declare_globals(&unit, false).map_err(|_| Thrown::pending())?;
     start(vm, unit)
 }
 

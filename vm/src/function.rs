@@ -1,6 +1,5 @@
 //! Function objects: closures, native functions and bound functions.
 
-use hidden_class_bytecode::FunctionKind;
 use hidden_class_heap::{Attributes, Key, Kind, Object, Value, Values};
 use hidden_class_ic::Caching;
 use hidden_class_shapes::ShapeId;
@@ -73,7 +72,7 @@ pub(crate) const NAME: usize = 1;
 pub(crate) const LENGTH: usize = 2;
 pub(crate) const DATA: usize = 3;
 
-pub(crate) const FIRST_NATIVES: [NativeFn; 8] = [
+pub(crate) const FIRST_NATIVES: [NativeFn; 9] = [
     |_, _| Ok(Value::UNDEFINED),
     forbidden,
     bound,
@@ -82,6 +81,7 @@ pub(crate) const FIRST_NATIVES: [NativeFn; 8] = [
     crate::iteration::next,
     |_, args| Ok(args.this),
     crate::object::call_proxy,
+    |_, _| unreachable!("a call resumes a generator without running a native function"),
 ];
 pub(crate) const NOTHING: Native = Native::new(0, false);
 pub(crate) const FORBIDDEN: Native = Native::new(1, false);
@@ -94,6 +94,8 @@ pub(crate) const NEXT: Native = Native::new(5, false);
 /// The usual getter of `Symbol.species`.
 pub(crate) const SPECIES: Native = Native::new(6, false);
 pub(crate) const PROXY: usize = 7;
+/// A generator's `next`, `throw` or `return`, as its data says. The interpreter runs these too.
+pub(crate) const RESUME: Native = Native::new(8, false);
 
 pub(crate) fn fields(native: Native, name: Value, length: f64, data: Value) -> [Value; 4] {
     [Value::int(native.0), name, Value::number(length), data]
@@ -101,7 +103,7 @@ pub(crate) fn fields(native: Native, name: Value, length: f64, data: Value) -> [
 
 pub(crate) fn is_constructor(function: Object) -> bool {
     match Code::of(function) {
-        Some(code) => !matches!(code.function().kind, FunctionKind::Script | FunctionKind::Method),
+        Some(code) => code.function().kind.is_constructor(),
         None => Native::of(function).is_some_and(|native| native.0 & 1 != 0),
     }
 }

@@ -13,13 +13,14 @@ const VARIABLE: Attributes = Attributes::PLAIN.set(Attributes::CONFIGURABLE, fal
 
 impl Vm {
     /// Creates all of a script's global bindings or none. On a conflict it throws, and returns the
-    /// position of the declaration.
-    pub(crate) fn declare_globals(&mut self, unit: &Unit) -> Result<(), u32> {
+    /// position of the declaration. Those of an `eval` are `deletable`.
+    pub(crate) fn declare_globals(&mut self, unit: &Unit, deletable: bool) -> Result<(), u32> {
         for declaration in &unit.script.declarations {
             let key = unit.key(&mut self.heap, declaration.name);
             self.check_declaration(key, declaration.kind).map_err(|_| declaration.position)?;
         }
         let (lexical, global) = (self.realm.lexical, self.realm.global);
+        let variable = VARIABLE.set(Attributes::CONFIGURABLE, deletable);
         for declaration in &unit.script.declarations {
             let key = unit.key(&mut self.heap, declaration.name);
             let existing = self.own_property(global, key).map(|property| property.attributes);
@@ -32,11 +33,11 @@ impl Vm {
                 }
                 (DeclarationKind::BlockFunction, _)
                     if self.is_lexical(key) || !self.is_extensible(global) => {}
-                (_, None) => self.add_property(global, key, Value::UNDEFINED, VARIABLE),
+                (_, None) => self.add_property(global, key, Value::UNDEFINED, variable),
                 (DeclarationKind::Function, Some(attributes))
                     if attributes.contains(Attributes::CONFIGURABLE) =>
                 {
-                    let variable = Descriptor::data(Value::UNDEFINED, VARIABLE);
+                    let variable = Descriptor::data(Value::UNDEFINED, variable);
                     self.define_property(global, key, &variable).map_err(|_| declaration.position)?;
                 }
                 (_, Some(_)) => {}

@@ -35,6 +35,11 @@ impl Vm {
         self.steppers.get(next.field(function::DATA).as_int()? as usize).copied()
     }
 
+    #[inline]
+    pub(crate) fn is_built_in_next(&self, next: Value) -> bool {
+        self.stepper_of(next).is_some()
+    }
+
     /// `{ value, done }`
     #[inline]
     pub(crate) fn iterator_result(&mut self, value: Value, done: bool) -> Object {
@@ -165,7 +170,7 @@ impl Vm {
     }
 
     #[inline]
-    fn protocol_object(&mut self, result: Value, method: &str) -> JsResult<Object> {
+    pub(crate) fn protocol_object(&mut self, result: Value, method: &str) -> JsResult<Object> {
         result.as_object().ok_or_else(|| {
             let shown = self.show(result);
             self.type_error(format_args!("The result of an iterator's {method} is {shown}, not an object"))

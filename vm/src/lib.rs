@@ -12,6 +12,7 @@
 mod builtins;
 mod convert;
 mod engine;
+mod eval;
 mod exception;
 mod function;
 mod globals;

@@ -67,6 +67,7 @@ names! {
     prevent_extensions = "preventExtensions",
     promise = "promise",
     prototype = "prototype",
+    raw = "raw",
     proxy = "proxy",
     raw = "raw",
     reason = "reason",

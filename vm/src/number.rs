@@ -67,3 +67,8 @@ pub(crate) fn to_int32(number: f64) -> i32 {
     let magnitude = (number.to_bits() as i32).checked_shl(shift).unwrap_or(0);
     if number < 0.0 { magnitude.wrapping_neg() } else { magnitude }
 }
+
+/// `base ** exponent`, which differs from C's `pow` for a base of 1 or -1.
+pub(crate) fn power(base: f64, exponent: f64) -> f64 {
+    if base.abs() == 1.0 && !exponent.is_finite() { f64::NAN } else { base.powf(exponent) }
+}

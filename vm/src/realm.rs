@@ -34,6 +34,8 @@ pub(crate) struct Realm {
     /// The original `values` of arrays, and the original `next` of their iterators.
     pub(crate) array_iteration: [Value; 2],
     pub(crate) array_iterator: Header,
+    /// The original `eval`.
+    pub(crate) eval: Value,
     pub(crate) array: Header,
     pub(crate) arguments: Header,
     pub(crate) closure: Header,
@@ -105,6 +107,7 @@ impl Realm {
             empty_object,
             iterator_result: heap.model.with_added(empty_object, result).expect(OWN_SHAPE),
             array_iteration: [none; 2],
+            eval: none,
             array_iterator: header(heap, array_iterator_prototype, Kind::ArrayIterator, false),
             array: Header::object(array, Kind::Array.into()),
             arguments: header(heap, object_prototype, Kind::Arguments, true),
@@ -135,6 +138,7 @@ impl Realm {
         self.objects().for_each(|object| tracer.value(object));
         [self.forbidden, self.no_elements].into_iter().for_each(|list| tracer.value(list));
         self.characters.iter().flatten().for_each(|&string| tracer.value(string));
+        tracer.value(self.eval);
         self.array_iteration.into_iter().for_each(|function| tracer.value(function));
         let headers = [self.array, self.array_iterator, self.arguments, self.closure, self.native];
         headers

@@ -123,13 +123,6 @@ impl Vm {
         Ok(found.then(|| self.regexps.captures.span()))
     }
 
-    /// The value of the literal `/source/flags`.
-    #[expect(dead_code, reason = "for the interpreter")]
-    pub(crate) fn regexp_literal(&mut self, source: Str, flags: Str) -> JsResult<Object> {
-        let pattern = self.compile_regexp(source, flags)?;
-        Ok(self.new_regexp(pattern))
-    }
-
     /// A pattern, which is old, or a `SyntaxError`. One that is in use is not compiled again.
     pub(crate) fn compile_regexp(&mut self, source: Str, flags: Str) -> JsResult<Boxed<Pattern>> {
         let parsed = Flags::parse(self.heap.flatten(flags).units().iter());

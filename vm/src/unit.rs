@@ -3,10 +3,12 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use hidden_class_bytecode::{Name, Script};
-use hidden_class_heap::{Heap, Key, Str, Trace, Tracer, Units};
+use hidden_class_bytecode::{Name, Script, TemplateIndex};
+use hidden_class_heap::{Attributes, Heap, Key, Object, Str, Trace, Tracer, Units, Value};
 
+use crate::object::Integrity;
 use crate::report::Source;
+use crate::vm::Vm;
 
 pub(crate) struct Unit {
     pub(crate) source: Source,
@@ -14,12 +16,27 @@ pub(crate) struct Unit {
     pub(crate) script: Rc<Script>,
     /// By [`Name`]; each is made when first needed.
     strings: Box<[Cell<Option<Str>>]>,
+    /// Likewise, by [`TemplateIndex`].
+    templates: Box<[Cell<Option<Object>>]>,
 }
 
 impl Unit {
     pub(crate) fn new(source: Source, script: Script) -> Self {
         script.verify().expect("the compiler emits valid bytecode");
-        Self { source, strings: vec![Cell::new(None); script.strings.len()].into(), script: script.into() }
+        Self {
+            source,
+            templates: vec![Cell::new(None); script.templates.len()].into(),
+            strings: vec![Cell::new(None); script.strings.len()].into(),
+            script: script.into(),
+        }
+    }
+
+    /// An estimate of the bytes that it owns, once linked.
+    pub(crate) fn bytes(&self) -> usize {
+        const PER_INSTRUCTION: usize = 64;
+        let code: usize =
+            self.script.functions.iter().map(|it| size_of_val(it) + it.code.len() * PER_INSTRUCTION).sum();
+        size_of::<Script>() + self.source.text.len() + code
     }
 
     pub(crate) fn units(&self, name: Name) -> Units<'_> {
@@ -38,6 +55,26 @@ impl Unit {
         })
     }
 
+    /// The frozen array of a tagged template's strings, which is old and lives as long as the unit.
+    pub(crate) fn template(&self, vm: &mut Vm, index: TemplateIndex) -> Object {
+        let (known, parts) = (&self.templates[index.0 as usize], &self.script.templates[index.0 as usize]);
+        if let Some(template) = known.get() {
+            return template;
+        }
+        let [cooked, raw] = [false, true].map(|raw| {
+            let names = parts.iter().map(|part| if raw { Some(part.raw) } else { part.cooked });
+            let mut text = |name| Value::from(self.string(&mut vm.heap, name));
+            let strings: Vec<_> = names.map(|name| name.map_or(Value::UNDEFINED, &mut text)).collect();
+            vm.new_array(&strings)
+        });
+        vm.add_property(cooked, vm.names.raw, raw.into(), Attributes::NONE);
+        vm.lock(raw, Integrity::Frozen);
+        vm.lock(cooked, Integrity::Frozen);
+        vm.heap.tenure(cooked.into());
+        known.set(Some(cooked));
+        cooked
+    }
+
     pub(crate) fn key(&self, heap: &mut Heap, name: Name) -> Key {
         let string = self.string(heap, name);
         heap.intern(string)
@@ -47,5 +84,6 @@ impl Unit {
 impl Trace for Unit {
     fn trace(&self, tracer: &mut Tracer<'_>) {
         self.strings.iter().filter_map(Cell::get).for_each(|string| tracer.value(string));
+        self.templates.iter().filter_map(Cell::get).for_each(|template| tracer.value(template));
     }
 }

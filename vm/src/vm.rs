@@ -12,7 +12,7 @@ use hidden_class_heap::{Collection, Heap, Tracer};
 
 use crate::exception::Exception;
 use crate::function::{self, NativeFn};
-use crate::interpreter::Stack;
+use crate::interpreter::{Coroutines, Stack};
 use crate::iteration::Stepper;
 use crate::names::Names;
 use crate::object::{Plans, Samples, Sites};
@@ -27,6 +27,7 @@ pub(crate) struct Vm {
     pub(crate) realm: Realm,
     pub(crate) names: Names,
     pub(crate) symbols: Symbols,
+    pub(crate) coroutines: Coroutines,
     pub(crate) sites: Sites,
     pub(crate) exception: Exception,
     pub(crate) promises: Promises,
@@ -56,6 +57,7 @@ impl Vm {
             promises: Promises::new(&mut heap, &realm),
             jobs: Jobs::default(),
             regexps: RegExps::new(&mut heap, &names, &realm),
+            coroutines: Coroutines::new(&mut heap, &realm),
             heap,
             realm,
             sites: Sites::new(&names, &symbols),
@@ -81,6 +83,7 @@ impl Vm {
         let (names, realm, exception) = (&self.names, &self.realm, &self.exception);
         let symbols = &self.symbols;
         let (promises, jobs, regexps) = (&self.promises, &self.jobs, &mut self.regexps);
+        let coroutines = &self.coroutines;
         (&mut self.heap, move |tracer: &mut Tracer<'_>| {
             exception.trace(tracer);
             promises.trace(tracer);
@@ -90,6 +93,7 @@ impl Vm {
             if collection == Collection::Major {
                 names.trace(tracer);
                 symbols.trace(tracer);
+                coroutines.trace(tracer);
                 realm.trace(tracer);
             }
         })

@@ -88,8 +88,14 @@ print_operands! {
     Label => |label, _, out| write!(out, "@{}", label.0);
     FunctionIndex => |function, _, out| write!(out, "#{}", function.0);
     AncestorSite => |_, _, out| out.write_str("site");
+    TemplateIndex | EvalSite => |index, _, out| write!(out, "[{}]", index.0);
+    RegExpSite => |site, listing, out| {
+        site.pattern.print(listing, out)?;
+        out.write_char('/')?;
+        site.flags.print(listing, out)
+    };
     Name => |name, listing, out| print_name(listing.script, name, out);
-    LoadSite | StoreSite | GlobalStoreSite | DefineSite | DeleteSite | LiteralSite
+    LoadSite | StoreSite | GlobalStoreSite | DefineSite | DeleteSite | LiteralSite | PrivateSite
         => |site, listing, out| site.0.print(listing, out);
 }
 

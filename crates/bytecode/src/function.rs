@@ -1,6 +1,6 @@
 //! Compiled scripts and functions, with the metadata that a VM needs to run them.
 
-use crate::{Instruction, Label, Name, Register};
+use crate::{Environment, EvalContext, Instruction, Label, Name, Register};
 
 /// A JavaScript string: UTF-16 code units, lone surrogates allowed.
 pub type Text = Box<[u16]>;
@@ -15,6 +15,21 @@ pub struct Script {
     pub strings: Vec<Text>,
     /// The global bindings to create before the top-level code runs, each name once.
     pub declarations: Vec<Declaration>,
+    /// The strings of each tagged template.
+    pub templates: Vec<Box<[TemplatePart]>>,
+    /// The surroundings of each direct `eval`.
+    pub evals: Vec<EvalContext>,
+    /// The scopes that those can see.
+    pub environments: Vec<Environment>,
+}
+
+/// The text between two substitutions of a tagged template.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TemplatePart {
+    /// With its escapes applied, unless one is malformed.
+    pub cooked: Option<Name>,
+    /// As written.
+    pub raw: Name,
 }
 
 /// A global binding that a script declares.
@@ -56,8 +71,10 @@ pub struct Function {
     pub kind: FunctionKind,
     /// Whether it is strict-mode code.
     pub strict: bool,
-    /// The number of declared parameters.
+    /// The number of declared parameters, without a rest parameter.
     pub parameters: u16,
+    /// The value of its `length` property.
+    pub length: u16,
     /// The size of the frame, call windows included.
     pub registers: u16,
     /// How many distinct `this.name = …` assignments it has: a first guess at an instance's size.
@@ -77,16 +94,32 @@ pub struct Function {
 /// The ways in which a function can be entered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FunctionKind {
-    /// The top-level code of a script. `this` is the global object.
+    /// The top-level code of a script or an `eval`.
     Script,
     /// A `function`: callable and constructible.
     Ordinary,
-    /// A method, getter or setter: callable only.
+    /// A method, getter, setter or arrow function: callable only.
     Method,
     /// The constructor of a class without `extends`: constructible only.
     BaseConstructor,
     /// The constructor of a class with `extends`. `this` arrives uninitialised.
     DerivedConstructor,
+    /// A generator function or method: callable only.
+    Generator,
+    /// An async function, method or arrow function: callable only.
+    Async,
+}
+
+impl FunctionKind {
+    /// Whether its frame can be suspended.
+    pub fn is_resumable(self) -> bool {
+        matches!(self, Self::Generator | Self::Async)
+    }
+
+    /// Whether it works with `new`.
+    pub fn is_constructor(self) -> bool {
+        matches!(self, Self::Ordinary | Self::BaseConstructor | Self::DerivedConstructor)
+    }
 }
 
 /// Where an exception thrown by an instruction in `start..end` goes.

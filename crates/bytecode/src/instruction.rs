@@ -28,6 +28,8 @@ macro_rules! for_each_instruction {
             Div { dst: Register, lhs: Register, rhs: Register }
             /// `dst = lhs % rhs`
             Rem { dst: Register, lhs: Register, rhs: Register }
+            /// `dst = lhs ** rhs`
+            Pow { dst: Register, lhs: Register, rhs: Register }
             /// `dst = lhs & rhs`
             BitAnd { dst: Register, lhs: Register, rhs: Register }
             /// `dst = lhs | rhs`
@@ -66,6 +68,12 @@ macro_rules! for_each_instruction {
             TypeOf { dst: Register, src: Register }
             /// `dst = typeof src === name`
             HasType { dst: Register, src: Register, name: TypeName }
+            /// Readies `src` for `Concat`: converts an object to a string, and throws on a symbol.
+            ToText { dst: Register, src: Register }
+            /// `dst` = `count` primitives from `first`, joined as strings.
+            Concat { dst: Register, first: Register, count: u16 }
+            /// `dst` = `src` as an object; throws if it is nullish.
+            ToObject { dst: Register, src: Register }
 
             /// `dst = lhs == rhs`
             Equal { dst: Register, lhs: Register, rhs: Register }
@@ -150,18 +158,47 @@ macro_rules! for_each_instruction {
             DefineMember { object: Register, key: Register, src: Register, member: Member, enumerable: bool }
             /// `__proto__: src` in a literal.
             InitPrototype { object: Register, src: Register }
+            /// `...src` in an object literal.
+            CopyProperties { object: Register, src: Register }
+            /// Throws unless an object pattern can take `src` apart.
+            CheckCoercible { src: Register }
+            /// `...dst` in an object pattern: a copy of `src` without the `count` keys from `first`.
+            NewRestObject { dst: Register, src: Register, first: Register, count: u16 }
+
+            /// `dst` = a private name that differs from every other.
+            NewPrivateName { dst: Register, name: Name }
+            /// `dst = object.#key`
+            GetPrivate { dst: Register, object: Register, key: Register, site: PrivateSite }
+            /// `object.#key = src`
+            SetPrivate { object: Register, key: Register, src: Register, site: PrivateSite }
+            /// Adds `#key` to `object`; throws if it is there.
+            DefinePrivate { object: Register, key: Register, src: Register, site: PrivateSite }
+            /// `dst = #key in object`
+            HasPrivate { dst: Register, object: Register, key: Register, site: PrivateSite }
+            /// Throws unless `object` has `#key`, the brand of a class's private methods.
+            CheckPrivate { object: Register, key: Register, site: PrivateSite }
 
             /// `dst = { key: first, key: first + 1, … }`
             NewObject { dst: Register, first: Register, site: LiteralSite }
             /// `dst = [first, first + 1, …]`
             NewArray { dst: Register, first: Register, count: u16 }
-            /// Appends `count` registers to the array of a long literal.
+            /// Appends `count` registers to an array that is being built.
             AppendElements { array: Register, first: Register, count: u16 }
             /// Makes a function that closes over `scope`: a scope, or `undefined` for none.
             NewClosure { dst: Register, scope: Register, function: FunctionIndex }
-            /// Makes the `arguments` object. Surplus arguments lie where the locals will be, so this
-            /// must be the function's first instruction.
-            NewArguments { dst: Register }
+            /// Like `NewClosure`, for a generator or an async function.
+            NewResumable { dst: Register, scope: Register, function: FunctionIndex }
+            /// Evaluates a regular expression literal.
+            NewRegExp { dst: Register, site: RegExpSite }
+            /// `dst` = the strings of a tagged template: the same array every time.
+            GetTemplate { dst: Register, template: TemplateIndex }
+            /// Makes the `arguments` object, which may give away the `callee`. Surplus arguments lie
+            /// where the locals will be, so this must be the function's first instruction.
+            NewArguments { dst: Register, callee: bool }
+            /// `dst` = an array of the surplus arguments. This too must be the first instruction.
+            NewRest { dst: Register }
+            /// Like `NewRest`, just after `NewArguments`.
+            CopyRest { dst: Register, arguments: Register }
             /// Makes `arguments[index]` an alias of a scope's variable, if that argument was passed.
             MapArgument { arguments: Register, index: u16, scope: Register, variable: u16 }
 
@@ -193,17 +230,34 @@ macro_rules! for_each_instruction {
             HoistGlobal { src: Register, name: Name }
             /// `dst = delete name`, for a name that no function or block declares.
             DeleteGlobal { dst: Register, name: Name }
+            /// Jumps if the object of a `with`, or of the variables that `eval` declared, has `name`.
+            /// The first heeds `Symbol.unscopables`.
+            JumpIfBinds { object: Register, name: Name, unscopables: bool, target: Label }
+            /// Reads a variable that `JumpIfBinds` found.
+            GetBinding { dst: Register, object: Register, name: Name }
+            /// Assigns a variable that `JumpIfBinds` found.
+            SetBinding { object: Register, name: Name, src: Register }
+            /// Adds `name` to the variables that `eval` declared, unless it is there.
+            DeclareBinding { object: Register, name: Name }
+            /// If `callee` is the built-in `eval` and `source` a string, replaces `callee` with the
+            /// compiled source, closed over `scope`.
+            PrepareEval { callee: Register, source: Register, scope: Register, site: EvalSite }
 
             /// Calls the window's callee with its receiver and `count` arguments.
             Call { dst: Register, window: Window, count: u16 }
             /// Like `Call`, and sets the window's receiver to `undefined` itself.
             CallFunction { dst: Register, window: Window, count: u16 }
+            /// Like `Call`, with the elements of the array in `list` as the arguments.
+            CallWith { dst: Register, window: Window, list: Register }
             /// `new callee(…)`; fills in the window's receiver itself. `FinishConstruct` comes next.
             Construct { window: Window, count: u16 }
             /// `super(…)`: like `Construct`, passing on the running function's `new.target`.
             ConstructSuper { window: Window, count: u16 }
-            /// Like `ConstructSuper`, with the elements of the `arguments` object in `list`.
-            ConstructSuperWith { window: Window, list: Register }
+            /// Like `Construct`, with the elements of the array in `list` as the arguments, and the
+            /// window's receiver as `new.target`.
+            ConstructWith { window: Window, list: Register }
+            /// `super(...arguments)`, as the first instruction of a default constructor.
+            ConstructParent { window: Window }
             /// `dst` = what the constructor just run returned if that is an object, or else its `this`.
             FinishConstruct { dst: Register, window: Window }
             /// Returns `src`.
@@ -225,6 +279,8 @@ macro_rules! for_each_instruction {
             GetPrototype { dst: Register, src: Register }
             /// `dst = super[key]`: looks in `object`, with `this` as the receiver.
             GetSuper { dst: Register, object: Register, key: Register }
+            /// `dst = super.name`, likewise.
+            GetSuperField { dst: Register, object: Register, site: LoadSite }
             /// `super[key] = src`: looks in `object`, with `this` as the receiver.
             SetSuper { object: Register, key: Register, src: Register }
             /// Initialises a derived constructor's `this`; throws the second time.
@@ -234,6 +290,41 @@ macro_rules! for_each_instruction {
             ForInStart { state: Register, src: Register }
             /// If the loop has another key, puts it in `dst` and jumps.
             ForInNext { dst: Register, state: Register, target: Label }
+
+            /// Starts iterating over `src`, in the four registers from `state`. The first two get the
+            /// iterator and its `next`; with `shortcuts`, an array may go without them.
+            IterateStart { state: Register, src: Register, shortcuts: bool }
+            /// Puts an array's next element in `dst` and jumps, or else calls `next` for the
+            /// `IterateResult` that follows.
+            IterateNext { dst: Register, state: Register, target: Label }
+            /// Jumps unless the iterator is done, with its value in `dst` if that is `wanted`.
+            IterateResult { dst: Register, state: Register, target: Label, wanted: bool }
+            /// Appends to `array` at once whatever `IterateNext` could give without a call.
+            AppendRemaining { array: Register, state: Register }
+            /// Calls the iterator's `return`, unless it is done. The last register of `state` is kept.
+            IterateClose { state: Register }
+            /// Like `IterateClose`, after an exception: it ignores any further one.
+            IterateAbort { state: Register }
+            /// Throws unless `src`, the result of an iterator's method, is an object.
+            CheckResult { src: Register }
+
+            /// `dst` = the coroutine of the running generator or async function.
+            NewCoroutine { dst: Register }
+            /// Sets the registers from `first` on to `undefined`. A suspended frame is kept in the heap,
+            /// so a resumable function clears what a call or an exception leaves in its registers.
+            Scrub { first: u16 }
+            /// Suspends with the registers below `resumed`, and returns `src` in an iterator result.
+            /// `resumed` then gets the value sent in, and the next register how: `undefined` by `next`,
+            /// `true` by `throw`, `false` by `return`.
+            Yield { coroutine: Register, src: Register, resumed: Register }
+            /// Like `Yield`, and returns `src` as it is.
+            Pause { coroutine: Register, src: Register, resumed: Register }
+            /// Like `Yield`, until `src` settles. It returns the function's promise.
+            Await { coroutine: Register, src: Register, resumed: Register }
+            /// Ends a coroutine with the result `src`.
+            Complete { coroutine: Register, src: Register }
+            /// Ends a coroutine with the exception `src`.
+            Fail { coroutine: Register, src: Register }
 
             /// Throws `src`.
             Throw { src: Register }

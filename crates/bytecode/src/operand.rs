@@ -7,7 +7,7 @@ pub struct Register(pub u16);
 impl Register {
     /// The running function. Never written.
     pub const CALLEE: Self = Self(0);
-    /// The receiver. Written only by `CoerceThis`, and in derived constructors.
+    /// The receiver. Written only by `CoerceThis`, in derived constructors and in arrow functions.
     pub const THIS: Self = Self(1);
     /// The first parameter.
     pub const FIRST_PARAMETER: Self = Self(2);
@@ -60,6 +60,27 @@ pub struct DefineSite(pub Name);
 /// A cached deletion of a property. The name is never an array index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DeleteSite(pub Name);
+
+/// A cached use of a private name. The key is in a register; this name is for messages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PrivateSite(pub Name);
+
+/// A regular expression literal, which is compiled once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RegExpSite {
+    /// The text between the slashes.
+    pub pattern: Name,
+    /// The letters after them.
+    pub flags: Name,
+}
+
+/// An index into [`Script::templates`](crate::Script::templates).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TemplateIndex(pub u32);
+
+/// An index into [`Script::evals`](crate::Script::evals).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct EvalSite(pub u32);
 
 /// A cached `instanceof`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

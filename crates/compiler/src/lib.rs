@@ -7,8 +7,8 @@
 //! 3. `generate` walks the tree once, choosing registers and instructions.
 //! 4. `assemble` resolves labels, threads jumps and drops dead code.
 //!
-//! The language is ES5 with `let`, `const`, classes and a few smaller additions. Other syntax
-//! compiles to code that throws a `SyntaxError` when it is reached; `generate/unsupported.rs` lists it.
+//! The language is that of ES2022 scripts, without BigInt and async iteration. Such syntax compiles to
+//! code that throws a `SyntaxError` when it is reached; `generate/unsupported.rs` lists it.
 
 #![forbid(unsafe_code)]
 
@@ -17,9 +17,10 @@ mod generate;
 mod parse;
 mod resolve;
 mod strings;
+mod syntax;
 
 use bumpalo::Bump;
-use hidden_class_bytecode::Script;
+use hidden_class_bytecode::{EvalSite, Script};
 use oxc_allocator::Allocator;
 
 /// Why a source text was refused.
@@ -36,6 +37,23 @@ impl CompileError {
     fn new(message: impl Into<String>, position: u32) -> Self {
         Self { message: message.into(), position }
     }
+}
+
+/// What a source text is meant to be.
+#[derive(Clone, Copy, Debug)]
+pub enum Goal<'a> {
+    /// A script.
+    Script,
+    /// The code of an indirect `eval`.
+    IndirectEval,
+    /// The code of the direct `eval` at this site of this verified script.
+    DirectEval(&'a Script, EvalSite),
+    /// One function expression in parentheses, put together by the `Function` constructor. Neither
+    /// its parameters nor its body may reach into the other, and it does not bind its own name.
+    Function {
+        /// The byte offset of the brace that opens its body.
+        body: usize,
+    },
 }
 
 /// Compiles a script.
@@ -55,14 +73,23 @@ impl CompileError {
 /// Fails on a syntax error, and on code that exceeds a limit: 2,000 levels of nesting, 100,000 links
 /// in a chain such as `a + b + …`, or 65,535 registers, arguments or captured variables of one scope.
 pub fn compile(source: &str) -> Result<Script, CompileError> {
+    compile_as(source, Goal::Script)
+}
+
+/// Like [`compile`], for any kind of source.
+///
+/// # Errors
+///
+/// As for [`compile`].
+pub fn compile_as(source: &str, goal: Goal<'_>) -> Result<Script, CompileError> {
     if u32::try_from(source.len()).is_err() {
         return Err(CompileError::new("the source is 4 GiB or longer", 0));
     }
     parse::with_stack_for(source, || {
         let tree = Allocator::default();
         let scratch = Bump::new();
-        let program = parse::parse(&tree, source)?;
-        let bindings = resolve::resolve(&scratch, program)?;
+        let program = parse::parse(&tree, source, goal)?;
+        let bindings = resolve::resolve(&scratch, program, goal)?;
         generate::script(program, &bindings)
     })
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use hidden_class_bytecode::{Name, Text};
-use oxc_ast::ast::StringLiteral;
+use oxc_ast::ast::{StringLiteral, TemplateElement};
 
 #[derive(Default)]
 pub struct Strings {
@@ -21,9 +21,17 @@ impl Strings {
     }
 
     pub fn literal(&mut self, literal: &StringLiteral) -> Name {
-        let mut rest = literal.value.as_str();
+        self.escaped(literal.value.as_str(), literal.lone_surrogates)
+    }
+
+    /// The value of a part of a template, unless it has a malformed escape.
+    pub fn cooked(&mut self, part: &TemplateElement) -> Option<Name> {
+        Some(self.escaped(part.value.cooked?.as_str(), part.lone_surrogates))
+    }
+
+    fn escaped(&mut self, mut rest: &str, lone_surrogates: bool) -> Name {
         // In such a literal, oxc writes a lone surrogate, or U+FFFD, as U+FFFD and four hex digits.
-        while literal.lone_surrogates
+        while lone_surrogates
             && let Some((plain, escape)) = rest.split_once(char::REPLACEMENT_CHARACTER)
             && let Some((digits, after)) = escape.split_at_checked(4)
             && let Ok(unit) = u16::from_str_radix(digits, 16)

@@ -4,7 +4,7 @@ use hidden_class_heap::{Attributes, Object, Value};
 
 use super::argument::{as_function, integer, native_name, wrong_receiver};
 use super::define::{self, Method};
-use super::unsupported::refuse;
+use super::eval::make_function;
 use crate::exception::JsResult;
 use crate::function::{APPLY, Args, CALL, bound_target};
 use crate::interpreter::Code;
@@ -16,7 +16,7 @@ const METHODS: &[Method] =
 
 pub(super) fn install(vm: &mut Vm) {
     let (prototype, forbidden) = (vm.realm.function_prototype, vm.realm.forbidden);
-    define::constructor(vm, ("Function", 1, |vm, _| Err(refuse(vm, "The Function constructor"))), prototype);
+    define::constructor(vm, ("Function", 1, |vm, args| make_function(vm, args, "function")), prototype);
     define::native(vm, prototype, "apply", 2, APPLY, Value::UNDEFINED);
     define::native(vm, prototype, "call", 1, CALL, Value::UNDEFINED);
     define::methods(vm, prototype, METHODS);

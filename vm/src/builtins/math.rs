@@ -46,7 +46,7 @@ const FUNCTIONS: &[Method] = &[
     ("log2", 1, |vm, args| unary(vm, args, f64::log2)),
     ("max", 2, |vm, args| extreme(vm, args, f64::NEG_INFINITY, i32::max, |a, b| -min(-a, -b))),
     ("min", 2, |vm, args| extreme(vm, args, f64::INFINITY, i32::min, min)),
-    ("pow", 2, |vm, args| binary(vm, args, pow)),
+    ("pow", 2, |vm, args| binary(vm, args, crate::number::power)),
     ("random", 0, |_, _| Ok(Value::double(fastrand::f64()))),
     ("round", 1, |vm, args| whole(vm, args, round)),
     ("sign", 1, |vm, args| unary(vm, args, |x| if x == 0.0 { x } else { x.signum() })),
@@ -126,8 +126,4 @@ fn floor(x: f64) -> f64 {
 fn round(x: f64) -> f64 {
     let below = floor(x);
     if x - below >= 0.5 { (below + 1.0).copysign(x) } else { below }
-}
-
-fn pow(base: f64, exponent: f64) -> f64 {
-    if base.abs() == 1.0 && !exponent.is_finite() { f64::NAN } else { base.powf(exponent) }
 }

@@ -8,9 +8,11 @@ mod array;
 mod boolean;
 mod buffer;
 mod console;
+mod coroutine;
 mod date;
 mod define;
 mod error;
+mod eval;
 mod function;
 mod global;
 mod inspect;
@@ -24,7 +26,6 @@ mod reflect;
 mod regexp;
 mod string;
 mod symbol;
-mod unsupported;
 mod uri;
 
 pub(crate) use self::json::Transitions;
@@ -33,6 +34,8 @@ use crate::vm::Vm;
 pub(crate) fn install(vm: &mut Vm) {
     object::install(vm);
     function::install(vm);
+    coroutine::install(vm);
+    eval::install(vm);
     global::install(vm);
     array::install(vm);
     string::install(vm);
@@ -50,5 +53,4 @@ pub(crate) fn install(vm: &mut Vm) {
     promise::install(vm);
     uri::install(vm);
     console::install(vm);
-    unsupported::install(vm);
 }

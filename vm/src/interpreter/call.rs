@@ -45,6 +45,10 @@ impl Vm {
                     flow => Ok(flow),
                 };
             };
+            if native == function::RESUME {
+                let sent = if count > 0 { window.at(2) } else { Value::UNDEFINED };
+                return self.resume_generator(back, window, sent, callee.field(function::DATA));
+            }
             let forwards = native == function::CALL || native == function::APPLY;
             if !forwards || window.at(1).as_object().and_then(Code::of).is_none() {
                 return self.run_native(native, callee, window, count, None).map(|result| back.with(result));
@@ -69,6 +73,22 @@ impl Vm {
         }
         values.iter().take(count).enumerate().for_each(|(index, value)| window.put(2 + index, value));
         Ok(count as u32)
+    }
+
+    /// Runs `start` for a window whose arguments may reach beyond the frame, where a native function would
+    /// not have them kept safe.
+    #[inline]
+    pub(super) fn beyond_frame(
+        &mut self,
+        window: Frame,
+        count: u32,
+        start: impl FnOnce(&mut Self) -> JsResult<Flow>,
+    ) -> JsResult<Flow> {
+        let raised = window.up(2 + count as usize).max(self.stack.floor);
+        let floor = std::mem::replace(&mut self.stack.floor, raised);
+        let flow = start(self);
+        self.stack.floor = floor;
+        flow
     }
 
     /// Like `start_call`, for `new`. It leaves `this` in the window.

@@ -7,7 +7,7 @@ use std::ptr::NonNull;
 use std::rc::Rc;
 
 use hidden_class_bytecode::{Function, FunctionIndex, FunctionKind, Register, Script};
-use hidden_class_heap::{Boxed, Heap, Kind, Object, Trace, Tracer};
+use hidden_class_heap::{Boxed, Heap, Kind, Object, Trace, Tracer, Value};
 use hidden_class_ic::Caching;
 use hidden_class_shapes::ShapeId;
 
@@ -36,7 +36,7 @@ pub(crate) struct Code {
     index: FunctionIndex,
     ops: OnceCell<Ops>,
     /// What the ops keep alive, besides the unit's strings.
-    children: RefCell<Vec<Boxed<Code>>>,
+    kept: RefCell<Vec<Value>>,
     pub(super) shapes: RefCell<Vec<ShapeId>>,
 }
 
@@ -80,7 +80,7 @@ impl Code {
             script: unit.script.clone(),
             index,
             ops: OnceCell::new(),
-            children: RefCell::default(),
+            kept: RefCell::default(),
             shapes: RefCell::default(),
         })
     }
@@ -104,8 +104,13 @@ impl Code {
 
     pub(super) fn child(&self, heap: &mut Heap, index: FunctionIndex) -> Boxed<Self> {
         let child = Self::new(heap, self.unit, index);
-        self.children.borrow_mut().push(child);
+        self.keep(child);
         child
+    }
+
+    /// Keeps an old cell alive for one of the ops.
+    pub(super) fn keep(&self, cell: impl Into<Value>) {
+        self.kept.borrow_mut().push(cell.into());
     }
 
     /// Makes the ops, unless that has been done. Returns whether they are within 2 GiB, as jumps need.
@@ -141,6 +146,8 @@ impl Code {
             FunctionKind::Script,
             FunctionKind::Ordinary,
             FunctionKind::Method,
+            FunctionKind::Generator,
+            FunctionKind::Async,
         ]));
         self.construct_bytes.set(frame_bytes(&[FunctionKind::Ordinary, FunctionKind::BaseConstructor]));
         true
@@ -192,7 +199,7 @@ impl Code {
 impl Trace for Code {
     fn trace(&self, tracer: &mut Tracer<'_>) {
         tracer.value(self.unit);
-        self.children.borrow().iter().for_each(|&child| tracer.value(child));
+        self.kept.borrow().iter().for_each(|&cell| tracer.value(cell));
         self.shapes.borrow().iter().for_each(|&shape| tracer.shape(shape));
     }
 }

@@ -46,6 +46,12 @@ impl Pc {
         Self::of(op).offset(size_of::<S>() as isize)
     }
 
+    /// The distance in bytes from an earlier op of the same function.
+    #[inline(always)]
+    pub(super) fn since(self, earlier: Self) -> i32 {
+        (self.0.addr().get() - earlier.0.addr().get()) as i32
+    }
+
     /// An address that is no op's, but lies in the one before.
     pub(super) fn within_previous(self) -> Self {
         self.offset(-1)

@@ -92,7 +92,7 @@ macro_rules! frequent {
 fn followed_by<A: Form>(second: FormId) -> Option<Handler> {
     frequent!(second, B and [
         Jump JumpIfLess JumpIfEqual JumpIfStrictEqual Call CallFunction Construct Return ReturnUndefined
-        NewObject ForInNext
+        NewObject ForInNext IterateNext GetPrivate SetPrivate
     ] => Some(pair::<A, B> as Handler))
 }
 
@@ -123,7 +123,8 @@ impl FormId {
     pub(super) fn verifying_handler(self) -> Handler {
         let checked = choose!(self.general(), S in [
             GetField GetLength GetMethod SetField DefineField DeleteField HasField GetKeyed SetKeyed
-            InstanceOf Construct GetGlobal GetGlobalOrUndefined SetGlobal ForInNext
+            InstanceOf Construct GetGlobal GetGlobalOrUndefined SetGlobal ForInNext GetSuperField
+            GetPrivate SetPrivate DefinePrivate HasPrivate CheckPrivate
         ] => Some(slow::<S> as Handler));
         checked.unwrap_or_else(|| self.single())
     }

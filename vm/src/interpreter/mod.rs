@@ -9,6 +9,7 @@
 
 mod call;
 mod code;
+mod coroutine;
 mod dispatch;
 mod entry;
 mod forms;
@@ -18,5 +19,6 @@ mod operand;
 mod steps;
 
 pub(crate) use code::Code;
+pub(crate) use coroutine::{Coroutines, NEXT, RETURN, THROW};
 pub(crate) use entry::new_vm;
 pub(crate) use frame::Stack;

@@ -11,6 +11,7 @@ use hidden_class_ic::{AncestorSite, DefineSite, DeleteSite, LoadSite, Site, Stor
 use hidden_class_shapes::ShapeId;
 
 use super::Code;
+use crate::regexp::Pattern;
 
 pub(super) struct Linker<'a> {
     pub(super) heap: &'a mut Heap,
@@ -64,6 +65,20 @@ pub(super) struct InstanceSites {
     pub(super) ancestor: AncestorSite<Js>,
 }
 
+/// The site of a private name. It asks where a definition would go, which looks at own keys only.
+pub(super) struct PrivateSite {
+    /// For messages. It is also the site's key until the site first runs.
+    pub(super) name: Key,
+    pub(super) site: Cache<DefineSite<Js>>,
+}
+
+/// A regular expression literal.
+pub(super) struct RegExpLiteral {
+    pub(super) text: bytecode::RegExpSite,
+    /// From the first run on. Its code keeps it alive.
+    pub(super) pattern: Cell<Option<Boxed<Pattern>>>,
+}
+
 /// The allocation site of an object literal.
 pub(super) struct Literal {
     /// `NONE` until the site has settled on a size.
@@ -96,7 +111,9 @@ operands!(
     bytecode::Window,
     bytecode::TypeName,
     bytecode::ErrorType,
-    bytecode::Member
+    bytecode::Member,
+    bytecode::TemplateIndex,
+    bytecode::EvalSite
 );
 
 operands! {
@@ -116,6 +133,8 @@ operands! {
     bytecode::DefineSite => Cache<DefineSite<Js>>: |site, linker| cache(site.0, linker);
     bytecode::DeleteSite => Cache<DeleteSite<Js>>: |site, linker| cache(site.0, linker);
     bytecode::AncestorSite => Cache<InstanceSites>: |_site, _| Cache(InstanceSites::default().into());
+    bytecode::PrivateSite => PrivateSite: |site, linker| PrivateSite { name: site.0.link(linker), site: cache(site.0, linker) };
+    bytecode::RegExpSite => RegExpLiteral: |text, _| RegExpLiteral { text, pattern: Cell::new(None) };
     bytecode::GlobalStoreSite => GlobalStore: |site, linker| {
         GlobalStore { find: cache(site.0, linker), assign: cache(site.0, linker) }
     };

@@ -68,7 +68,6 @@ impl Vm {
 
     /// Object spread and rest: defines on `target` what `source` has, but for the `excluded` keys, which
     /// the caller keeps alive.
-    #[expect(dead_code, reason = "for object spread and rest")]
     pub(crate) fn copy_data_properties(
         &mut self,
         target: Object,

@@ -63,6 +63,7 @@ known! {
     Next = names.next,
     OwnKeys = names.own_keys,
     PreventExtensions = names.prevent_extensions,
+    Prototype = names.prototype,
     Replace = symbols.replace,
     Return = names.return_,
     Search = symbols.search,

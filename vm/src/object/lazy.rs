@@ -60,7 +60,7 @@ impl Vm {
         let (length, name) = match code {
             Some(code) => {
                 let name = code.unit.string(&mut self.heap, code.function().name);
-                (Value::int(code.function().parameters.into()), name.into())
+                (Value::int(code.function().length.into()), name.into())
             }
             None => (object.field(function::LENGTH), object.field(function::NAME)),
         };
@@ -69,6 +69,9 @@ impl Vm {
         if code.is_some_and(|code| code.function().kind == FunctionKind::Ordinary) {
             let prototype = self.new_object(1);
             self.link_constructor(object, prototype, Attributes::WRITABLE);
+        } else if code.is_some_and(|code| code.function().kind == FunctionKind::Generator) {
+            let prototype = self.new_object_from(Some(self.coroutines.prototype));
+            self.add_property(object, self.names.prototype, prototype.into(), Attributes::WRITABLE);
         }
     }
 

@@ -152,7 +152,6 @@ impl Vm {
     }
 
     /// `await value`: a job will call `resume` with `waiter` and the outcome. If this throws, none will.
-    #[expect(dead_code, reason = "for async functions")]
     pub(crate) fn await_value(&mut self, value: Value, waiter: Value, resume: Resume) -> JsResult<()> {
         let handler = self.jobs.handler_for(resume);
         if value.as_object().is_none() {

@@ -5,15 +5,19 @@ use hidden_class_bytecode::Register;
 use oxc_ast::ast::{AssignmentExpression, SimpleAssignmentTarget, UpdateExpression, UpdateOperator};
 use oxc_span::GetSpan;
 
+use super::Generator;
+use super::dynamic::Binding;
 use super::frame::Output;
+use super::pattern::Target;
 use super::property::Property;
-use super::variable::Identifier;
-use super::{Generator, unsupported};
+use super::variable::{Identifier, Missing};
 
 /// Something to assign to, with its parts evaluated.
 #[derive(Clone, Copy)]
 pub enum Place<'a> {
-    Identifier(Identifier<'a>),
+    Identifier(Binding<'a>),
+    /// A binding that is to get its first value.
+    Declared(Identifier<'a>),
     Property(Property),
 }
 
@@ -21,7 +25,9 @@ impl<'a> Generator<'_, 'a> {
     /// Evaluates `target`, to stay valid while the code up to the offset `until` runs.
     pub(super) fn place(&mut self, target: &'a SimpleAssignmentTarget<'a>, until: u32) -> Place<'a> {
         match target {
-            SimpleAssignmentTarget::AssignmentTargetIdentifier(id) => Place::Identifier(self.referenced(id)),
+            SimpleAssignmentTarget::AssignmentTargetIdentifier(id) => {
+                Place::Identifier(self.find_binding(self.referenced(id), None))
+            }
             // The other kinds of target are TypeScript.
             _ => Place::Property(self.property(target.to_member_expression(), until)),
         }
@@ -29,7 +35,8 @@ impl<'a> Generator<'_, 'a> {
 
     pub(super) fn store(&mut self, place: Place, src: Register) {
         match place {
-            Place::Identifier(target) => self.store_identifier(target, src),
+            Place::Identifier(target) => self.store_binding(target, src),
+            Place::Declared(target) => self.initialize_identifier(target, src),
             Place::Property(property) => self.set(property, src),
         }
     }
@@ -37,7 +44,8 @@ impl<'a> Generator<'_, 'a> {
     /// Reads a place that is then to be written.
     fn load_for_update(&mut self, place: &mut Place) -> Register {
         match place {
-            Place::Identifier(source) => self.load_identifier(*source, Output::Anywhere),
+            Place::Identifier(source) => self.load_binding(*source, Output::Anywhere, Missing::Throws),
+            Place::Declared(source) => self.load_static(*source, Output::Anywhere, Missing::Throws),
             Place::Property(property) => {
                 self.settle_key(property);
                 let dst = self.temporary();
@@ -48,13 +56,13 @@ impl<'a> Generator<'_, 'a> {
     }
 
     /// The best place for the value to store, when the assignment's own value is wanted in `output`.
-    fn value_output(&self, place: Place, output: Output) -> Output {
-        match place {
-            Place::Identifier(target) if self.assignment_output(target) != Output::Anywhere => {
-                self.assignment_output(target)
-            }
-            _ => self.tentative(output),
-        }
+    pub(super) fn value_output(&self, place: Place, output: Output) -> Output {
+        let own = match place {
+            Place::Identifier(target) => self.assignment_output(target.identifier),
+            Place::Declared(target) => self.initialization_output(target),
+            Place::Property(_) => Output::Anywhere,
+        };
+        if own == Output::Anywhere { self.tentative(output) } else { own }
     }
 
     pub(super) fn assignment(
@@ -63,9 +71,28 @@ impl<'a> Generator<'_, 'a> {
         output: Output,
     ) -> Register {
         let Some(target) = assignment.left.as_simple_assignment_target() else {
-            return self.unsupported(assignment.span.start, unsupported::DESTRUCTURING);
+            let value = self.operand_before(&assignment.right, assignment.left.span());
+            self.destructure(&Target::from(&assignment.left), value);
+            return value;
         };
         let mut place = self.place(target, assignment.span.end);
+        let name = match place {
+            // `(f) = function () {}` names nothing.
+            Place::Identifier(it) if it.identifier.position == assignment.span.start => {
+                self.inferred_name(it.identifier, &assignment.right)
+            }
+            _ => None,
+        };
+        if let Some(operator) = assignment.operator.to_logical_operator() {
+            let (old, end) = (self.load_for_update(&mut place), self.asm.label());
+            let dst = self.scratch(output);
+            self.copy(dst, old);
+            self.short_circuit(operator, dst, end);
+            self.conditionally(|this| _ = this.named_expression(&assignment.right, name, Output::Into(dst)));
+            self.store(place, dst);
+            self.asm.bind(end);
+            return dst;
+        }
         let output = self.value_output(place, output);
         let value = if let Some(operator) = assignment.operator.to_binary_operator() {
             let old = self.load_for_update(&mut place);
@@ -75,13 +102,6 @@ impl<'a> Generator<'_, 'a> {
             self.operate(self.token_after(target.span().end), operator, dst, lhs, rhs);
             dst
         } else {
-            let name = match place {
-                // `(f) = function () {}` names nothing.
-                Place::Identifier(it) if it.position == assignment.span.start => {
-                    self.inferred_name(it, &assignment.right)
-                }
-                _ => None,
-            };
             self.named_expression(&assignment.right, name, output)
         };
         self.store(place, value);

@@ -56,7 +56,7 @@ impl<'a> Generator<'_, 'a> {
                     "Infinity" => Constant::Number(f64::INFINITY),
                     _ => return None,
                 };
-                return self.referenced(id).reference.is_none().then_some(value);
+                return self.referenced(id).is_global().then_some(value);
             }
             Expression::UnaryExpression(unary) => {
                 match (unary.operator, self.fold(&unary.argument, depth)?) {
@@ -114,7 +114,8 @@ impl<'a> Generator<'_, 'a> {
     /// Generates a loop, with its constants loaded here.
     pub(super) fn with_loop_constants(&mut self, body: impl FnOnce(&mut Self)) {
         let (mark, loaded) = (self.frame.mark(), self.constants.loaded.len());
-        let count = if loaded < MAX_LOADED { CONSTANTS_PER_LOOP } else { 0 };
+        // A resumable function would save and restore them at every turn.
+        let count = if loaded < MAX_LOADED && !self.kind.is_resumable() { CONSTANTS_PER_LOOP } else { 0 };
         let mut spare: Vec<_> = (0..count).map(|_| (self.allocate(Role::Reserved), self.asm.gap())).collect();
         spare.reverse();
         let outer = std::mem::replace(&mut self.constants.spare, spare);

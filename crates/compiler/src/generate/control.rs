@@ -1,46 +1,40 @@
-//! The ways of leaving a statement early, and the `try` statements that intercept them.
-//!
-//! A `finally` block is generated once. Each way into it leaves a code in a register, and a chain of
-//! tests after the block resumes that way out.
+//! The ways of leaving a statement early.
 
 use hidden_class_bytecode::Instruction::*;
-use hidden_class_bytecode::{Constant, FunctionKind, Handler, Label, Register};
+use hidden_class_bytecode::{Constant, FunctionKind, Label, Register};
 use oxc_ast::ast::*;
 
-use super::frame::{Output, Role};
-use super::variable::this_is_bound;
-use super::{Generator, unsupported};
+use super::Generator;
+use super::exception::Finally;
+use super::frame::Output;
+use super::this::this_is_bound;
 
 pub enum Enclosing<'a> {
-    Loop { labels: Vec<&'a str>, next: Label, end: Label },
-    Switch { end: Label },
-    Labeled { labels: Vec<&'a str>, end: Label },
+    Loop {
+        labels: Vec<&'a str>,
+        next: Label,
+        end: Label,
+    },
+    Switch {
+        end: Label,
+    },
+    Labeled {
+        labels: Vec<&'a str>,
+        end: Label,
+    },
     Finally(Finally),
-}
-
-pub struct Finally {
-    entry: Label,
-    /// Holds the code of the way out.
-    code: Register,
-    /// Holds the exception or the value to return.
-    value: Register,
-    /// The ways out other than finishing and throwing. An index here gives the code.
-    exits: Vec<Exit>,
+    /// An open iterator. Each way out has a label, where it is closed. `value` holds what to return.
+    Iteration {
+        value: Register,
+        exits: Vec<(Exit, Label)>,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Exit {
+pub enum Exit {
     /// A jump to a label of the statement at this index of `enclosing`.
     Jump(usize, Label),
     Return,
-}
-
-const FINISHED: Constant = Constant::Undefined;
-const THREW: Constant = Constant::Null;
-
-/// The first codes are those that one instruction can test for.
-fn exit_code(index: usize) -> Constant {
-    if index < 2 { Constant::Boolean(index == 0) } else { Constant::Number(index as f64) }
 }
 
 impl<'a> Generator<'_, 'a> {
@@ -102,35 +96,42 @@ impl<'a> Generator<'_, 'a> {
         self.frame.release(mark);
     }
 
-    /// Takes `exit`, by way of the innermost `finally` that it crosses. `value` is what to return.
-    fn exit(&mut self, exit: Exit, value: Option<Register>) {
+    /// Takes `exit`, by way of the innermost `finally` or iterator that it crosses. `value` is what to return.
+    pub(super) fn exit(&mut self, exit: Exit, value: Option<Register>) {
         let outermost = if let Exit::Jump(index, _) = exit { index } else { 0 };
         let crossed = self.enclosing[outermost..].iter_mut().rev().find_map(|enclosing| match enclosing {
-            Enclosing::Finally(finally) => Some(finally),
+            Enclosing::Finally(finally) => Some((finally.entry, finally.value, Some(finally.note(exit)))),
+            Enclosing::Iteration { value, exits } => {
+                let label =
+                    exits.iter().find(|known| known.0 == exit).map(|known| known.1).unwrap_or_else(|| {
+                        exits.push((exit, self.asm.label()));
+                        exits[exits.len() - 1].1
+                    });
+                Some((label, *value, None))
+            }
             _ => None,
         });
-        let Some(finally) = crossed else {
+        let Some((target, dst, code)) = crossed else {
             return match exit {
                 Exit::Jump(_, target) => self.emit(Jump { target }),
                 Exit::Return => self.leave(value),
             };
         };
-        let index = finally.exits.iter().position(|&known| known == exit).unwrap_or_else(|| {
-            finally.exits.push(exit);
-            finally.exits.len() - 1
-        });
-        let Finally { entry, code, value: dst, .. } = *finally;
         match (exit, value) {
             (Exit::Return, Some(src)) => self.copy(dst, src),
             (Exit::Return, None) => self.emit(LoadConstant { dst, value: Constant::Undefined }),
             (Exit::Jump(..), _) => {}
         }
-        self.emit(LoadConstant { dst: code, value: exit_code(index) });
-        self.emit(Jump { target: entry });
+        code.into_iter().for_each(|code| self.emit(code));
+        self.emit(Jump { target });
     }
 
     /// Returns `value`, or `undefined`, from the function.
     pub(super) fn leave(&mut self, value: Option<Register>) {
+        if let Some(coroutine) = self.coroutine {
+            let src = value.unwrap_or_else(|| self.load_constant(Constant::Undefined, Output::Anywhere));
+            return self.emit(Complete { coroutine, src });
+        }
         if self.kind != FunctionKind::DerivedConstructor {
             return self.emit(value.map_or(ReturnUndefined {}, |src| Return { src }));
         }
@@ -139,88 +140,7 @@ impl<'a> Generator<'_, 'a> {
             None if self.asm.knows(this_is_bound()) => Register::THIS,
             None => self.load_constant(Constant::Undefined, Output::Anywhere),
         };
+        self.refresh_this();
         self.emit(ReturnDerived { src });
-    }
-
-    pub(super) fn try_statement(&mut self, statement: &'a TryStatement<'a>) {
-        self.reset_completion();
-        let Some(finalizer) = &statement.finalizer else { return self.try_catch(statement) };
-        let (entry, code, value) =
-            (self.asm.label(), self.allocate(Role::Reserved), self.allocate(Role::Reserved));
-        let (flow, start) = (self.asm.flow(), self.asm.here());
-        self.enclosing.push(Enclosing::Finally(Finally { entry, code, value, exits: Vec::new() }));
-        self.try_catch(statement);
-        let Some(Enclosing::Finally(Finally { exits, .. })) = self.enclosing.pop() else {
-            unreachable!("statements pop what they push");
-        };
-        let (end, finishes) = (self.asm.here(), self.asm.is_reachable());
-        self.emit(LoadConstant { dst: code, value: FINISHED });
-        self.emit(Jump { target: entry });
-        let target = self.asm.entry(flow);
-        self.asm.handler(Handler { start, end, target, exception: value });
-        self.emit(LoadConstant { dst: code, value: THREW });
-
-        self.asm.bind(entry);
-        self.finalizer(finalizer);
-        let after = self.asm.label();
-        if finishes {
-            self.jump_if_equal(code, FINISHED, after);
-        }
-        let resumes: Vec<_> = exits.into_iter().map(|exit| (exit, self.asm.label())).collect();
-        for (index, &(_, label)) in resumes.iter().enumerate() {
-            self.jump_if_equal(code, exit_code(index), label);
-        }
-        self.emit_at(finalizer.span.end - 1, Rethrow { src: value });
-        for (exit, label) in resumes {
-            self.asm.bind(label);
-            self.exit(exit, Some(value));
-        }
-        self.asm.bind(after);
-    }
-
-    /// A `finally` block's own completion value counts only if it leaves by a jump.
-    fn finalizer(&mut self, block: &'a BlockStatement<'a>) {
-        let Some(completion) = self.completion else { return self.block(block) };
-        let saved = self.allocate(Role::Reserved);
-        self.copy(saved, completion);
-        self.reset_completion();
-        self.block(block);
-        self.copy(completion, saved);
-    }
-
-    fn try_catch(&mut self, statement: &'a TryStatement<'a>) {
-        let (flow, start) = (self.asm.flow(), self.asm.here());
-        self.block(&statement.block);
-        let Some(clause) = &statement.handler else { return };
-        let (end, after) = (self.asm.here(), self.asm.label());
-        self.emit(Jump { target: after });
-        let (target, mark) = (self.asm.entry(flow), self.frame.mark());
-        // Opening the clause's scope must not overwrite the exception.
-        let spare = self.temporary();
-        self.conditionally(|this| {
-            this.in_block(clause.span.start, |this| {
-                let exception = this.receive_exception(clause, spare);
-                this.asm.handler(Handler { start, end, target, exception });
-                this.reset_completion();
-                this.block(&clause.body);
-            });
-        });
-        self.frame.release(mark);
-        self.asm.bind(after);
-    }
-
-    /// Binds the clause's parameter, and returns the register in which that expects the exception.
-    fn receive_exception(&mut self, clause: &CatchClause<'a>, spare: Register) -> Register {
-        match clause.param.as_ref().map(|parameter| &parameter.pattern) {
-            Some(BindingPattern::BindingIdentifier(id)) => {
-                let target = self.declared(id);
-                let exception =
-                    if let Output::Into(own) = self.initialization_output(target) { own } else { spare };
-                self.initialize_identifier(target, exception);
-                exception
-            }
-            Some(_) => self.unsupported(clause.span.start, unsupported::DESTRUCTURING),
-            None => spare,
-        }
     }
 }

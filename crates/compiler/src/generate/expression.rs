@@ -56,9 +56,6 @@ impl<'a> Generator<'_, 'a> {
         if let Some(value) = self.constant(expression) {
             return self.load_constant(value, output);
         }
-        if let Some(feature) = unsupported::in_expression(expression) {
-            return self.unsupported(expression.span().start, feature);
-        }
         if let Some(member) = expression.as_member_expression() {
             return self.member(member, output);
         }
@@ -69,6 +66,14 @@ impl<'a> Generator<'_, 'a> {
             Expression::ArrayExpression(it) => self.array(it, output),
             Expression::ObjectExpression(it) => self.object(it, output),
             Expression::FunctionExpression(it) => self.function_expression(it, name, output),
+            Expression::ArrowFunctionExpression(it) => self.arrow(it, name, output),
+            Expression::TemplateLiteral(it) => self.template(it, output),
+            Expression::TaggedTemplateExpression(it) => self.tagged_template(it, output),
+            Expression::RegExpLiteral(it) => self.regexp(it, output),
+            Expression::ChainExpression(it) => self.chain(it, output),
+            Expression::PrivateInExpression(it) => self.has_private(it, output),
+            Expression::YieldExpression(it) => self.yield_expression(it),
+            Expression::AwaitExpression(it) => self.await_expression(it),
             Expression::ClassExpression(it) => self.class(it, name, output),
             Expression::CallExpression(it) => self.call(it, output),
             Expression::NewExpression(it) => self.construct(it, output),
@@ -91,12 +96,6 @@ impl<'a> Generator<'_, 'a> {
         let (last, others) = sequence.split_last().expect("a comma has operands");
         others.iter().for_each(|expression| self.effect(expression));
         last
-    }
-
-    fn new_target(&mut self, output: Output) -> Register {
-        let dst = self.destination(output);
-        self.emit(LoadNewTarget { dst });
-        dst
     }
 
     fn logical(&mut self, logical: &'a LogicalExpression<'a>, output: Output) -> Register {
@@ -124,7 +123,7 @@ impl<'a> Generator<'_, 'a> {
     }
 
     /// Jumps if `src`, as the left operand of `operator`, is the result.
-    fn short_circuit(&mut self, operator: LogicalOperator, src: Register, target: Label) {
+    pub(super) fn short_circuit(&mut self, operator: LogicalOperator, src: Register, target: Label) {
         self.emit(match operator {
             LogicalOperator::Or => JumpIfTrue { src, target },
             LogicalOperator::And => JumpIfFalse { src, target },

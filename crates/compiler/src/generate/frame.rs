@@ -25,6 +25,11 @@ pub enum Role {
     Reserved,
 }
 
+/// The register `offset` above `first`. It saturates only in a function that has been refused.
+pub fn above(first: Register, offset: u16) -> Register {
+    Register(first.0.saturating_add(offset))
+}
+
 /// A height of the register stack, to return to.
 #[derive(Clone, Copy)]
 pub struct Mark(usize);
@@ -42,6 +47,11 @@ impl Frame {
 
     pub fn size(&self) -> u16 {
         self.size
+    }
+
+    /// The number of registers in use.
+    pub fn height(&self) -> u16 {
+        self.roles.len().try_into().unwrap_or(u16::MAX)
     }
 
     pub fn mark(&self) -> Mark {
@@ -74,6 +84,13 @@ impl Generator<'_, '_> {
 
     pub(super) fn temporary(&mut self) -> Register {
         self.allocate(Role::Temporary)
+    }
+
+    /// Allocates `count` registers in a row, and returns the first.
+    pub(super) fn allocate_row(&mut self, count: usize, role: Role) -> Register {
+        let first = Register(self.frame.height());
+        (0..count).for_each(|_| _ = self.allocate(role));
+        first
     }
 
     /// Allocates a call's header, callee and receiver. Its arguments are the next temporaries.

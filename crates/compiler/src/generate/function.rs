@@ -1,14 +1,15 @@
-//! Generates whole functions, their prologues, and the closures that make them values.
+//! Generates whole functions, and the closures that make them values.
 
 use hidden_class_bytecode::Instruction::*;
 use hidden_class_bytecode::{self as bytecode, Constant, FunctionIndex, FunctionKind, Name, Register};
-use oxc_ast::ast::{Expression, Function, Program, Statement};
+use oxc_ast::ast::{ArrowFunctionExpression, Expression, Function, Program, Statement};
 use oxc_span::Span;
 
 use super::frame::{Output, Role};
 use super::variable::Identifier;
 use super::{Generator, Unit, unsupported};
-use crate::resolve::{Bindings, FunctionFacts, VariableKind, declared_function};
+use crate::resolve::{Bindings, FunctionFacts, declared_function};
+use crate::syntax::{Body, Callable};
 
 /// What the syntax around a function says about it.
 #[derive(Clone, Copy)]
@@ -25,14 +26,15 @@ pub fn top_level<'a>(
 ) -> bytecode::Function {
     let span = Span::new(0, unit.source.len() as u32);
     let heading = Heading { name: unit.strings.intern(""), kind: FunctionKind::Script, span };
-    let facts = FunctionFacts::plain(Bindings::SCRIPT_SCOPE, program.has_use_strict_directive());
-    let mut generator = Generator::new(unit, bindings, heading.kind, facts, 0);
+    let mut generator = Generator::new(unit, bindings, heading.kind, bindings.top_level, 0);
     generator.script_body(program);
-    generator.finish(heading, 0)
+    generator.finish(heading)
 }
 
 impl<'a> Generator<'_, 'a> {
     fn script_body(&mut self, program: &'a Program<'a>) {
+        self.open_function_scope();
+        self.declare_eval_variables();
         self.hoist_functions(&program.body);
         // Nothing before the last statement that always has a value can give the script its own.
         let last = program.body.iter().rposition(always_has_value);
@@ -40,7 +42,7 @@ impl<'a> Generator<'_, 'a> {
         self.statements(before);
         let completion = self.allocate(Role::Reserved);
         if last.is_none() {
-            let value = match program.directives.last() {
+            let value = match program.directives.last().filter(|it| !it.span.is_empty()) {
                 Some(directive) => Constant::String(self.unit.strings.literal(&directive.expression)),
                 None => Constant::Undefined,
             };
@@ -51,72 +53,73 @@ impl<'a> Generator<'_, 'a> {
         self.emit(Return { src: completion });
     }
 
-    /// Generates a function inside this one, unless that is done already.
+    /// Generates the function that begins at `start` inside this one, unless that is done already.
     pub(super) fn nested(
         &mut self,
+        start: u32,
         heading: Heading,
         facts: FunctionFacts,
-        parameters: usize,
         body: impl FnOnce(&mut Generator<'_, 'a>),
     ) -> FunctionIndex {
-        if let Some(&index) = self.unit.compiled.get(&heading.span.start) {
+        if let Some(&index) = self.unit.compiled.get(&start) {
             return index;
         }
         let index = FunctionIndex(self.unit.functions.len() as u32);
         self.unit.functions.push(None);
-        self.unit.compiled.insert(heading.span.start, index);
+        self.unit.compiled.insert(start, index);
         let mut inner =
             Box::new(Generator::new(self.unit, self.bindings, heading.kind, facts, heading.span.start));
         body(&mut inner);
-        let function = inner.finish(heading, parameters);
+        let function = inner.finish(heading);
         self.unit.functions[index.0 as usize] = Some(function);
         index
     }
 
-    pub(super) fn function(&mut self, function: &'a Function<'a>, heading: Heading) -> FunctionIndex {
-        let facts = self.bindings.functions[&function.span.start];
-        // As `length` counts them. Only a function whose call throws has more.
-        let parameters = function.params.items.iter().take_while(|item| item.initializer.is_none()).count();
-        self.nested(heading, facts, parameters, |inner| {
-            let registers: Vec<_> = (0..parameters).map(|_| inner.allocate(Role::Reserved)).collect();
-            if let Some(feature) = unsupported::in_function(function) {
-                inner.unsupported(function.span.start, feature);
-            } else if let Some(body) = &function.body {
-                inner.prologue(&registers);
-                inner.hoist_functions(&body.statements);
-                inner.statements(&body.statements);
-                inner.asm.position = body.span.end - 1;
-                inner.leave(None);
-            }
-        })
+    /// The kind in `heading` is that of a function which is neither a generator nor async.
+    pub(super) fn function(&mut self, function: Callable<'a, 'a>, mut heading: Heading) -> FunctionIndex {
+        heading.kind = match (function.generator, function.asynchronous) {
+            (false, false) => heading.kind,
+            (true, false) => FunctionKind::Generator,
+            (false, true) => FunctionKind::Async,
+            (true, true) => FunctionKind::Method,
+        };
+        let facts = self.bindings.functions[&function.start];
+        let index = self.nested(function.start, heading, facts, |inner| inner.function_body(function));
+        let (parameters, compiled) = (&function.parameters.items, self.compiled(index));
+        compiled.parameters = parameters.len() as u16;
+        compiled.length = parameters.iter().take_while(|it| it.initializer.is_none()).count() as u16;
+        index
     }
 
-    fn prologue(&mut self, parameters: &[Register]) {
-        let (bindings, facts) = (self.bindings, self.facts);
-        let scope = &bindings[facts.scope];
-        let arguments = facts.arguments.map(|variable| {
-            let dst = self.allocate(Role::Reserved);
-            self.place_variable(variable, dst);
-            self.emit(NewArguments { dst });
-            dst
+    pub(super) fn compiled(&mut self, index: FunctionIndex) -> &mut bytecode::Function {
+        self.unit.functions[index.0 as usize].as_mut().expect("a nested function is complete")
+    }
+
+    fn function_body(&mut self, function: Callable<'a, 'a>) {
+        let rest = self.prologue(function);
+        match (function.generator, function.asynchronous) {
+            (true, true) => _ = self.unsupported(function.start, unsupported::ASYNC_ITERATION),
+            // An exception in a parameter rejects the promise.
+            (false, true) => self.in_coroutine(|this| this.parameters_and_body(function, rest)),
+            _ => self.parameters_and_body(function, rest),
+        }
+    }
+
+    fn parameters_and_body(&mut self, function: Callable<'a, 'a>, rest: Option<Register>) {
+        self.bind_parameters(function, rest);
+        let body = match function.body {
+            Body::Block(body) => body,
+            Body::Expression(value) => return self.return_statement(Some(value)),
+        };
+        let run = |this: &mut Self| {
+            this.statements(&body.statements);
+            this.asm.position = body.span.end - 1;
+            this.leave(None);
+        };
+        self.in_block(body.span.start, |this| {
+            this.hoist_functions(&body.statements);
+            if function.generator { this.in_coroutine(run) } else { run(this) }
         });
-        if facts.uses_this && !facts.strict {
-            self.emit(CoerceThis {});
-        }
-        let declared_parameters = scope.variables.iter().rev().filter_map(|&id| match bindings[id].kind {
-            VariableKind::Parameter(index) => Some((id, index)),
-            _ => None,
-        });
-        for (id, index) in declared_parameters.clone() {
-            self.place_variable(id, parameters[index]);
-        }
-        self.open_scope(facts.scope, scope.parent.and_then(|parent| bindings[parent].heap_scope));
-        if let Some(arguments) = arguments.filter(|_| facts.maps_arguments) {
-            let scope = self.scope_register(facts.scope);
-            for (id, index) in declared_parameters {
-                self.emit(MapArgument { arguments, index: index as u16, scope, variable: bindings[id].slot });
-            }
-        }
     }
 
     /// Makes the functions declared directly among `statements`.
@@ -128,10 +131,15 @@ impl<'a> Generator<'_, 'a> {
             let (mark, target) = (self.frame.mark(), self.declared(id));
             let heading =
                 Heading { name: self.name(target.name), kind: FunctionKind::Ordinary, span: function.span };
-            let function = self.function(function, heading);
+            let function = self.function(function.into(), heading);
+            let var = self.bindings.eval_functions.get(&target.position);
             let dst = self.destination(self.initialization_output(target));
-            self.emit_at(target.position, NewClosure { dst, scope, function });
-            self.store_identifier(target, dst);
+            self.asm.position = target.position;
+            self.new_closure(dst, scope, function);
+            match var {
+                Some(&var) => self.store_var(var, target, dst),
+                None => self.store_identifier(target, dst),
+            }
             self.frame.release(mark);
         }
         self.frame.release(start);
@@ -142,13 +150,7 @@ impl<'a> Generator<'_, 'a> {
         let Some(source) = function.id.as_ref().map(|id| self.declared(id)) else { return };
         let Some(&var) = self.bindings.block_function_vars.get(&source.position) else { return };
         let src = self.load_identifier(source, Output::Anywhere);
-        match var {
-            Some(variable) => self.write(variable, src),
-            None => {
-                let name = self.name(source.name);
-                self.emit_at(source.position, HoistGlobal { src, name });
-            }
-        }
+        self.store_var(var, source, src);
     }
 
     /// The name that `value` takes from the variable it is assigned to, if it needs one.
@@ -162,10 +164,34 @@ impl<'a> Generator<'_, 'a> {
         inferred: Option<Name>,
         output: Output,
     ) -> Register {
-        let name =
-            function.id.as_ref().map(|id| self.name(&id.name)).or(inferred).unwrap_or_else(|| self.name(""));
-        let index =
-            self.function(function, Heading { name, kind: FunctionKind::Ordinary, span: function.span });
+        // The `Function` constructor's source has only a parenthesis before the function.
+        let made = self.bindings.made_name.filter(|_| function.span.start == 1);
+        let own = function.id.as_ref().map(|id| id.name.as_str()).or(made);
+        let name = inferred.filter(|_| own.is_none()).unwrap_or_else(|| self.name(own.unwrap_or_default()));
+        let index = self
+            .function(function.into(), Heading { name, kind: FunctionKind::Ordinary, span: function.span });
+        self.closure(index, output)
+    }
+
+    pub(super) fn arrow(
+        &mut self,
+        arrow: &'a ArrowFunctionExpression<'a>,
+        name: Option<Name>,
+        output: Output,
+    ) -> Register {
+        self.method(arrow.into(), name, arrow.span, output)
+    }
+
+    /// A function that is no constructor, whose source text is `span`.
+    pub(super) fn method(
+        &mut self,
+        function: Callable<'a, 'a>,
+        name: Option<Name>,
+        span: Span,
+        output: Output,
+    ) -> Register {
+        let name = name.unwrap_or_else(|| self.name(""));
+        let index = self.function(function, Heading { name, kind: FunctionKind::Method, span });
         self.closure(index, output)
     }
 
@@ -173,17 +199,25 @@ impl<'a> Generator<'_, 'a> {
         let mark = self.frame.mark();
         let scope = self.closure_scope();
         let dst = self.destination_over(mark, output);
-        self.emit(NewClosure { dst, scope, function });
+        self.new_closure(dst, scope, function);
         dst
     }
 
-    fn finish(self, heading: Heading, parameters: usize) -> bytecode::Function {
+    fn new_closure(&mut self, dst: Register, scope: Register, function: FunctionIndex) {
+        match self.compiled(function).kind.is_resumable() {
+            true => self.emit(NewResumable { dst, scope, function }),
+            false => self.emit(NewClosure { dst, scope, function }),
+        }
+    }
+
+    fn finish(self, heading: Heading) -> bytecode::Function {
         let code = self.asm.finish();
         bytecode::Function {
             name: heading.name,
             kind: heading.kind,
             strict: self.facts.strict,
-            parameters: parameters as u16,
+            parameters: 0,
+            length: 0,
             registers: self.frame.size(),
             fields: self.fields.len().try_into().unwrap_or(u16::MAX),
             code: code.instructions,
@@ -199,5 +233,8 @@ impl<'a> Generator<'_, 'a> {
 fn always_has_value(statement: &Statement) -> bool {
     use Statement::*;
     statement.is_iteration_statement()
-        || matches!(statement, ExpressionStatement(_) | IfStatement(_) | SwitchStatement(_) | TryStatement(_))
+        || matches!(
+            statement,
+            ExpressionStatement(_) | IfStatement(_) | SwitchStatement(_) | TryStatement(_) | WithStatement(_)
+        )
 }

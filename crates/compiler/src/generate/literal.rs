@@ -1,44 +1,84 @@
-//! Array and object literals.
+//! Array, object and regular expression literals.
 
 use hidden_class_bytecode::Instruction::*;
 use hidden_class_bytecode::{
-    Constant, DefineSite, FunctionKind, LiteralSite, Member, Name, NameList, Register,
+    Constant, DefineSite, LiteralSite, Member, Name, NameList, RegExpSite, Register,
 };
 use oxc_ast::ast::*;
 use oxc_span::GetSpan;
 
 use super::Generator;
 use super::frame::Output;
-use super::function::Heading;
 use super::property::Key;
 use crate::resolve::HOME;
 
 /// Bounds the registers that an array literal needs.
 const ELEMENTS_PER_CHUNK: usize = 64;
 
+/// An element of an array literal, or an argument.
+pub enum Item<'a> {
+    /// `None` is a hole.
+    Value(Option<&'a Expression<'a>>),
+    Spread(&'a SpreadElement<'a>),
+}
+
+/// Splits off as many values from the start as one instruction takes.
+fn split_values<'i, 'a>(items: &'i [Item<'a>]) -> (&'i [Item<'a>], &'i [Item<'a>]) {
+    items
+        .split_at(items.iter().take(ELEMENTS_PER_CHUNK).take_while(|it| matches!(it, Item::Value(_))).count())
+}
+
 impl<'a> Generator<'_, 'a> {
-    pub(super) fn array(&mut self, array: &'a ArrayExpression<'a>, output: Output) -> Register {
-        let mut chunks = array.elements.chunks(ELEMENTS_PER_CHUNK);
-        let output = if chunks.len() > 1 { self.tentative(output) } else { output };
-        let mark = self.frame.mark();
-        let (first, count) = self.elements(chunks.next().unwrap_or_default());
-        let dst = self.destination_over(mark, output);
-        self.emit_at(array.span.start, NewArray { dst, first, count });
-        for chunk in chunks {
-            let mark = self.frame.mark();
-            let (first, count) = self.elements(chunk);
-            self.emit_at(array.span.start, AppendElements { array: dst, first, count });
-            self.frame.release(mark);
-        }
+    pub(super) fn regexp(&mut self, literal: &RegExpLiteral<'a>, output: Output) -> Register {
+        let (pattern, flags) =
+            (self.name(&literal.regex.pattern.text), self.name(&literal.regex.flags.to_string()));
+        let dst = self.destination(output);
+        self.emit_at(literal.span.start, NewRegExp { dst, site: RegExpSite { pattern, flags } });
         dst
     }
 
-    fn elements(&mut self, elements: &'a [ArrayExpressionElement<'a>]) -> (Register, u16) {
-        let first = self.consecutive(elements, |this, element, output| match element.as_expression() {
-            Some(expression) => this.expression(expression, output),
-            None => this.load_constant(Constant::Empty, output),
+    pub(super) fn array(&mut self, array: &'a ArrayExpression<'a>, output: Output) -> Register {
+        let items = array.elements.iter().map(|element| match element {
+            ArrayExpressionElement::SpreadElement(spread) => Item::Spread(spread),
+            element => Item::Value(element.as_expression()),
+        });
+        self.list(items.collect(), array.span.start, output)
+    }
+
+    /// Makes an array of `items`.
+    pub(super) fn list(&mut self, items: Vec<Item<'a>>, position: u32, output: Output) -> Register {
+        let (leading, mut rest) = split_values(&items);
+        let output = if rest.is_empty() { output } else { self.tentative(output) };
+        let mark = self.frame.mark();
+        let (first, count) = self.elements(leading);
+        let array = self.destination_over(mark, output);
+        self.emit_at(position, NewArray { dst: array, first, count });
+        while let [item, others @ ..] = rest {
+            if let Item::Spread(spread) = item {
+                self.append_spread(array, spread);
+                rest = others;
+                continue;
+            }
+            let (mark, (chunk, others)) = (self.frame.mark(), split_values(rest));
+            let (first, count) = self.elements(chunk);
+            self.emit_at(position, AppendElements { array, first, count });
+            self.frame.release(mark);
+            rest = others;
+        }
+        array
+    }
+
+    fn elements(&mut self, elements: &[Item<'a>]) -> (Register, u16) {
+        let first = self.consecutive(elements, |this, element, output| match *element {
+            Item::Value(Some(expression)) => this.expression(expression, output),
+            _ => this.load_constant(Constant::Empty, output),
         });
         (first, elements.len() as u16)
+    }
+
+    pub(super) fn literal_site(&mut self, keys: impl IntoIterator<Item = Name>) -> LiteralSite {
+        self.name_lists.push(keys.into_iter().collect());
+        LiteralSite(NameList(self.name_lists.len() as u32 - 1))
     }
 
     /// Evaluates `items` into consecutive registers and returns the first. One alone can be anywhere.
@@ -56,12 +96,11 @@ impl<'a> Generator<'_, 'a> {
     }
 
     pub(super) fn object(&mut self, object: &'a ObjectExpression<'a>, output: Output) -> Register {
-        let properties = object.properties.iter().filter_map(ObjectPropertyKind::as_property);
-        let leading = self.leading_properties(properties.clone());
+        let leading =
+            self.leading_properties(object.properties.iter().map_while(ObjectPropertyKind::as_property));
         let complete = leading.len() == object.properties.len();
         let dst = if complete { self.destination(output) } else { self.scratch(output) };
-        let site = LiteralSite(NameList(self.name_lists.len() as u32));
-        self.name_lists.push(leading.iter().map(|&(name, _)| name).collect());
+        let site = self.literal_site(leading.iter().map(|&(name, _)| name));
         self.in_block(object.span.start, |this| {
             let mark = this.frame.mark();
             let first = this.consecutive(&leading, |this, &(name, property), output| {
@@ -70,8 +109,14 @@ impl<'a> Generator<'_, 'a> {
             this.emit_at(object.span.start, NewObject { dst, first, site });
             this.frame.release(mark);
             this.write_if_used(object.span.start, HOME, dst);
-            for property in properties.skip(leading.len()) {
-                this.define_property(dst, property);
+            for property in &object.properties[leading.len()..] {
+                match property {
+                    ObjectPropertyKind::ObjectProperty(property) => this.define_property(dst, property),
+                    ObjectPropertyKind::SpreadProperty(spread) => {
+                        let src = this.operand(&spread.argument);
+                        this.emit_at(spread.span.start, CopyProperties { object: dst, src });
+                    }
+                }
                 this.frame.release(mark);
             }
         });
@@ -102,7 +147,7 @@ impl<'a> Generator<'_, 'a> {
     pub(super) fn property_key(&mut self, key: &'a PropertyKey<'a>) -> Key<'a> {
         match key {
             PropertyKey::StaticIdentifier(id) => Key::Name(self.name(&id.name)),
-            PropertyKey::PrivateIdentifier(id) => Key::Name(self.name(&id.name)),
+            PropertyKey::PrivateIdentifier(id) => Key::Name(self.name(&format!("#{}", id.name))),
             _ => self.key(key.to_expression()),
         }
     }
@@ -115,22 +160,10 @@ impl<'a> Generator<'_, 'a> {
     ) -> Register {
         match &property.value {
             Expression::FunctionExpression(function) if property.method || property.kind.is_accessor() => {
-                self.method(function, name, property.span, output)
+                self.method((&**function).into(), name, property.span, output)
             }
             value => self.named_expression(value, name, output),
         }
-    }
-
-    pub(super) fn method(
-        &mut self,
-        function: &'a Function<'a>,
-        name: Option<Name>,
-        span: Span,
-        output: Output,
-    ) -> Register {
-        let name = name.unwrap_or_else(|| self.name(""));
-        let index = self.function(function, Heading { name, kind: FunctionKind::Method, span });
-        self.closure(index, output)
     }
 
     fn define_property(&mut self, object: Register, property: &'a ObjectProperty<'a>) {

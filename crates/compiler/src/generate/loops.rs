@@ -7,6 +7,8 @@ use oxc_span::GetSpan;
 
 use super::control::Enclosing;
 use super::frame::{Output, Role};
+use super::iteration::spare;
+use super::pattern::{Element, Target};
 use super::{Generator, unsupported};
 
 impl<'a> Generator<'_, 'a> {
@@ -75,59 +77,91 @@ impl<'a> Generator<'_, 'a> {
     pub(super) fn for_in_loop(&mut self, statement: &'a ForInStatement<'a>, labels: &[&'a str]) {
         let (start, next, end) = (statement.span.start, self.asm.label(), self.asm.label());
         self.reset_completion();
+        // Annex B allows `for (var key = value in object)`.
+        if let ForStatementLeft::VariableDeclaration(declaration) = &statement.left
+            && declaration.kind.is_var()
+        {
+            self.variable_declaration(declaration);
+        }
+        let (state, incoming) = (self.allocate_row(3, Role::Reserved), self.allocate(Role::Reserved));
         self.in_block(start, |this| {
-            // Annex B allows `for (var key = value in object)`.
-            if let ForStatementLeft::VariableDeclaration(declaration) = &statement.left
-                && declaration.kind.is_var()
-            {
-                this.variable_declaration(declaration);
-            }
-            let [state, ..] = [(); 3].map(|()| this.allocate(Role::Reserved));
-            let mark = this.frame.mark();
             let src = this.operand(&statement.right);
             this.emit_at(statement.right.span().start, ForInStart { state, src });
-            this.frame.release(mark);
-            this.with_loop_constants(|this| {
-                let flow = this.asm.flow();
-                this.emit(Jump { target: next });
-                let (top, mark) = (this.asm.entry(flow), this.frame.mark());
-                this.renew_scope(start);
-                let dst = this.receive_key(&statement.left);
-                this.frame.release(mark);
-                this.loop_body(labels, &statement.body, next, end);
-                this.emit_at(statement.left.span().start, ForInNext { dst, state, target: top });
+        });
+        self.with_loop_constants(|this| {
+            let flow = this.asm.flow();
+            this.emit(Jump { target: next });
+            let top = this.asm.entry(flow);
+            let dst = this.turn(start, &statement.left, incoming, |this| {
+                this.loop_body(labels, &statement.body, next, end)
             });
+            this.emit_at(statement.left.span().start, ForInNext { dst, state, target: top });
         });
         self.asm.bind(end);
     }
 
-    /// Assigns a key to `left`, and returns the register in which that expects it.
-    fn receive_key(&mut self, left: &'a ForStatementLeft<'a>) -> Register {
-        if let ForStatementLeft::VariableDeclaration(declaration) = left {
-            let pattern = declaration.declarations.first().map(|declarator| &declarator.id);
-            let Some(BindingPattern::BindingIdentifier(id)) = pattern else {
-                return self.unsupported(left.span().start, unsupported::DESTRUCTURING);
-            };
-            let target = self.declared(id);
-            let key = self.destination(self.initialization_output(target));
-            if declaration.kind.is_var() {
-                self.store_identifier(target, key);
-            } else {
-                self.initialize_identifier(target, key);
-            }
-            return key;
+    pub(super) fn for_of_loop(&mut self, statement: &'a ForOfStatement<'a>, labels: &[&'a str]) {
+        if statement.r#await {
+            self.unsupported(statement.span.start, unsupported::ASYNC_ITERATION);
+            return;
         }
-        let Some(target) = left.as_simple_assignment_target() else {
-            return self.unsupported(left.span().start, unsupported::DESTRUCTURING);
-        };
-        let key = self.destination(match target {
-            SimpleAssignmentTarget::AssignmentTargetIdentifier(id) => {
-                self.assignment_output(self.referenced(id))
-            }
-            _ => Output::Anywhere,
+        let (start, position) = (statement.span.start, statement.right.span().start);
+        let [next, broken, end] = [(); 3].map(|()| self.asm.label());
+        self.reset_completion();
+        let state = self.allocate_iteration();
+        self.in_block(start, |this| {
+            let src = this.operand(&statement.right);
+            this.emit_at(position, IterateStart { state, src, shortcuts: true });
         });
-        let place = self.place(target, target.span().end);
-        self.store(place, key);
-        key
+        self.with_loop_constants(|this| {
+            let (flow, mut dst) = (this.asm.flow(), spare(state));
+            this.emit(Jump { target: next });
+            let top = this.asm.entry(flow);
+            let guard = this.guard_iteration(state, |this| {
+                dst = this.turn(start, &statement.left, dst, |this| {
+                    this.loop_body(labels, &statement.body, next, broken)
+                });
+            });
+            this.asm.position = position;
+            this.step(state, dst, top, true);
+            this.emit(Jump { target: end });
+            this.close_on_exits(guard);
+        });
+        self.asm.bind(broken);
+        self.emit(IterateClose { state });
+        self.asm.bind(end);
+    }
+
+    /// Generates one turn of the loop that begins at `start`, with fresh bindings: assigns a value to
+    /// `left`, and runs `body`. Returns where that expects the value: in a variable, or in `incoming`.
+    fn turn(
+        &mut self,
+        start: u32,
+        left: &'a ForStatementLeft<'a>,
+        mut incoming: Register,
+        body: impl FnOnce(&mut Self),
+    ) -> Register {
+        self.in_block(start, |this| {
+            let element = match left {
+                ForStatementLeft::VariableDeclaration(declaration) => {
+                    if let Some(feature) = unsupported::in_declaration(declaration) {
+                        this.unsupported(declaration.span.start, feature);
+                    }
+                    Element::declared(&declaration.declarations[0].id, declaration.kind.is_var())
+                }
+                _ => Element::assigned(left.to_assignment_target()),
+            };
+            // Opening the scope overwrites a variable that has a dead zone.
+            let overwritten = matches!(element.target, Target::Declared(id)
+                if this.declared(id).reference.is_some_and(|it| this.bindings[it.variable].checked));
+            this.bind(&element, |_, output| {
+                if let (Output::Into(variable), false) = (output, overwritten) {
+                    incoming = variable;
+                }
+                incoming
+            });
+            body(this);
+        });
+        incoming
     }
 }

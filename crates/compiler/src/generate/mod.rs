@@ -8,25 +8,37 @@
 
 mod assignment;
 mod call;
+mod chain;
 mod class;
 mod condition;
 mod constant;
 mod control;
+mod coroutine;
+mod dynamic;
+mod environment;
+mod exception;
 mod expression;
 mod frame;
 mod function;
+mod iteration;
 mod literal;
 mod loops;
 mod operator;
+mod parameters;
+mod pattern;
+mod private;
 mod property;
+mod scope;
 mod statement;
 mod switch;
+mod template;
+mod this;
 mod unsupported;
 mod variable;
 
 use hidden_class_bytecode::{
-    self as bytecode, Declaration, ErrorType, FunctionIndex, FunctionKind, Instruction, Name, Register,
-    Script,
+    self as bytecode, Declaration, ErrorType, FunctionIndex, FunctionKind, Instruction, Label, Name,
+    Register, Script, TemplateIndex, TemplatePart,
 };
 use oxc_ast::ast::Program;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -37,8 +49,9 @@ use crate::resolve::{Bindings, FunctionFacts, ScopeId};
 use crate::strings::Strings;
 use constant::LoopConstants;
 use control::Enclosing;
+use environment::Environments;
 use frame::Frame;
-use variable::Local;
+use scope::Local;
 
 pub fn script<'a>(program: &'a Program<'a>, bindings: &'a Bindings<'a>) -> Result<Script, CompileError> {
     let mut unit = Unit {
@@ -46,6 +59,9 @@ pub fn script<'a>(program: &'a Program<'a>, bindings: &'a Bindings<'a>) -> Resul
         strings: Strings::default(),
         functions: vec![None],
         compiled: FxHashMap::default(),
+        templates: Vec::new(),
+        template_sites: FxHashMap::default(),
+        environments: Environments::default(),
         locals: vec![Local::default(); bindings.variables.len()],
         scope_registers: vec![Register::CALLEE; bindings.scopes.len()],
         error: None,
@@ -61,7 +77,9 @@ pub fn script<'a>(program: &'a Program<'a>, bindings: &'a Bindings<'a>) -> Resul
         return Err(error);
     }
     let functions = unit.functions.into_iter().flatten().collect();
-    Ok(Script { functions, strings: unit.strings.into_texts(), declarations })
+    let Environments { evals, environments, .. } = unit.environments;
+    let (strings, templates) = (unit.strings.into_texts(), unit.templates);
+    Ok(Script { functions, strings, declarations, templates, evals, environments })
 }
 
 /// What the functions of a script share.
@@ -72,6 +90,10 @@ struct Unit<'a> {
     functions: Vec<Option<bytecode::Function>>,
     /// By source offset. A loop's test is generated twice, but the functions in it only once.
     compiled: FxHashMap<u32, FunctionIndex>,
+    templates: Vec<Box<[TemplatePart]>>,
+    /// By source offset, for the same reason.
+    template_sites: FxHashMap<u32, TemplateIndex>,
+    environments: Environments,
     /// By variable, for those in registers.
     locals: Vec<Local>,
     /// By scope, for those on the heap.
@@ -86,6 +108,8 @@ struct Generator<'u, 'a> {
     kind: FunctionKind,
     facts: FunctionFacts,
     asm: Assembler,
+    /// Whether the code at hand is strict: that of a class always is.
+    strict: bool,
     frame: Frame,
     /// The innermost open scope.
     scope: ScopeId,
@@ -94,6 +118,10 @@ struct Generator<'u, 'a> {
     constants: LoopConstants,
     /// Where statements put the script's completion value, once it can matter.
     completion: Option<Register>,
+    /// Where the innermost optional chain goes when it stops short.
+    chain_end: Option<Label>,
+    /// Holds the coroutine of a generator or async function, once that has one.
+    coroutine: Option<Register>,
     /// How many variables have their assignment followed by the assembler.
     followed: usize,
     name_lists: Vec<Box<[Name]>>,
@@ -114,12 +142,15 @@ impl<'u, 'a> Generator<'u, 'a> {
             bindings,
             kind,
             facts,
+            strict: facts.strict,
             asm: Assembler::new(position),
             frame: Frame::new(),
             scope: facts.scope,
             enclosing: Vec::new(),
             constants: LoopConstants::default(),
             completion: None,
+            chain_end: None,
+            coroutine: None,
             followed: 0,
             name_lists: Vec::new(),
             fields: FxHashSet::default(),
@@ -128,11 +159,16 @@ impl<'u, 'a> Generator<'u, 'a> {
 
     fn emit(&mut self, instruction: Instruction) {
         self.asm.emit(instruction);
+        if self.kind.is_resumable()
+            && let Some(first) = instruction.first_destroyed()
+        {
+            self.asm.emit(Instruction::Scrub { first });
+        }
     }
 
     fn emit_at(&mut self, position: u32, instruction: Instruction) {
         self.asm.position = position;
-        self.asm.emit(instruction);
+        self.emit(instruction);
     }
 
     fn name(&mut self, text: &str) -> Name {
@@ -146,6 +182,18 @@ impl<'u, 'a> Generator<'u, 'a> {
 
     fn refuse(&mut self, position: u32, message: &str) {
         self.unit.error.get_or_insert_with(|| CompileError::new(message, position));
+    }
+
+    /// The position of the first token from `start` on.
+    fn past_trivia(&self, start: u32) -> u32 {
+        let mut rest = self.unit.source.get(start as usize..).unwrap_or_default().trim_start();
+        while let Some(end) = [("/*", "*/"), ("//", "\n")]
+            .into_iter()
+            .find_map(|(open, close)| rest.strip_prefix(open)?.split_once(close))
+        {
+            rest = end.1.trim_start();
+        }
+        (self.unit.source.len() - rest.len()) as u32
     }
 
     /// The position of the operator or bracket that follows an operand which ends at `end`.

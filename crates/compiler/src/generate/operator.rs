@@ -1,7 +1,7 @@
 //! Unary and binary operators, for their values.
 
 use hidden_class_bytecode::Instruction::{self, *};
-use hidden_class_bytecode::{AncestorSite, Constant, LoadSite, Register, TypeName};
+use hidden_class_bytecode::{AncestorSite, Constant, Register, TypeName};
 use oxc_ast::ast::{
     BinaryExpression, BinaryOperator as Operator, Expression, UnaryExpression, UnaryOperator,
 };
@@ -10,6 +10,7 @@ use oxc_span::GetSpan;
 
 use super::Generator;
 use super::frame::Output;
+use super::variable::Missing;
 
 /// The right operand of a binary operator.
 pub enum Right {
@@ -48,10 +49,9 @@ impl<'a> Generator<'_, 'a> {
     /// Like `operand`, but a global that does not exist is `undefined`.
     pub(super) fn typeof_operand(&mut self, expression: &'a Expression<'a>) -> Register {
         match expression {
-            Expression::Identifier(id) if self.referenced(id).reference.is_none() => {
-                let (dst, site) = (self.temporary(), LoadSite(self.name(&id.name)));
-                self.emit_at(id.span.start, GetGlobalOrUndefined { dst, site });
-                dst
+            Expression::Identifier(id) => {
+                let binding = self.find_binding(self.referenced(id), None);
+                self.load_binding(binding, Output::Anywhere, Missing::IsUndefined)
             }
             _ => self.operand(expression),
         }
@@ -190,6 +190,6 @@ fn register_form(operator: Operator, dst: Register, lhs: Register, rhs: Register
         Operator::GreaterEqualThan => GreaterEqual { dst, lhs, rhs },
         Operator::Instanceof => InstanceOf { dst, lhs, rhs, site: AncestorSite },
         Operator::In => HasKeyed { dst, object: rhs, key: lhs },
-        Operator::Exponential => unreachable!("`**` is reported as unsupported before its operands"),
+        Operator::Exponential => Pow { dst, lhs, rhs },
     }
 }

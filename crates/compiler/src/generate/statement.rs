@@ -2,10 +2,11 @@
 
 use hidden_class_bytecode::Constant;
 use hidden_class_bytecode::Instruction::*;
-use oxc_ast::ast::{BlockStatement, Class, IfStatement, Statement, VariableDeclaration};
+use oxc_ast::ast::{BindingPattern, BlockStatement, Class, IfStatement, Statement, VariableDeclaration};
 use oxc_span::GetSpan;
 
 use super::frame::Output;
+use super::pattern::Element;
 use super::{Generator, unsupported};
 use crate::resolve::declared_function;
 
@@ -40,6 +41,8 @@ impl<'a> Generator<'_, 'a> {
             Statement::DoWhileStatement(it) => self.do_while_loop(it, labels),
             Statement::ForStatement(it) => self.for_loop(it, labels),
             Statement::ForInStatement(it) => self.for_in_loop(it, labels),
+            Statement::ForOfStatement(it) => self.for_of_loop(it, labels),
+            Statement::WithStatement(it) => self.with_statement(it),
             Statement::LabeledStatement(it) => self.labeled(it),
             Statement::BreakStatement(it) => self.break_statement(it),
             Statement::ContinueStatement(it) => self.continue_statement(it),
@@ -65,7 +68,7 @@ impl<'a> Generator<'_, 'a> {
         self.scoped_statements(block.span.start, &block.body);
     }
 
-    fn scoped_statements(&mut self, start: u32, statements: &'a [Statement<'a>]) {
+    pub(super) fn scoped_statements(&mut self, start: u32, statements: &'a [Statement<'a>]) {
         self.in_block(start, |this| {
             this.hoist_functions(statements);
             this.statements(statements);
@@ -77,28 +80,18 @@ impl<'a> Generator<'_, 'a> {
             self.unsupported(declaration.span.start, feature);
             return;
         }
-        let (mark, is_var) = (self.frame.mark(), declaration.kind.is_var());
-        for declarator in &declaration.declarations {
-            if !declarator.id.is_binding_identifier() {
-                self.unsupported(declarator.span.start, unsupported::DESTRUCTURING);
-            } else if let Some(id) = declarator.id.get_binding_identifier() {
-                let target = self.declared(id);
-                let output = self.initialization_output(target);
-                let value = match &declarator.init {
-                    Some(init) => {
-                        let name = self.inferred_name(target, init);
-                        self.named_expression(init, name, output)
-                    }
-                    None if is_var => continue,
-                    None => self.load_constant(Constant::Undefined, output),
+        let is_var = declaration.kind.is_var();
+        for declarator in declaration.declarations.iter().filter(|it| it.init.is_some() || !is_var) {
+            self.bind(&Element::declared(&declarator.id, is_var), |this, output| {
+                let Some(init) = &declarator.init else {
+                    return this.load_constant(Constant::Undefined, output);
                 };
-                if is_var {
-                    self.store_identifier(target, value)
-                } else {
-                    self.initialize_identifier(target, value)
-                }
-            }
-            self.frame.release(mark);
+                let name = match &declarator.id {
+                    BindingPattern::BindingIdentifier(id) => this.inferred_name(this.declared(id), init),
+                    _ => None,
+                };
+                this.named_expression(init, name, output)
+            });
         }
     }
 

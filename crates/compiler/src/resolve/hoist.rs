@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
 use oxc_ecmascript::BoundNames;
+use oxc_span::GetSpan;
 use oxc_syntax::scope::ScopeFlags;
 
 /// A name, and the offset at which it is declared.
@@ -63,7 +64,7 @@ pub fn declaration_lexicals<'a>(declaration: &VariableDeclaration<'a>, found: &m
     for declarator in &declaration.declarations {
         let initialized_at = match &declarator.init {
             // Nothing can call it before the binding holds it.
-            Some(Expression::FunctionExpression(function)) => function.span.start,
+            Some(init) if init.is_function() && declarator.id.is_binding_identifier() => init.span().start,
             _ => declarator.span.end,
         };
         declarator.id.bound_names(&mut |id| found(Lexical { declared: id.into(), constant, initialized_at }));
@@ -151,6 +152,14 @@ impl<'a> Visit<'a> for Hoisted<'a> {
         let mut names = Vec::new();
         self.block(&block.body, &mut names);
         self.inside(&names, |hoisted| walk::walk_block_statement(hoisted, block));
+    }
+
+    fn visit_catch_clause(&mut self, clause: &CatchClause<'a>) {
+        let mut names = Vec::new();
+        if let Some(parameter) = clause.param.as_ref().filter(|it| !it.pattern.is_binding_identifier()) {
+            parameter.pattern.bound_names(&mut |id| names.push(id.name.as_str()));
+        }
+        self.inside(&names, |hoisted| hoisted.visit_block_statement(&clause.body));
     }
 
     fn visit_variable_declaration(&mut self, declaration: &VariableDeclaration<'a>) {

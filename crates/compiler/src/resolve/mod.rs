@@ -4,11 +4,17 @@
 //! scope, and a lexical scope without such variables does not exist at run time. Top-level
 //! declarations are not variables here: like undeclared names, they are looked up as globals.
 //!
+//! `this` and its like become variables only when an arrow function or a direct `eval` needs them.
+//!
 //! oxc's own symbol table merges bindings that are distinct at run time: a block's function with its
 //! Annex B `var`, a catch parameter with a `var`, a class's inner name with its outer one.
 //! Syntax nodes are identified by the offset at which they start.
 
+mod class;
+mod eval;
+mod function;
 mod hoist;
+mod program;
 mod resolver;
 mod visit;
 
@@ -16,16 +22,20 @@ use std::ops::{Index, IndexMut, Range};
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
-use hidden_class_bytecode::DeclarationKind;
+use hidden_class_bytecode::{DeclarationKind, Implicit, ScopeRole};
 use oxc_ast::ast::{Expression, Program};
 use oxc_span::Span;
 use rustc_hash::FxHashMap;
 
-use crate::CompileError;
+use crate::{CompileError, Goal};
 pub use hoist::declared_function;
 
-pub fn resolve<'a>(scratch: &'a Bump, program: &Program<'a>) -> Result<Bindings<'a>, CompileError> {
-    let mut bindings = resolver::Resolver::new(scratch).script(program);
+pub fn resolve<'a>(
+    scratch: &'a Bump,
+    program: &Program<'a>,
+    goal: Goal,
+) -> Result<Bindings<'a>, CompileError> {
+    let mut bindings = resolver::Resolver::new(scratch).program(program, goal)?;
     bindings.lay_out_scopes()?;
     Ok(bindings)
 }
@@ -35,14 +45,20 @@ pub fn is_primitive(expression: &Expression) -> bool {
     use Expression::*;
     matches!(
         expression,
-        NumericLiteral(_) | StringLiteral(_) | BinaryExpression(_) | UnaryExpression(_) | UpdateExpression(_)
+        NumericLiteral(_)
+            | StringLiteral(_)
+            | TemplateLiteral(_)
+            | BinaryExpression(_)
+            | UnaryExpression(_)
+            | UpdateExpression(_)
     )
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct VariableId(pub u32);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Of two scopes that enclose one place, the inner has the greater id.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ScopeId(pub u32);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,7 +72,7 @@ pub enum VariableKind {
     /// The name of a function expression, inside it.
     Callee,
     Arguments,
-    /// Set before it can be read: a catch parameter, a block's function, or the home of `super`.
+    /// Set before it can be read: a catch parameter, a block's function, or one that the compiler adds.
     Preset,
 }
 
@@ -73,11 +89,17 @@ pub struct Variable<'a> {
     /// Whether any reference needs a dead-zone check.
     pub checked: bool,
     pub may_hold_object: bool,
+    /// For a `var` in a body with a scope of its own, the parameter whose value it starts with.
+    pub initial: Option<VariableId>,
     /// The source offsets of its assignments, sorted.
     writes: BumpVec<'a, u32>,
 }
 
 impl Variable<'_> {
+    fn capture(&mut self) {
+        (self.used, self.captured) = (true, true);
+    }
+
     pub fn is_assigned(&self) -> bool {
         !self.writes.is_empty()
     }
@@ -100,6 +122,13 @@ pub struct Scope<'a> {
     pub level: u16,
     /// The innermost of those.
     pub heap_scope: Option<ScopeId>,
+    pub role: ScopeRole,
+    /// Whether a direct `eval` can see it.
+    exposed: bool,
+    /// The variable for the object of a `with`, or for the variables that a sloppy `eval` declares.
+    pub object: Option<VariableId>,
+    /// The innermost scope with such an object, from this one outwards.
+    pub dynamic: Option<ScopeId>,
 }
 
 #[derive(Clone, Copy)]
@@ -109,24 +138,65 @@ pub struct Reference {
     pub check: bool,
 }
 
-#[derive(Clone, Copy)]
+/// The variables that stand for `this` and its like, where there are any.
+#[derive(Clone, Copy, Default)]
+pub struct Implicits([Option<VariableId>; Implicit::ALL.len()]);
+
+impl Index<Implicit> for Implicits {
+    type Output = Option<VariableId>;
+
+    fn index(&self, which: Implicit) -> &Self::Output {
+        &self.0[which as usize]
+    }
+}
+
+impl IndexMut<Implicit> for Implicits {
+    fn index_mut(&mut self, which: Implicit) -> &mut Self::Output {
+        &mut self.0[which as usize]
+    }
+}
+
+#[derive(Clone, Copy, Default)]
 pub struct FunctionFacts {
     pub scope: ScopeId,
     pub strict: bool,
     pub uses_this: bool,
+    /// Whether it takes `this` from the code around it: an arrow function, or a direct `eval`.
+    pub borrows: bool,
+    /// Whether its `this` is a derived constructor's, and so may be uninitialised.
+    pub derived: bool,
+    /// Whether its `this` is that of a class field's value or a static block.
+    pub in_initializer: bool,
+    pub implicit: Implicits,
     /// The variable for the `arguments` object, if the function needs one.
     pub arguments: Option<VariableId>,
     /// Whether the code could tell that `arguments` aliases the parameters.
     pub maps_arguments: bool,
-    /// The variable that holds the object whose prototype `super` means.
-    pub home: Option<VariableId>,
 }
 
-impl FunctionFacts {
-    /// The facts of code that has no `arguments`, no `super` properties and no `this` to coerce.
-    pub fn plain(scope: ScopeId, strict: bool) -> Self {
-        Self { scope, strict, uses_this: false, arguments: None, maps_arguments: false, home: None }
+/// The variables behind a private name. A field has only a key.
+#[derive(Clone, Copy)]
+pub struct Private {
+    /// Holds the field's key, or the brand of the objects that have the class's private methods.
+    pub key: VariableId,
+    pub method: Option<VariableId>,
+    pub getter: Option<VariableId>,
+    pub setter: Option<VariableId>,
+}
+
+impl Private {
+    pub fn is_field(self) -> bool {
+        self.method.or(self.getter).or(self.setter).is_none()
     }
+}
+
+/// Where a function goes that is assigned past any scope between: by Annex B, or by a sloppy `eval`.
+#[derive(Clone, Copy)]
+pub enum VarTarget {
+    Global,
+    Variable(VariableId),
+    /// A property of the object in this variable.
+    Object(VariableId),
 }
 
 /// The hidden variables behind `super`: the literal or class prototype, and the class itself.
@@ -142,26 +212,36 @@ pub struct Global<'a> {
 #[derive(Default)]
 pub struct Bindings<'a> {
     pub variables: Vec<Variable<'a>>,
-    /// Parents come before their children. The first is the script's.
+    /// Parents come before their children. The first is the global one.
     pub scopes: Vec<Scope<'a>>,
     pub globals: Vec<Global<'a>>,
-    /// By identifier, whether it declares or refers. A global has no entry.
+    /// By identifier, whether it declares or refers. A global has no entry. A class's brace stands for
+    /// the function that initialises its fields, and the start of a field for its computed key.
     pub references: FxHashMap<u32, Reference>,
-    /// The scope of each block, loop, `switch`, `catch`, class or literal that declares something.
+    /// The scope of each block, loop, `switch`, `catch`, `with`, class, literal or body that declares something.
     pub blocks: FxHashMap<u32, ScopeId>,
     pub functions: FxHashMap<u32, FunctionFacts>,
-    /// For each block function that Annex B also makes a `var`, that variable; `None` for a global.
-    pub block_function_vars: FxHashMap<u32, Option<VariableId>>,
+    pub top_level: FunctionFacts,
+    /// By the offset of each private name.
+    pub privates: FxHashMap<u32, Private>,
+    /// For each block function that Annex B also makes a `var`, that variable.
+    pub block_function_vars: FxHashMap<u32, VarTarget>,
+    /// The same for the top-level functions of a sloppy `eval`.
+    pub eval_functions: FxHashMap<u32, VarTarget>,
+    /// The variables that a sloppy `eval` adds to a function, each with the object that gets it.
+    pub eval_vars: Vec<(&'a str, VariableId)>,
+    /// The name of a function expression that is the whole source.
+    pub made_name: Option<&'static str>,
 }
 
 impl Bindings<'_> {
-    pub const SCRIPT_SCOPE: ScopeId = ScopeId(0);
-
     fn lay_out_scopes(&mut self) -> Result<(), CompileError> {
         for index in 0..self.scopes.len() {
             let parent = self.scopes[index].parent.map(|parent| &self[parent]);
             let outer = parent.map_or((0, None), |parent| (parent.level, parent.heap_scope));
+            let dynamic = parent.and_then(|parent| parent.dynamic);
             let scope = &mut self.scopes[index];
+            scope.dynamic = scope.object.map(|_| ScopeId(index as u32)).or(dynamic);
             for id in &scope.variables {
                 let variable = &mut self.variables[id.0 as usize];
                 variable.writes.sort_unstable();
@@ -198,5 +278,11 @@ impl<'a> Index<ScopeId> for Bindings<'a> {
 
     fn index(&self, id: ScopeId) -> &Scope<'a> {
         &self.scopes[id.0 as usize]
+    }
+}
+
+impl IndexMut<ScopeId> for Bindings<'_> {
+    fn index_mut(&mut self, id: ScopeId) -> &mut Self::Output {
+        &mut self.scopes[id.0 as usize]
     }
 }

@@ -1,14 +1,17 @@
 //! The walk that tells the resolver where scopes open and how each identifier is used.
 
+use hidden_class_bytecode::{Implicit, ScopeRole};
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
 use oxc_ecmascript::BoundNames;
 use oxc_span::GetSpan;
 use oxc_syntax::scope::ScopeFlags;
 
+use super::function::Origin;
 use super::hoist::{Lexical, declaration_lexicals, declared_function, loop_declaration};
-use super::resolver::{Access, Origin, Resolver};
-use super::{HOME, STATIC_HOME, VariableKind, is_primitive};
+use super::resolver::{Access, Resolver};
+use super::{VariableKind, is_primitive};
+use crate::syntax::is_direct_eval;
 
 impl<'a> Resolver<'a> {
     fn branch(&mut self, statement: &Statement<'a>) {
@@ -34,9 +37,43 @@ impl<'a> Resolver<'a> {
         walk::walk_expression(self, expression);
     }
 
-    fn method(&mut self, function: &Function<'a>, home: &'a str) {
-        let home = Some(self.declare(home, VariableKind::Preset));
-        self.function(function, Origin { created_at: function.span.start, home });
+    /// Visits a target that is given a value of which nothing is known but `primitive`.
+    fn assign(&mut self, target: &SimpleAssignmentTarget<'a>, primitive: bool) {
+        match target {
+            SimpleAssignmentTarget::AssignmentTargetIdentifier(id) => {
+                self.identifier(&id.name, id.span.start, Access::Write { primitive });
+            }
+            _ => walk::walk_simple_assignment_target(self, target),
+        }
+    }
+
+    fn initialize(&mut self, pattern: &BindingPattern<'a>, primitive: bool) {
+        match pattern {
+            BindingPattern::BindingIdentifier(id) => {
+                self.identifier(&id.name, id.span.start, Access::Initialize { primitive });
+            }
+            _ => self.visit_binding_pattern(pattern),
+        }
+    }
+
+    /// Visits the head of a `for`-`in` or `for`-`of`.
+    fn receive(&mut self, left: &ForStatementLeft<'a>, primitive: bool) {
+        match (left, left.as_simple_assignment_target()) {
+            (ForStatementLeft::VariableDeclaration(declaration), _) => {
+                for declarator in &declaration.declarations {
+                    self.initialize(&declarator.id, primitive && declarator.init.is_none());
+                    declarator.init.iter().for_each(|init| self.visit_expression(init));
+                }
+            }
+            (_, Some(target)) => self.assign(target, primitive),
+            _ => self.visit_for_statement_left(left),
+        }
+    }
+
+    fn require(&mut self, which: Implicit, position: u32, keyword: &str) {
+        if !self.implicit(which, false) {
+            self.refuse(position, format!("'{keyword}' is not allowed here"));
+        }
     }
 }
 
@@ -47,8 +84,10 @@ impl<'a> Visit<'a> for Resolver<'a> {
         };
         self.in_block(statement.span().start, |resolver| {
             declaration_lexicals(declaration, &mut |mut lexical| {
-                if let Statement::ForInStatement(it) = statement {
-                    lexical.initialized_at = it.right.span().end;
+                match statement {
+                    Statement::ForInStatement(it) => lexical.initialized_at = it.right.span().end,
+                    Statement::ForOfStatement(it) => lexical.initialized_at = it.right.span().end,
+                    _ => {}
                 }
                 resolver.declare_lexical(lexical, u32::MAX);
             });
@@ -82,36 +121,64 @@ impl<'a> Visit<'a> for Resolver<'a> {
     }
 
     fn visit_catch_clause(&mut self, clause: &CatchClause<'a>) {
-        self.in_block(clause.span.start, |resolver| {
-            if let Some(parameter) = &clause.param {
-                parameter.pattern.bound_names(&mut |id| {
-                    resolver.declare(id.name.as_str(), VariableKind::Preset);
-                    resolver.identifier(&id.name, id.span.start, Access::Initialize { primitive: false });
-                });
-            }
-            resolver.visit_block_statement(&clause.body);
+        let pattern = clause.param.as_ref().map(|parameter| &parameter.pattern);
+        let plain = pattern.is_none_or(BindingPattern::is_binding_identifier);
+        self.in_scope(
+            clause.span.start,
+            if plain { ScopeRole::Catch } else { ScopeRole::Block },
+            |resolver| {
+                if let Some(pattern) = pattern {
+                    pattern.bound_names(&mut |id| {
+                        let lexical = Lexical {
+                            declared: id.into(),
+                            constant: false,
+                            initialized_at: pattern.span().end,
+                        };
+                        match plain {
+                            true => resolver.declare(id.name.as_str(), VariableKind::Preset),
+                            false => resolver.declare_lexical(lexical, u32::MAX),
+                        };
+                    });
+                    resolver.visit_binding_pattern(pattern);
+                }
+                resolver.visit_block_statement(&clause.body);
+            },
+        );
+    }
+
+    fn visit_with_statement(&mut self, statement: &WithStatement<'a>) {
+        self.visit_expression(&statement.object);
+        self.in_scope(statement.span.start, ScopeRole::With, |resolver| {
+            let scope = resolver.scope;
+            resolver.bindings[scope].object = Some(resolver.declare_hidden(scope));
+            resolver.visit_statement(&statement.body);
         });
     }
 
-    fn visit_for_statement_left(&mut self, left: &ForStatementLeft<'a>) {
-        if let ForStatementLeft::VariableDeclaration(declaration) = left {
-            let access = Access::Initialize { primitive: true };
-            declaration.bound_names(&mut |id| self.identifier(&id.name, id.span.start, access));
-        }
-        walk::walk_for_statement_left(self, left);
+    fn visit_for_in_statement(&mut self, statement: &ForInStatement<'a>) {
+        self.receive(&statement.left, true);
+        self.visit_expression(&statement.right);
+        self.visit_statement(&statement.body);
+    }
+
+    fn visit_for_of_statement(&mut self, statement: &ForOfStatement<'a>) {
+        self.receive(&statement.left, false);
+        self.visit_expression(&statement.right);
+        self.visit_statement(&statement.body);
     }
 
     fn visit_variable_declaration(&mut self, declaration: &VariableDeclaration<'a>) {
         for declarator in &declaration.declarations {
             if declarator.init.is_some() || !declaration.kind.is_var() {
-                let access =
-                    Access::Initialize { primitive: declarator.init.as_ref().is_none_or(is_primitive) };
-                declarator.id.bound_names(&mut |id| self.identifier(&id.name, id.span.start, access));
+                self.initialize(&declarator.id, declarator.init.as_ref().is_none_or(is_primitive));
             }
-            if let Some(init) = &declarator.init {
-                self.visit_expression(init);
-            }
+            declarator.init.iter().for_each(|init| self.visit_expression(init));
         }
+    }
+
+    /// Reached inside patterns.
+    fn visit_binding_identifier(&mut self, id: &BindingIdentifier<'a>) {
+        self.identifier(&id.name, id.span.start, Access::Initialize { primitive: false });
     }
 
     fn visit_function(&mut self, function: &Function<'a>, _: ScopeFlags) {
@@ -120,34 +187,22 @@ impl<'a> Visit<'a> for Resolver<'a> {
             self.identifier(&id.name, id.span.start, Access::Initialize { primitive: false });
             created_at = self.scope_start();
         }
-        self.function(function, Origin { created_at, home: None });
+        self.function(function.into(), Origin::at(created_at));
     }
 
-    // No code is generated for its body.
-    fn visit_arrow_function_expression(&mut self, _: &ArrowFunctionExpression<'a>) {}
+    fn visit_arrow_function_expression(&mut self, arrow: &ArrowFunctionExpression<'a>) {
+        self.function(arrow.into(), Origin::at(arrow.span.start));
+    }
 
     fn visit_class(&mut self, class: &Class<'a>) {
         if let Some(id) = class.id.as_ref().filter(|_| class.is_declaration()) {
-            self.identifier(&id.name, id.span.start, Access::Initialize { primitive: false });
+            self.visit_binding_identifier(id);
         }
-        let outer_strict = std::mem::replace(&mut self.strict, true);
-        self.in_block(class.span.start, |resolver| {
-            if let Some(id) = &class.id {
-                let name = Lexical { declared: id.into(), constant: true, initialized_at: class.span.end };
-                let variable = resolver.declare_lexical(name, u32::MAX);
-                resolver.bindings[variable].may_hold_object = true;
-            }
-            if let Some(heritage) = &class.heritage {
-                resolver.visit_expression(&heritage.expression);
-            }
-            for element in &class.body.body {
-                if let ClassElement::MethodDefinition(method) = element {
-                    resolver.visit_property_key(&method.key);
-                    resolver.method(&method.value, if method.r#static { STATIC_HOME } else { HOME });
-                }
-            }
-        });
-        self.strict = outer_strict;
+        self.class(class);
+    }
+
+    fn visit_private_identifier(&mut self, id: &PrivateIdentifier<'a>) {
+        self.private(id);
     }
 
     fn visit_object_expression(&mut self, object: &ObjectExpression<'a>) {
@@ -158,7 +213,8 @@ impl<'a> Visit<'a> for Resolver<'a> {
         self.visit_property_key(&property.key);
         match &property.value {
             Expression::FunctionExpression(function) if property.method || property.kind.is_accessor() => {
-                self.method(function, HOME);
+                let origin = self.method_origin(function.span.start, false);
+                self.function((&**function).into(), origin);
             }
             value => self.visit_expression(value),
         }
@@ -174,15 +230,27 @@ impl<'a> Visit<'a> for Resolver<'a> {
                 self.visit_expression(&it.expression);
             }
             Expression::UnaryExpression(it) if it.operator.is_delete() => self.expose(&it.argument),
+            Expression::UpdateExpression(it) => self.assign(&it.argument, true),
+            Expression::TaggedTemplateExpression(it) => {
+                self.expose(&it.tag);
+                self.visit_template_literal(&it.quasi);
+            }
+            Expression::NewTarget(it) => self.require(Implicit::NewTarget, it.span.start, "new.target"),
             _ => walk::walk_expression(self, expression),
         }
     }
 
     fn visit_call_expression(&mut self, call: &CallExpression<'a>) {
         match &call.callee {
-            // `super(…)` needs no home object: it starts from the running function.
-            Expression::Super(_) => {}
+            Expression::Super(keyword) => {
+                self.require(Implicit::Constructor, keyword.span.start, "super");
+                self.implicit(Implicit::This, false);
+                self.implicit(Implicit::NewTarget, false);
+            }
             callee => self.expose(callee),
+        }
+        if is_direct_eval(call) {
+            self.direct_eval();
         }
         let applies =
             matches!(&call.callee, Expression::StaticMemberExpression(it) if it.property.name == "apply");
@@ -205,14 +273,13 @@ impl<'a> Visit<'a> for Resolver<'a> {
         self.visit_expression(&assignment.right);
     }
 
-    /// Reached for `++`, `--` and the key of a `for`-`in`, which all assign primitives.
     fn visit_simple_assignment_target(&mut self, target: &SimpleAssignmentTarget<'a>) {
-        match target {
-            SimpleAssignmentTarget::AssignmentTargetIdentifier(id) => {
-                self.identifier(&id.name, id.span.start, Access::Write { primitive: true });
-            }
-            _ => walk::walk_simple_assignment_target(self, target),
-        }
+        self.assign(target, false);
+    }
+
+    fn visit_assignment_target_property_identifier(&mut self, it: &AssignmentTargetPropertyIdentifier<'a>) {
+        self.identifier(&it.binding.name, it.binding.span.start, Access::Write { primitive: false });
+        it.init.iter().for_each(|init| self.visit_expression(init));
     }
 
     fn visit_identifier_reference(&mut self, id: &IdentifierReference<'a>) {
@@ -220,16 +287,11 @@ impl<'a> Visit<'a> for Resolver<'a> {
     }
 
     fn visit_this_expression(&mut self, _: &ThisExpression) {
-        if let Some(function) = self.functions.last_mut() {
-            function.uses_this = true;
-        }
+        self.implicit(Implicit::This, false);
     }
 
     fn visit_super(&mut self, keyword: &Super) {
-        let Some(function) = self.functions.last_mut() else { return };
-        function.uses_this = true;
-        if let Some(home) = function.origin.home {
-            self.access(home, keyword.span.start, Access::Read);
-        }
+        self.implicit(Implicit::This, false);
+        self.require(Implicit::Home, keyword.span.start, "super");
     }
 }

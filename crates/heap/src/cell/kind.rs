@@ -95,6 +95,8 @@ kinds! {
         Date: Plain [1],
         /// An iterator over an array. Fields: the array, the next index, and what it gives.
         ArrayIterator: Plain [3],
+        /// A generator, or the hidden state of an async function. Four fields, for the VM to use.
+        Coroutine: Plain [4],
         /// An iterator over a string. Fields: the string, and the next position.
         StringIterator: Plain [2],
         /// A regular expression. Field: its compiled pattern.

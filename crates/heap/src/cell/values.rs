@@ -98,6 +98,20 @@ impl Values {
         unsafe { source.0.0.add(1 + range.start).copy_to(self.0.0.add(1 + to), range.len()) }
     }
 
+    /// Overwrites the first values.
+    ///
+    /// # Panics
+    /// If there are fewer.
+    #[inline]
+    pub fn write(self, heap: &mut Heap, values: &[Value]) {
+        assert!(values.len() <= self.len());
+        if self.0.needs_barrier() {
+            heap.space.remember(self.0, 1..1 + values.len());
+        }
+        // SAFETY: the indices are in bounds, and the barrier has run.
+        values.iter().enumerate().for_each(|(index, &value)| unsafe { self.0.put(1 + index, value) });
+    }
+
     /// Fills a new cell of `1 + len` words.
     #[inline]
     fn initialise(cell: Cell, len: u32, mut value: impl FnMut(usize) -> Value) -> Self {

@@ -49,6 +49,11 @@ impl Pace {
 }
 
 impl Heap {
+    /// Brings the next major collection nearer, for memory that a new boxed value owns.
+    pub fn note_outside(&mut self, bytes: usize) {
+        (self.pace.major_at, self.pace.next_check) = (self.pace.major_at.saturating_sub(bytes), 0);
+    }
+
     /// The collection that is due, if any. Almost always one comparison.
     #[inline]
     pub fn collection_due(&mut self) -> Option<Collection> {

@@ -1,6 +1,6 @@
 //! Iterators over anything like an array.
 
-use hidden_class_heap::{Attributes, Kind, Value};
+use hidden_class_heap::{Attributes, Kind, Object, Value};
 
 use super::list::{List, number};
 use crate::builtins::argument::{as_kind, is_not};
@@ -31,6 +31,13 @@ pub(super) fn install(vm: &mut Vm) {
     vm.realm.array_iteration = [values, vm.install_next(iterators, step).into()];
     vm.realm.array_iteration.into_iter().for_each(|function| vm.heap.tenure(function));
     define::tag(vm, iterators, "Array Iterator");
+}
+
+impl Vm {
+    /// An iterator over the values of an array, that has got to `index`.
+    pub(crate) fn array_iterator_at(&mut self, array: Object, index: u32) -> Object {
+        self.heap.object(self.realm.array_iterator, Value::UNDEFINED, [array.into(), index.into(), VALUES])
+    }
 }
 
 fn start(vm: &mut Vm, args: &Args<'_>, gives: Value) -> JsResult {

@@ -8,7 +8,7 @@ use crate::exception::JsResult;
 use crate::interpreter::dispatch::{Flow, Step};
 use crate::interpreter::frame::Frame;
 use crate::interpreter::op;
-use crate::number::to_int32;
+use crate::number::{power, to_int32};
 use crate::operators::type_of;
 use crate::vm::Vm;
 
@@ -94,6 +94,12 @@ fn remainder(a: Value, b: Value) -> Value {
     Value::number(if whole { (x % y) as f64 } else { a % b })
 }
 
+/// `EMPTY` unless both are numbers.
+#[inline(never)]
+fn pow(a: Value, b: Value) -> Value {
+    a.as_number().zip(b.as_number()).map_or(Value::EMPTY, |(a, b)| Value::number(power(a, b)))
+}
+
 macro_rules! binary {
     ($($($name:ident)+ => $operator:expr;)*) => {$($(
         impl Step for op::$name {
@@ -117,6 +123,7 @@ binary! {
     Mul => mul;
     Div => div;
     Rem => rem;
+    Pow => |a, b| pow(a, b).present();
     BitAnd BitAndInt => |a, b| bits(a, b, |a, b| a & b);
     BitOr BitOrInt => |a, b| bits(a, b, |a, b| a | b);
     BitXor => |a, b| bits(a, b, |a, b| a ^ b);

@@ -52,13 +52,43 @@ impl Step for op::CallFunction {
     }
 }
 
+impl Step for op::CallWith {
+    fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
+        let (back, window) = (frame.resume(self, self.dst.0), frame.window(self.window));
+        let count = vm.spread(window, frame.get(self.list))?;
+        vm.beyond_frame(window, count, |vm| vm.start_call(back, window, count))
+    }
+}
+
+/// Starts a construction whose number of arguments has been known only at run time.
+pub(super) fn construct_with(
+    vm: &mut Vm,
+    back: Return,
+    window: Frame,
+    count: u32,
+    new_target: Value,
+) -> JsResult<Flow> {
+    match try_construct(vm, back, window, count, new_target) {
+        Some(flow) => Ok(flow),
+        None => vm.beyond_frame(window, count, |vm| vm.start_construct(back, window, count, new_target)),
+    }
+}
+
+impl Step for op::ConstructWith {
+    fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
+        let (back, window) = (frame.resume(self, self.window.0), frame.window(self.window));
+        let count = vm.spread(window, frame.get(self.list))?;
+        construct_with(vm, back, window, count, window.get(Register::THIS))
+    }
+}
+
 /// Enters a base constructor with a fresh instance of `new_target`, if that needs no call.
 #[inline(always)]
 pub(super) fn try_construct(
     vm: &mut Vm,
     back: Return,
     window: Frame,
-    count: u16,
+    count: u32,
     new_target: Value,
 ) -> Option<Flow> {
     let code = Code::of(window.get(Register::CALLEE).as_object()?)?;
@@ -67,7 +97,7 @@ pub(super) fn try_construct(
     }
     let this = vm.heap.try_plain(new_target.as_object()?.instances().0, 0, |_| Value::UNDEFINED)?;
     window.set(Register::THIS, this.into());
-    window.open(back, count.into(), code.parameters, Some(new_target));
+    window.open(back, count, code.parameters, Some(new_target));
     Some(Flow::Go(code.entry.get(), window))
 }
 
@@ -76,7 +106,7 @@ impl Step for op::Construct {
     #[inline(always)]
     fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
         let window = frame.window(self.window);
-        try_construct(vm, frame.resume(self, self.window.0), window, self.count, window.at(0))
+        try_construct(vm, frame.resume(self, self.window.0), window, self.count.into(), window.at(0))
             .unwrap_or(Flow::Miss)
     }
 

@@ -3,7 +3,8 @@
 use hidden_class_bytecode::{FunctionKind, Register};
 use hidden_class_heap::{Attributes, Object, Value};
 
-use super::calls::try_construct;
+use super::calls::{construct_with, try_construct};
+use super::load::data;
 use crate::exception::{ErrorKind, JsResult};
 use crate::function::is_constructor;
 use crate::interpreter::Code;
@@ -45,10 +46,34 @@ fn extend(vm: &mut Vm, class: Object, parent: Value) -> JsResult<Option<Object>>
     Ok(inherited.as_object())
 }
 
+/// The prototype of a class or a home object, which is never a proxy.
+#[inline(never)]
+fn parent_of(vm: &Vm, value: Value) -> Value {
+    value.as_object().and_then(|object| vm.prototype_of(object)).map_or(Value::NULL, Value::from)
+}
+
 impl Step for op::GetPrototype {
+    #[inline(always)]
+    fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
+        frame.give(self.dst, Some(parent_of(vm, frame.get(self.src))))
+    }
+}
+
+impl Step for op::GetSuperField {
+    #[inline(always)]
+    fn fast(&self, frame: Frame, _: &mut Vm) -> Flow {
+        let object = frame.get(self.object).as_object();
+        frame.give(
+            self.dst,
+            object.and_then(|object| data(self.site.with(|site| site.get(object.shape()))?, object)),
+        )
+    }
+
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
-        let prototype = frame.get(self.src).as_object().and_then(|object| vm.prototype_of(object));
-        frame.finish(self.dst, prototype.map_or(Value::NULL, Value::from))
+        let object = vm.holder_for(frame.get(self.object), self.site.key(), "read")?;
+        vm.wake_for(object, self.site.key());
+        let answer = self.site.lookup(vm, object.shape());
+        frame.finish(self.dst, vm.finish_load(answer, object, self.site.key(), frame.get(Register::THIS))?)
     }
 }
 
@@ -71,7 +96,7 @@ impl Step for op::ConstructSuper {
     #[inline(always)]
     fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
         let (back, window) = (frame.resume(self, self.window.0), frame.window(self.window));
-        try_construct(vm, back, window, self.count, frame.new_target()).unwrap_or(Flow::Miss)
+        try_construct(vm, back, window, self.count.into(), frame.new_target()).unwrap_or(Flow::Miss)
     }
 
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
@@ -80,16 +105,17 @@ impl Step for op::ConstructSuper {
     }
 }
 
-impl Step for op::ConstructSuperWith {
+impl Step for op::ConstructParent {
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
-        let (back, window) = (frame.resume(self, self.window.0), frame.window(self.window));
-        let count = vm.spread(window, frame.get(self.list))?;
-        // The arguments may reach beyond the frame, and the constructor may be native.
-        let raised = window.up(2 + count as usize).max(vm.stack.floor);
-        let floor = std::mem::replace(&mut vm.stack.floor, raised);
-        let flow = vm.start_construct(back, window, count, frame.new_target());
-        vm.stack.floor = floor;
-        flow
+        let (back, window, count) =
+            (frame.resume(self, self.window.0), frame.window(self.window), frame.argument_count());
+        if !vm.stack.has_room(window, (2 + count as usize) * 8) {
+            return Err(vm.stack_overflow());
+        }
+        // The window may overlap the arguments.
+        (2..2 + count as usize).rev().for_each(|index| window.put(index, frame.at(index)));
+        window.set(Register::CALLEE, parent_of(vm, frame.get(Register::CALLEE)));
+        construct_with(vm, back, window, count, frame.new_target())
     }
 }
 

@@ -25,7 +25,9 @@ impl Step for op::ForInStart {
         let list = vm.enumerable_keys(object)?;
         state.put(OBJECT, object.into());
         state.put(KEYS, list.keys.into());
-        state.put_bits(CURSOR, if list.fixed_by_shape { object.shape().to_bits() } else { CHECKED });
+        // Only the second form is also a number, which a suspended frame can hold.
+        let by_shape = list.fixed_by_shape && !frame.code().function().kind.is_resumable();
+        state.put_bits(CURSOR, if by_shape { object.shape().to_bits() } else { CHECKED });
         Ok(Flow::Next)
     }
 }

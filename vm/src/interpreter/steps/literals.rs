@@ -1,12 +1,13 @@
-//! Making objects, arrays, closures and `arguments`.
+//! Making objects and arrays.
 
-use hidden_class_bytecode::{Member, Register};
+use hidden_class_bytecode::Member;
 use hidden_class_heap::{Attributes, Key, Value};
 use hidden_class_shapes::{ShapeId, Slot};
 
+use super::next_if;
 use crate::exception::JsResult;
 use crate::interpreter::dispatch::{Flow, Step};
-use crate::interpreter::frame::{Frame, Scope};
+use crate::interpreter::frame::Frame;
 use crate::interpreter::op;
 use crate::object::{Descriptor, SizedBy};
 use crate::vm::Vm;
@@ -68,7 +69,10 @@ impl Step for op::DefineMember {
         if let (Some(prefix), Some(function)) = (prefix, value.as_object()) {
             // A class may have given itself a static member of that name.
             let current = vm.own_property(function, vm.names.name).map(|property| property.value);
-            if current.is_some_and(|name| name.as_string().is_some()) {
+            if current.is_some_and(|name| {
+                name.as_string().is_some()
+                    && (self.member != Member::Method || name == vm.names.empty.stored())
+            }) {
                 let (prefix, name) = (vm.text(prefix), vm.function_name(key)?);
                 let name = Descriptor::data(vm.concat(prefix, name)?.into(), Attributes::CONFIGURABLE);
                 vm.define_property(function, vm.names.name, &name)?;
@@ -109,57 +113,42 @@ impl Step for op::NewArray {
     }
 }
 
-impl Step for op::AppendElements {
+impl Step for op::CopyProperties {
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
-        let (array, values) = (vm.to_object(frame.get(self.array))?, frame.up(self.first.0.into()));
-        (0..self.count.into()).for_each(|index| vm.push(array, values.at(index)));
-        Ok(Flow::Next)
+        let object = vm.to_object(frame.get(self.object))?;
+        vm.copy_data_properties(object, frame.get(self.src), &[]).map(|()| Flow::Next)
     }
 }
 
-impl Step for op::NewClosure {
+impl Step for op::NewRestObject {
+    fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
+        let (source, keys) = (frame.get(self.src), frame.up(self.first.0.into()));
+        require_coercible(vm, source)?;
+        // They are primitives, so nothing runs. Putting them back keeps them alive.
+        let excluded = (0..self.count.into())
+            .map(|index| vm.to_key(keys.at(index)).inspect(|key| keys.put(index, key.stored())));
+        let (excluded, rest) =
+            (excluded.collect::<JsResult<Vec<_>>>()?, vm.new_object_from(Some(vm.realm.object_prototype)));
+        vm.copy_data_properties(rest, source, &excluded)?;
+        frame.finish(self.dst, rest)
+    }
+}
+
+fn require_coercible(vm: &mut Vm, value: Value) -> JsResult<()> {
+    if !value.is_nullish() {
+        return Ok(());
+    }
+    let shown = vm.show(value);
+    Err(vm.type_error(format_args!("Cannot destructure {shown}")))
+}
+
+impl Step for op::CheckCoercible {
     #[inline(always)]
-    fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
-        let fields = [self.function.into(), frame.get(self.scope)];
-        frame.give(self.dst, vm.heap.try_object(vm.realm.closure, Value::UNDEFINED, fields).map(Value::from))
+    fn fast(&self, frame: Frame, _: &mut Vm) -> Flow {
+        next_if(!frame.get(self.src).is_nullish())
     }
 
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
-        let fields = [self.function.into(), frame.get(self.scope)];
-        frame.finish(self.dst, vm.heap.object(vm.realm.closure, Value::UNDEFINED, fields))
-    }
-}
-
-/// What a lazy `arguments` object keeps in its slot.
-#[inline(always)]
-fn exposed_callee(frame: Frame) -> Value {
-    if frame.code().strict { Value::UNDEFINED } else { frame.get(Register::CALLEE) }
-}
-
-impl Step for op::NewArguments {
-    #[inline(always)]
-    fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
-        let count = frame.argument_count();
-        let fields = vm
-            .heap
-            .try_values(count, |index| frame.at(2 + index))
-            .map(|list| [list.into(), Value::int(count as i32)]);
-        let arguments =
-            fields.and_then(|fields| vm.heap.try_object(vm.realm.arguments, exposed_callee(frame), fields));
-        frame.give(self.dst, arguments.map(Value::from))
-    }
-
-    fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
-        let count = frame.argument_count();
-        let fields = [vm.heap.values(count, |index| frame.at(2 + index)).into(), count.into()];
-        frame.finish(self.dst, vm.heap.object(vm.realm.arguments, exposed_callee(frame), fields))
-    }
-}
-
-impl Step for op::MapArgument {
-    fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
-        let arguments = vm.to_object(frame.get(self.arguments))?;
-        vm.map_argument(arguments, self.index.into(), frame.get(self.scope), Scope::position(self.variable));
-        Ok(Flow::Next)
+        require_coercible(vm, frame.get(self.src)).map(|()| Flow::Next)
     }
 }

@@ -5,11 +5,17 @@ mod calls;
 mod classes;
 mod comparison;
 mod control;
+mod coroutines;
+mod dynamic;
 mod for_in;
+mod functions;
+mod iteration;
 mod keyed;
 mod literals;
 mod load;
+mod private;
 mod store;
+mod text;
 mod variables;
 
 use std::marker::PhantomData;

@@ -15,7 +15,7 @@ use crate::object::{SETTER, accessor};
 use crate::vm::Vm;
 
 #[inline(always)]
-fn try_add(object: Object, slot: Slot, shape: ShapeId, value: Value) -> bool {
+pub(super) fn try_add(object: Object, slot: Slot, shape: ShapeId, value: Value) -> bool {
     let added = object.try_set_slot(slot, value);
     if added {
         object.set_shape(shape);

@@ -3,8 +3,11 @@
 //! Each operand type checks itself; instructions that use more registers than they name, or that
 //! depend on their neighbours, have a further rule. Which values the registers hold is not checked.
 
+mod operands;
+
 use crate::operand::*;
 use crate::{Function, FunctionKind, Instruction, Script};
+use operands::{Operand, check_operands};
 
 /// Where a script is malformed, and how.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -50,8 +53,18 @@ pub enum Defect {
     RunsOffEnd,
     #[error("a construction and its FinishConstruct are not side by side")]
     Construct,
-    #[error("NewArguments is not the first instruction")]
+    #[error("an instruction that reads the arguments is not the first")]
     NewArguments,
+    #[error("IterateNext and its IterateResult are not side by side")]
+    Iterate,
+    #[error("an instruction of coroutines is in the wrong kind of function")]
+    Coroutine,
+    #[error("a resumable function does not scrub its registers after a call or an exception")]
+    Scrub,
+    #[error("a template does not exist")]
+    Template,
+    #[error("the surroundings of an eval do not exist")]
+    Environment,
     #[error("there is not one position for each instruction")]
     Positions,
 }
@@ -66,9 +79,7 @@ impl Script {
     /// Checks that every operand is in range and that control stays inside each function.
     pub fn verify(&self) -> Result<(), VerifyError> {
         require(!self.functions.is_empty(), Defect::TopLevel).map_err(VerifyError::Script)?;
-        for declaration in &self.declarations {
-            self.text(declaration.name).map_err(VerifyError::Script)?;
-        }
+        self.tables().map_err(VerifyError::Script)?;
         for (index, function) in self.functions.iter().enumerate() {
             let verifier = Verifier { script: self, function };
             verifier.metadata(index == 0).map_err(|defect| VerifyError::Function(index, defect))?;
@@ -77,6 +88,28 @@ impl Script {
             }
         }
         Ok(())
+    }
+
+    fn tables(&self) -> Checked {
+        let parts =
+            self.templates.iter().flatten().flat_map(|part| part.cooked.into_iter().chain([part.raw]));
+        let variables =
+            self.environments.iter().flat_map(|scope| &scope.variables).map(|variable| variable.0);
+        let mut names =
+            self.declarations.iter().map(|declaration| declaration.name).chain(parts).chain(variables);
+        names.try_for_each(|name| self.text(name).map(drop))?;
+        let exists = |(scope, slot): (u32, u16)| {
+            self.environments.get(scope as usize).is_some_and(|it| usize::from(slot) < it.variables.len())
+        };
+        let scopes = self.environments.iter().zip(0..).all(|(scope, index)| {
+            scope.parent.is_none_or(|parent| parent < index)
+                && scope.object.is_none_or(|slot| exists((index, slot)))
+        });
+        let evals = self.evals.iter().all(|eval| {
+            (eval.environment as usize) < self.environments.len()
+                && eval.implicit.into_iter().flatten().all(exists)
+        });
+        require(scopes && evals, Defect::Environment)
     }
 
     fn text(&self, name: Name) -> Result<&[u16], Defect> {
@@ -108,15 +141,36 @@ impl Instruction {
                 | Throw { .. }
                 | Rethrow { .. }
                 | ThrowError { .. }
+                | Complete { .. }
+                | Fail { .. }
         )
+    }
+
+    /// The first register that this call leaves garbage in, if it is the end of one.
+    pub fn first_destroyed(&self) -> Option<u16> {
+        use Instruction::*;
+        let (Call { dst, window, .. }
+        | CallFunction { dst, window, .. }
+        | CallWith { dst, window, .. }
+        | FinishConstruct { dst, window }) = *self
+        else {
+            return None;
+        };
+        let first = window.0.saturating_sub(Window::HEADER);
+        Some(first + u16::from(dst.0 == first))
+    }
+
+    fn reads_arguments(&self) -> bool {
+        matches!(self, Self::NewArguments { .. } | Self::NewRest { .. } | Self::ConstructParent { .. })
     }
 
     fn constructs_in(&self) -> Option<Window> {
         use Instruction::*;
         match *self {
-            Construct { window, .. } | ConstructSuper { window, .. } | ConstructSuperWith { window, .. } => {
-                Some(window)
-            }
+            Construct { window, .. }
+            | ConstructSuper { window, .. }
+            | ConstructWith { window, .. }
+            | ConstructParent { window } => Some(window),
             _ => None,
         }
     }
@@ -140,6 +194,9 @@ impl Verifier<'_> {
             require(inside, Defect::Handler)?;
             handler.target.check(self)?;
             handler.exception.check(self)?;
+            let landing = function.code[handler.target.0 as usize];
+            let clean = matches!(landing, Instruction::Scrub { .. } | Instruction::Fail { .. });
+            require(clean || !function.kind.is_resumable(), Defect::Scrub)?;
         }
         function.name_lists.iter().flatten().try_for_each(|name| name.check(self))
     }
@@ -151,11 +208,17 @@ impl Verifier<'_> {
         if code[at].constructs_in().is_some() {
             require(matches!(code.get(at + 1), Some(FinishConstruct { .. })), Defect::Construct)?;
         }
+        require(at == 0 || !code[at].reads_arguments(), Defect::NewArguments)?;
+        let (kind, next) = (self.function.kind, code.get(at + 1));
+        if let Some(destroyed) = code[at].first_destroyed().filter(|_| kind.is_resumable()) {
+            require(matches!(next, Some(&Scrub { first }) if first <= destroyed), Defect::Scrub)?;
+        }
         match code[at] {
             GetMethod { dst, .. } => self.range(dst, 2),
-            NewArray { first, count, .. } | AppendElements { first, count, .. } => {
-                self.range(first, count.into())
-            }
+            NewArray { first, count, .. }
+            | AppendElements { first, count, .. }
+            | Concat { first, count, .. }
+            | NewRestObject { first, count, .. } => self.range(first, count.into()),
             NewObject { first, site, .. } => self.range(first, self.names(site.0)?.len()),
             ForInStart { state, .. } | ForInNext { state, .. } => self.range(state, 3),
             Call { window, count, .. }
@@ -165,7 +228,29 @@ impl Verifier<'_> {
             FinishConstruct { window, .. } => {
                 require(at > 0 && code[at - 1].constructs_in() == Some(window), Defect::Construct)
             }
-            NewArguments { .. } => require(at == 0, Defect::NewArguments),
+            IterateNext { state, .. } => require(
+                matches!(next, Some(IterateResult { state: same, .. }) if *same == state),
+                Defect::Iterate,
+            ),
+            IterateStart { state, .. }
+            | IterateResult { state, .. }
+            | AppendRemaining { state, .. }
+            | IterateClose { state }
+            | IterateAbort { state } => self.range(state, 4),
+            Scrub { first } => self.range(Register(first), 0),
+            NewCoroutine { .. } | Complete { .. } | Fail { .. } => {
+                require(kind.is_resumable(), Defect::Coroutine)
+            }
+            Yield { resumed, .. } | Pause { resumed, .. } => {
+                require(kind == FunctionKind::Generator, Defect::Coroutine).and(self.range(resumed, 2))
+            }
+            Await { resumed, .. } => {
+                require(kind == FunctionKind::Async, Defect::Coroutine).and(self.range(resumed, 2))
+            }
+            NewClosure { function, .. } | NewResumable { function, .. } => {
+                let resumable = self.script.functions[function.0 as usize].kind.is_resumable();
+                require(resumable == matches!(code[at], NewResumable { .. }), Defect::Coroutine)
+            }
             JumpIfSame { value, .. } | JumpUnlessSame { value, .. } => require(
                 matches!(value, Constant::Undefined | Constant::Null | Constant::Boolean(_)),
                 Defect::Constant,
@@ -191,93 +276,3 @@ impl Verifier<'_> {
         require(array_index(self.script.text(name)?).is_none(), Defect::IndexName)
     }
 }
-
-trait Operand: Sized {
-    fn check(self, _verifier: &Verifier) -> Checked {
-        Ok(())
-    }
-}
-
-impl Operand for bool {}
-impl Operand for i32 {}
-impl Operand for u16 {}
-impl Operand for AncestorSite {}
-impl Operand for ErrorType {}
-impl Operand for Member {}
-impl Operand for TypeName {}
-
-impl Operand for Register {
-    fn check(self, verifier: &Verifier) -> Checked {
-        verifier.range(self, 1)
-    }
-}
-
-impl Operand for Window {
-    fn check(self, verifier: &Verifier) -> Checked {
-        verifier.window(self, 0)
-    }
-}
-
-impl Operand for Label {
-    fn check(self, verifier: &Verifier) -> Checked {
-        // These two read what the call just before them left in the frame.
-        use Instruction::{FinishConstruct, NewArguments};
-        let target = verifier.function.code.get(self.0 as usize);
-        require(!matches!(target, None | Some(FinishConstruct { .. } | NewArguments { .. })), Defect::Label)
-    }
-}
-
-impl Operand for Name {
-    fn check(self, verifier: &Verifier) -> Checked {
-        verifier.script.text(self).map(drop)
-    }
-}
-
-impl Operand for FunctionIndex {
-    fn check(self, verifier: &Verifier) -> Checked {
-        require((1..verifier.script.functions.len()).contains(&(self.0 as usize)), Defect::FunctionIndex)
-    }
-}
-
-impl Operand for Constant {
-    fn check(self, verifier: &Verifier) -> Checked {
-        if let Constant::String(name) = self { name.check(verifier) } else { Ok(()) }
-    }
-}
-
-impl Operand for LiteralSite {
-    fn check(self, verifier: &Verifier) -> Checked {
-        let keys = verifier.names(self.0)?;
-        require(keys.len() <= Self::MAX_KEYS, Defect::LiteralKeys)?;
-        for (index, &key) in keys.iter().enumerate() {
-            verifier.key(key)?;
-            require(!keys[..index].contains(&key), Defect::LiteralKeys)?;
-        }
-        Ok(())
-    }
-}
-
-macro_rules! check_sites {
-    ($($site:ident),*) => {
-        $(impl Operand for $site {
-            fn check(self, verifier: &Verifier) -> Checked {
-                verifier.key(self.0)
-            }
-        })*
-    };
-}
-
-check_sites!(LoadSite, StoreSite, GlobalStoreSite, DefineSite, DeleteSite);
-
-macro_rules! declare_check {
-    ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ident),* })*) => {
-        fn check_operands(instruction: Instruction, verifier: &Verifier) -> Checked {
-            match instruction {
-                $(Instruction::$name { $($field),* } => { $($field.check(verifier)?;)* })*
-            }
-            Ok(())
-        }
-    };
-}
-
-crate::for_each_instruction!(declare_check);
