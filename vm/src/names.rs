@@ -67,7 +67,6 @@ names! {
     prevent_extensions = "preventExtensions",
     promise = "promise",
     prototype = "prototype",
-    raw = "raw",
     proxy = "proxy",
     raw = "raw",
     reason = "reason",

@@ -33,6 +33,11 @@ fn deep_nesting_is_refused() {
         ("a=", ""),
         ("new ", ""),
         ("a=>", ""),
+        ("`${", "}`"),
+        ("[...", "]"),
+        ("with(a)", ""),
+        ("for(a of a)", ""),
+        ("class A{static{", "}}"),
         ("for(;;)", ""),
         ("if(a)", ""),
         ("try{", "}finally{}"),
@@ -54,9 +59,16 @@ fn parentheses_in_strings_and_comments_do_not_nest() {
 
 #[test]
 fn long_chains_compile_in_a_small_frame() {
-    for form in
-        [("", "+a"), ("", "||a"), ("", ".b()"), ("", "()"), ("", "[0]()"), ("if(a)b;else ", ""), ("a?b:", "")]
-    {
+    for form in [
+        ("", "+a"),
+        ("", "||a"),
+        ("", ".b()"),
+        ("", "?.b"),
+        ("", "()"),
+        ("", "[0]()"),
+        ("if(a)b;else ", ""),
+        ("a?b:", ""),
+    ] {
         assert!(verified(&nest(form, 20_000)).functions[0].registers < 20, "{form:?}");
     }
     assert_eq!(refusal(&nest(("", ".b"), 100_001)), "the chain is too long");
@@ -66,7 +78,9 @@ fn long_chains_compile_in_a_small_frame() {
 fn long_literals_compile_in_a_small_frame() {
     let array = format!("[{}]", "a,".repeat(70_000));
     let object = format!("({{{}}})", numbered(70_000, |n| format!("k{n}:a,")));
-    for source in [array, object] {
+    let (spread, template) =
+        (format!("[{}]", "...a,b,".repeat(9_000)), format!("`{}`", "${a}b".repeat(70_000)));
+    for source in [array, object, spread, template] {
         assert!(verified(&source).functions[0].registers < 80);
     }
 }

@@ -30,4 +30,7 @@ macro_rules! listings {
     };
 }
 
-listings!(arguments, calls, classes, conditions, exceptions, globals, loops, objects, operators, variables);
+listings!(
+    arguments, calls, classes, conditions, coroutines, exceptions, globals, loops, objects, operators,
+    patterns, variables
+);

@@ -22,6 +22,7 @@ fn syntax_errors_point_at_the_offender() {
         ("var a = ;", ";"),
         ("let a; let a = 1;", "a = 1;"),
         ("a; break;", "break;"),
+        ("a = /a**/", "*/"),
         ("a; return;", "return;"),
         ("while (a) continue b;", "b;"),
         ("'use strict'; with (a);", "with (a);"),
@@ -42,27 +43,11 @@ fn a_lexical_declaration_may_follow_a_block_function_of_its_name() {
 #[test]
 fn unsupported_syntax_throws_when_reached() {
     for (source, feature) in [
-        ("/a/", "regular expressions are"),
-        ("with (a) b", "with is"),
-        ("function* g() { yield 1 }", "generators are"),
-        ("async function f() { await 1 }", "async functions are"),
-        ("x => x", "arrow functions are"),
-        ("`a`", "template literals are"),
-        ("var [a] = b", "destructuring is"),
-        ("({ a } = b)", "destructuring is"),
-        ("for (let [a] in b);", "destructuring is"),
-        ("try { a } catch ({ b }) { b }", "destructuring is"),
-        ("f(...a)", "spread syntax is"),
-        ("function f(a = 1) {}", "default parameters are"),
-        ("function f(...a) {}", "rest parameters are"),
-        ("for (a of b);", "for-of is"),
-        ("class A { x = 1 }", "class fields are"),
-        ("class A { #m() {} }", "private names are"),
         ("1n", "BigInt is"),
-        ("if (2 ** 3);", "exponentiation is"),
-        ("a **= 2", "exponentiation is"),
-        ("a?.b", "optional chaining is"),
-        ("a ||= b", "logical assignment is"),
+        ("import('a')", "modules are"),
+        ("async function* g() {}", "async iteration is"),
+        ("async function f() { for await (a of b); }", "async iteration is"),
+        ("class A { accessor x }", "decorators are"),
     ] {
         let script = verified(source);
         let thrown = script.functions.iter().flat_map(|it| &it.code).find_map(|it| match it {
@@ -72,7 +57,7 @@ fn unsupported_syntax_throws_when_reached() {
         let message = String::from_utf16_lossy(&script.strings[thrown.expect(source).0 as usize]);
         assert_eq!(message, format!("{feature} not supported"));
     }
-    assert!(!verified("if (false) /a/").to_string().contains("ThrowError"));
+    assert!(!verified("if (false) 1n").to_string().contains("ThrowError"));
 }
 
 #[test]

@@ -38,7 +38,23 @@ fn bad_instructions() {
         (JumpIfSame { src: dst, target: Label(0), value: Constant::Number(1.0) }, Defect::Constant),
         (Construct { window: Window(6), count: 0 }, Defect::Construct),
         (FinishConstruct { dst, window: Window(6) }, Defect::Construct),
-        (NewArguments { dst }, Defect::NewArguments),
+        (NewArguments { dst, callee: true }, Defect::NewArguments),
+        (NewRest { dst }, Defect::NewArguments),
+        (Concat { dst, first: last, count: 2 }, Defect::Register),
+        (NewRestObject { dst, src: dst, first: last, count: 2 }, Defect::Register),
+        (IterateStart { state: Register(7), src: dst, shortcuts: true }, Defect::Register),
+        (IterateClose { state: Register(7) }, Defect::Register),
+        (IterateNext { dst, state: dst, target: Label(0) }, Defect::Iterate),
+        (ConstructWith { window: Window(6), list: dst }, Defect::Construct),
+        (CallWith { dst, window: Window(9), list: dst }, Defect::Window),
+        (GetTemplate { dst, template: TemplateIndex(0) }, Defect::Template),
+        (PrepareEval { callee: dst, source: dst, scope: dst, site: EvalSite(0) }, Defect::Environment),
+        (GetPrivate { dst, object: dst, key: dst, site: PrivateSite(Name(99)) }, Defect::Name),
+        (NewRegExp { dst, site: RegExpSite { pattern: Name(1), flags: Name(99) } }, Defect::Name),
+        (Scrub { first: 11 }, Defect::Register),
+        (NewCoroutine { dst }, Defect::Coroutine),
+        (Yield { coroutine: dst, src: dst, resumed: dst }, Defect::Coroutine),
+        (Await { coroutine: dst, src: dst, resumed: dst }, Defect::Coroutine),
     ] {
         assert_eq!(defect(|function| function.code[1] = instruction), expected, "{instruction:?}");
     }
@@ -66,4 +82,38 @@ fn bad_metadata() {
     assert_eq!(defect(|function| function.positions.clear()), Defect::Positions);
     assert_eq!(defect(|function| function.parameters = 9), Defect::Register);
     assert_eq!(defect(|function| function.kind = FunctionKind::Method), Defect::TopLevel);
+}
+
+#[test]
+fn a_resumable_function_must_scrub_after_calls_and_exceptions() {
+    let script = hidden_class_compiler::compile("function* g() { try { f() } catch { yield } }").unwrap();
+    script.verify().unwrap();
+    let code = &script.functions[1].code;
+    let scrubs: Vec<_> = (1..code.len()).filter(|&at| matches!(code[at], Scrub { .. })).collect();
+    assert_eq!(scrubs.len(), 2);
+    for at in scrubs {
+        let mut damaged = script.clone();
+        damaged.functions[1].code[at] = CoerceThis {};
+        assert!(matches!(
+            damaged.verify(),
+            Err(VerifyError::Function(1, Defect::Scrub) | VerifyError::Instruction(1, _, Defect::Scrub))
+        ));
+    }
+}
+
+#[test]
+fn bad_environments() {
+    let script = hidden_class_compiler::compile("function f(a) { eval(a) }").unwrap();
+    script.verify().unwrap();
+    let damages: [fn(&mut Script); 4] = [
+        |script| script.evals[0].environment = 9,
+        |script| script.evals[0].implicit[0] = Some((1, 99)),
+        |script| script.environments[1].parent = Some(1),
+        |script| script.environments[1].object = Some(99),
+    ];
+    for damage in damages {
+        let mut damaged = script.clone();
+        damage(&mut damaged);
+        assert_eq!(damaged.verify(), Err(VerifyError::Script(Defect::Environment)));
+    }
 }

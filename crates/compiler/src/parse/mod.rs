@@ -16,8 +16,13 @@ pub use stack::with_stack_for;
 
 /// The errors that depend on the code around a direct `eval`, by how their messages begin. oxc cannot
 /// be told of that code, so the resolver looks for these itself.
-const CONTEXTUAL: [&str; 4] =
-    ["Unexpected new.target", "'super' can only be referenced", "Private identifier '#", "Private field '#"];
+const CONTEXTUAL: [&str; 5] = [
+    "Unexpected new.target",
+    "Super calls are not permitted",
+    "'super' can only be referenced",
+    "Private identifier '#",
+    "Private field '#",
+];
 
 pub fn parse<'a>(
     allocator: &'a Allocator,

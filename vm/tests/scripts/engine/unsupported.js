@@ -1,11 +1,9 @@
 // Each says so when it is reached, and not before.
 [
-  function () { eval('1'); },
-  function () { Function('return 1'); },
-  function () { /a/; },
-  function () { with ({}) {} },
-  function () { (function* () {})(); },
-  function () { for (var x of []); },
+  function () { 1n; },
+  function () { import('a'); },
+  function () { (async function* () {})(); },
+  function () { class A { accessor x; } },
 ].forEach(function (action) {
   try {
     action();
@@ -13,3 +11,4 @@
     print(error);
   }
 });
+(async function () { for await (var x of []); })().catch(print);
