@@ -1,8 +1,11 @@
 //! Numbers from text, and integers from numbers.
 
+use std::borrow::Cow;
+
 use hidden_class_heap::Units;
 
 /// Whether a unit is white space or a line terminator.
+#[inline]
 pub(crate) fn is_space(unit: u16) -> bool {
     // JavaScript counts the byte-order mark, and not NEXT LINE.
     unit == 0xfeff || (unit != 0x85 && char::from_u32(unit.into()).is_some_and(char::is_whitespace))
@@ -16,10 +19,25 @@ pub(crate) fn trim(units: Units<'_>, start: bool, end: bool) -> Units<'_> {
     rest.slice(0..rest.len() - dropped)
 }
 
+/// The ASCII characters at the start of a text, for as long as they are `wanted`.
+#[inline]
+pub(crate) fn leading(units: Units<'_>, wanted: impl Fn(u8) -> bool) -> Cow<'_, str> {
+    let len = units.iter().take_while(|&unit| unit < 0x80 && wanted(unit as u8)).count();
+    match units.slice(0..len) {
+        Units::Latin1(bytes) => str::from_utf8(bytes).unwrap_or_default().into(),
+        wide => wide.to_string().into(),
+    }
+}
+
 /// `Number(text)`.
 pub(crate) fn parse(units: Units<'_>) -> f64 {
-    let text = trim(units, true, true).to_string();
+    let units = trim(units, true, true);
+    if let Some(index) = units.to_index() {
+        return index.into();
+    }
+    let text = leading(units, |_| true);
     let radix = match text.as_bytes() {
+        _ if text.len() < units.len() => return f64::NAN,
         [] => return 0.0,
         [b'0', b'x' | b'X', ..] => 16,
         [b'0', b'o' | b'O', ..] => 8,

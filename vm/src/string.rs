@@ -80,16 +80,10 @@ impl Vm {
     }
 
     pub(crate) fn number_to_string(&mut self, number: f64) -> Str {
-        let whole = number as u32;
-        if f64::from(whole) != number {
+        let whole = number as i64;
+        if whole as f64 != number || whole.unsigned_abs() >> 53 != 0 {
             return self.text(ryu_js::Buffer::new().format(number));
         }
-        let mut digits = [0; 10];
-        let len = whole.checked_ilog10().unwrap_or(0) as usize + 1;
-        digits[..len].iter_mut().rfold(whole, |rest, digit| {
-            *digit = b'0' + (rest % 10) as u8;
-            rest / 10
-        });
-        self.heap.string(Units::Latin1(&digits[..len]))
+        self.heap.string(Units::Latin1(itoa::Buffer::new().format(whole).as_bytes()))
     }
 }

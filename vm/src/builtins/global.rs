@@ -1,11 +1,11 @@
 //! The global values, and the global functions on numbers.
 
-use hidden_class_heap::{Attributes, Units, Value};
+use hidden_class_heap::{Attributes, Value};
 
 use super::define::{self, Method};
 use crate::exception::JsResult;
 use crate::function::Args;
-use crate::number::{parse_decimal, parse_integer, trim};
+use crate::number::{leading, parse_decimal, parse_integer, trim};
 use crate::vm::Vm;
 
 const FUNCTIONS: &[Method] = &[
@@ -23,13 +23,6 @@ pub(super) fn install(vm: &mut Vm) {
     define::methods(vm, global, FUNCTIONS);
 }
 
-/// The ASCII characters at the start of a text, after white space, for as long as they are `wanted`.
-fn leading(units: Units<'_>, wanted: impl Fn(char) -> bool) -> String {
-    let characters =
-        trim(units, true, false).iter().map_while(|unit| u8::try_from(unit).ok().map(char::from));
-    characters.take_while(|&character| wanted(character)).collect()
-}
-
 fn unsigned(text: &str) -> &str {
     text.strip_prefix(['+', '-']).unwrap_or(text)
 }
@@ -41,7 +34,11 @@ fn after_digits(text: &str, radix: u32) -> &str {
 fn parse_int(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let string = vm.to_flat(args.get(0))?;
     let radix = vm.to_int32(args.get(1))?;
-    let text = leading(string.units(), |c| c.is_ascii_alphanumeric() || matches!(c, '+' | '-'));
+    if let (0 | 10, Some(index)) = (radix, string.units().to_index()) {
+        return Ok(index.into());
+    }
+    let text =
+        leading(trim(string.units(), true, false), |c| c.is_ascii_alphanumeric() || matches!(c, b'+' | b'-'));
     let rest = unsigned(&text);
     let (rest, radix) = match (radix, rest.as_bytes()) {
         (0 | 16, [b'0', b'x' | b'X', ..]) => (&rest[2..], 16),
@@ -56,7 +53,9 @@ fn parse_int(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 
 fn parse_float(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let string = vm.to_flat(args.get(0))?;
-    let text = leading(string.units(), |c| c.is_ascii_alphanumeric() || matches!(c, '+' | '-' | '.'));
+    let text = leading(trim(string.units(), true, false), |c| {
+        c.is_ascii_alphanumeric() || matches!(c, b'+' | b'-' | b'.')
+    });
     let rest = unsigned(&text).strip_prefix("Infinity").unwrap_or_else(|| {
         let rest = after_digits(unsigned(&text), 10);
         let rest = rest.strip_prefix('.').map_or(rest, |fraction| after_digits(fraction, 10));

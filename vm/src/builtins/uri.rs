@@ -1,6 +1,6 @@
 //! Percent-encoding: the four URI functions, `escape` and `unescape`.
 
-use hidden_class_heap::Units;
+use hidden_class_heap::{Str, Units};
 
 use super::buffer::Buffer;
 use super::define::{self, Method};
@@ -48,10 +48,12 @@ fn malformed(vm: &mut Vm) -> Thrown {
 }
 
 fn encode(vm: &mut Vm, args: &Args<'_>, kept: &[u8]) -> JsResult {
-    let (string, mut buffer) = (vm.to_flat(args.get(0))?, Buffer::default());
+    let string = vm.to_flat(args.get(0))?;
+    let mut buffer = Buffer::with_capacity(vm, (string.units().len() * 2).min(Str::MAX_LEN))?;
+    let marks = MARKS.iter().chain(kept).fold(0_u128, |marks, mark| marks | 1 << mark);
     for character in char::decode_utf16(string.units().iter()) {
         for byte in character.map_err(|_| malformed(vm))?.encode_utf8(&mut [0; 4]).bytes() {
-            if byte.is_ascii_alphanumeric() || MARKS.contains(&byte) || kept.contains(&byte) {
+            if byte.is_ascii_alphanumeric() || (byte.is_ascii() && marks >> byte & 1 != 0) {
                 buffer.push_unit(byte.into());
             } else {
                 push_escaped(&mut buffer, "%", &[byte]);

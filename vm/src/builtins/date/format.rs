@@ -13,8 +13,8 @@ fn local(time: i64) -> i64 {
 }
 
 /// Fills the runs of `#` in a template with numbers that are not negative.
-fn fill(template: &str, numbers: &[i64]) -> String {
-    let mut text = template.as_bytes().to_vec();
+fn fill(template: String, numbers: &[i64]) -> String {
+    let mut text = template.into_bytes();
     let runs = text.split_mut(|&byte| byte != b'#').filter(|run| !run.is_empty());
     for (run, &number) in runs.zip(numbers) {
         run.iter_mut().rfold(number, |rest, digit| {
@@ -32,33 +32,35 @@ pub(super) fn iso(time: i64) -> String {
         0..=9999 => "####-##-##T##:##:##.###Z",
         _ => "+######-##-##T##:##:##.###Z",
     };
-    fill(template, &[year.abs(), month + 1, date, hours, minutes, seconds, milliseconds])
+    fill(template.into(), &[year.abs(), month + 1, date, hours, minutes, seconds, milliseconds])
 }
 
-fn padded(year: i64) -> String {
-    format!("{year:00$}", 4 + usize::from(year < 0))
+/// The template for a year, which has at least four digits.
+fn year_template(year: i64) -> &'static str {
+    &"-######"[usize::from(year >= 0)..2 + year.abs().max(1000).ilog10() as usize]
 }
 
 pub(super) fn utc(time: i64) -> String {
-    let [year, month, date, clock @ ..] = split(time);
-    let (weekday, month) = (WEEKDAYS[weekday(time)], MONTHS[month as usize]);
-    format!("{weekday}, {date:02} {month} {} {}", padded(year), fill("##:##:## GMT", &clock))
+    let [year, month, date, hours, minutes, seconds, _] = split(time);
+    let template =
+        [WEEKDAYS[weekday(time)], ", ## ", MONTHS[month as usize], " ", year_template(year), " ##:##:## GMT"];
+    fill(template.concat(), &[date, year.abs(), hours, minutes, seconds])
 }
 
 pub(super) fn date(time: i64) -> String {
     let [year, month, date, ..] = split(local(time));
-    format!("{} {} {date:02} {}", WEEKDAYS[weekday(local(time))], MONTHS[month as usize], padded(year))
+    let template = [WEEKDAYS[weekday(local(time))], " ", MONTHS[month as usize], " ## ", year_template(year)];
+    fill(template.concat(), &[date, year.abs()])
 }
 
 pub(super) fn clock(time: i64) -> String {
     let ([.., hours, minutes, seconds, _], offset) = (split(local(time)), Zone::Local.offset(time) / MINUTE);
-    let template = if offset < 0 { "##:##:## GMT-##" } else { "##:##:## GMT+##" };
-    let start = fill(template, &[hours, minutes, seconds, offset.abs() / 60]);
-    format!("{start}{:02} ({})", offset.abs() % 60, local_name(time))
+    let template = ["##:##:## GMT", if offset < 0 { "-" } else { "+" }, "#### (", &local_name(time), ")"];
+    fill(template.concat(), &[hours, minutes, seconds, offset.abs() / 60 * 100 + offset.abs() % 60])
 }
 
 pub(super) fn whole(time: i64) -> String {
-    format!("{} {}", date(time), clock(time))
+    [date(time), clock(time)].join(" ")
 }
 
 pub(super) fn locale_date(time: i64) -> String {

@@ -88,6 +88,17 @@ pub(super) fn in_radix(number: f64, radix: u8) -> String {
         .collect()
 }
 
+/// Like `in_radix`, without allocating.
+pub(super) fn small_in_radix(number: u32, radix: u32, digits: &mut [u8; 32]) -> &[u8] {
+    let (mut rest, mut start) = (number, digits.len());
+    while rest > 0 || start == digits.len() {
+        start -= 1;
+        digits[start] = char::from_digit(rest % radix, radix).unwrap_or_default() as u8;
+        rest /= radix;
+    }
+    &digits[start..]
+}
+
 /// Digits until the rest is less than half the way to the next number.
 fn fraction_digits(number: f64, radix: u8) -> Vec<u8> {
     let (mut rest, mut digits) = (number.fract(), Vec::new());

@@ -4,7 +4,7 @@ mod format;
 
 use std::ops::RangeInclusive;
 
-use hidden_class_heap::Value;
+use hidden_class_heap::{Units, Value};
 
 use super::argument::{MAX_SAFE_INTEGER, given, integer, unwrapped, wrap_if_new, wrong_receiver};
 use super::define::{self, Method};
@@ -97,6 +97,12 @@ fn to_string(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let (number, radix) = operands(vm, args)?;
     match within(vm, radix.unwrap_or(10.0), 2..=36, "radix")? {
         10 => Ok(vm.number_to_string(number).into()),
+        radix if f64::from(number as u32) == number => {
+            let mut digits = [0; 32];
+            Ok(vm
+                .new_string(Units::Latin1(format::small_in_radix(number as u32, radix.into(), &mut digits)))?
+                .into())
+        }
         radix => signed(vm, number, |_, magnitude| Ok(format::in_radix(magnitude, radix))),
     }
 }

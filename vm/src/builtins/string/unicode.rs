@@ -44,14 +44,20 @@ pub(super) fn convert_runs(vm: &mut Vm, text: Flat, convert: impl Fn(&str) -> St
 pub(super) fn normalize(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let text = this_text(vm, args)?;
     let form = given(args.get(0)).map(|form| vm.to_flat(form)).transpose()?;
-    let convert: fn(&str) -> String = match form.map(|form| form.units().to_string()).as_deref() {
-        None | Some("NFC") => |run| run.nfc().collect(),
-        Some("NFD") => |run| run.nfd().collect(),
-        Some("NFKC") => |run| run.nfkc().collect(),
-        Some("NFKD") => |run| run.nfkd().collect(),
-        _ => return Err(vm.range_error("The normal form must be NFC, NFD, NFKC or NFKD")),
-    };
-    if is_ascii(text) { Ok(text.into()) } else { convert_runs(vm, text, convert) }
+    // With each goes the unit below which nothing changes.
+    let (convert, stable): (fn(&str) -> String, u16) =
+        match form.map(|form| form.units().to_string()).as_deref() {
+            None | Some("NFC") => (|run| run.nfc().collect(), 0x300),
+            Some("NFD") => (|run| run.nfd().collect(), 0xc0),
+            Some("NFKC") => (|run| run.nfkc().collect(), 0xa0),
+            Some("NFKD") => (|run| run.nfkd().collect(), 0xa0),
+            _ => return Err(vm.range_error("The normal form must be NFC, NFD, NFKC or NFKD")),
+        };
+    if text.units().iter().all(|unit| unit < stable) {
+        Ok(text.into())
+    } else {
+        convert_runs(vm, text, convert)
+    }
 }
 
 pub(super) fn is_well_formed(vm: &mut Vm, args: &Args<'_>) -> JsResult {
@@ -85,7 +91,9 @@ pub(super) fn locale_compare(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     }
     let texts = [this_text(vm, args)?, vm.to_flat(args.get(0))?];
     let order = if texts.into_iter().all(is_ascii) {
-        compare(texts.each_ref().map(|text| text.units().iter().map(|unit| char::from(unit as u8))))
+        let [a, b] = texts.each_ref().map(Flat::units);
+        let same = a.iter().zip(b.iter()).take_while(|(a, b)| a == b).count();
+        compare([a, b].map(|text| text.slice(same..text.len()).iter().map(|unit| char::from(unit as u8))))
     } else {
         compare(texts.map(|text| text.units().to_string().nfd().collect::<Vec<_>>().into_iter()))
     };
