@@ -20,7 +20,6 @@ mod syntax;
 pub use captures::Captures;
 pub use flags::Flags;
 pub use regex::{Regex, Search, Text, Wanted};
-pub use syntax::validate;
 
 /// Why a pattern cannot be compiled or run.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

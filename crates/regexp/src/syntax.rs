@@ -14,15 +14,6 @@ const MAX_DEPTH: usize = 100;
 /// A generous estimate of the native stack that each level takes.
 const STACK_PER_LEVEL: usize = 16 << 10;
 
-/// Checks the pattern and the flags of a literal, without compiling it.
-///
-/// # Errors
-/// If either is not valid.
-pub fn validate(pattern: &str, flags: &str) -> Result<(), Error> {
-    let flags = Flags::parse(flags.encode_utf16())?;
-    Source::new(pattern.encode_utf16(), flags)?.parse(|_| ())
-}
-
 /// A pattern that is not nested too deeply, with escapes for all but ASCII, so that a `str` can hold it.
 pub(crate) struct Source {
     pub(crate) text: String,
