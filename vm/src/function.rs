@@ -1,5 +1,6 @@
 //! Function objects: closures, native functions and bound functions.
 
+use hidden_class_bytecode::FunctionKind;
 use hidden_class_heap::{Attributes, Key, Kind, Object, Value, Values};
 use hidden_class_ic::Caching;
 use hidden_class_shapes::ShapeId;
@@ -114,7 +115,12 @@ pub(crate) fn bound_target(function: Object) -> Option<Object> {
     function.field(DATA).as_values()?.get(0)?.as_object()
 }
 
-fn forbidden(vm: &mut Vm, _: &Args<'_>) -> JsResult {
+/// Old scripts read `caller` and `arguments` of their own sloppy functions, and get nothing.
+fn forbidden(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    let code = args.this.as_object().and_then(Code::of).filter(|_| args.values.is_empty());
+    if code.is_some_and(|code| !code.function().strict && code.function().kind == FunctionKind::Ordinary) {
+        return Ok(Value::UNDEFINED);
+    }
     Err(vm.type_error("'caller', 'callee' and 'arguments' may not be used here"))
 }
 
@@ -205,6 +211,9 @@ impl Vm {
     /// its id until the property is next written.
     pub(crate) fn instance_prototype(&mut self, function: Object) -> JsResult<Option<Object>> {
         let prototype = self.get(function, self.names.prototype)?.as_object();
+        if prototype.is_none() {
+            self.innermost_target(function)?;
+        }
         let id = prototype.map_or(ShapeId::NONE, |prototype| self.make_prototype(prototype).id());
         let (header, known) = function.instances();
         assert!(known == ShapeId::NONE || known == id, "stale cache: the prototype of a constructor");

@@ -80,6 +80,13 @@ impl Vm {
         self.read_iterator_result(result)
     }
 
+    /// Like `iterator_step`, but does not read the value.
+    pub(crate) fn iterator_skip(&mut self, iteration: Iteration) -> JsResult<Option<()>> {
+        let result = self.call(iteration.next, iteration.iterator.into(), &[])?;
+        let result = self.protocol_object(result, "next")?;
+        Ok((!self.get_known(result, Known::Done)?.is_truthy()).then_some(()))
+    }
+
     /// The value in what `next` has returned, unless it says that it is done.
     #[inline]
     pub(crate) fn read_iterator_result(&mut self, result: Value) -> JsResult<Option<Value>> {
@@ -139,13 +146,7 @@ impl Vm {
         {
             return Ok(());
         }
-        self.iterate(iterable, |vm, value| {
-            if array.length() == u32::MAX {
-                return Err(vm.range_error("Invalid array length"));
-            }
-            vm.push(array, value);
-            Ok(())
-        })
+        self.iterate(iterable, |vm, value| vm.checked_push(array, value))
     }
 
     /// The value, if it is an array over which iteration would, as things are now, only read each index

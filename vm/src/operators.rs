@@ -77,6 +77,12 @@ impl Vm {
         }
     }
 
+    /// Like `===`, except that `NaN` equals itself.
+    #[inline]
+    pub(crate) fn same_value_zero(&mut self, a: Value, b: Value) -> bool {
+        a == b || self.strict_equals(a, b)
+    }
+
     /// `a == b`
     pub(crate) fn loose_equals(&mut self, a: Value, b: Value) -> JsResult<bool> {
         if a.is_nullish() || b.is_nullish() {

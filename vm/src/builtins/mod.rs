@@ -16,6 +16,7 @@ mod eval;
 mod function;
 mod global;
 mod inspect;
+mod iterator;
 mod json;
 mod math;
 mod number;
@@ -37,6 +38,7 @@ pub(crate) fn install(vm: &mut Vm) {
     coroutine::install(vm);
     eval::install(vm);
     global::install(vm);
+    iterator::install(vm);
     array::install(vm);
     string::install(vm);
     number::install(vm);

@@ -12,6 +12,8 @@ pub(crate) const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
 pub(crate) const LENGTH: Attributes = Attributes::WRITABLE.set(Attributes::COMPUTED, true);
 /// An index this far beyond twice the room that an array has is kept as a key.
 const MAX_GAP: usize = 1024;
+/// Past this index, an array that grows by leaps stays dense only while a sixteenth of it is filled.
+const MAX_UNCOUNTED: usize = 1 << 16;
 /// The longest array for which `new Array(length)` makes room at once.
 const MAX_RESERVED: u32 = 1 << 25;
 /// The most elements that an array keeps dense.
@@ -72,11 +74,17 @@ impl Vm {
     /// `Array.isArray(value)`
     #[inline]
     pub(crate) fn is_array(&mut self, value: Value) -> JsResult<bool> {
-        let Some(mut object) = value.as_object() else { return Ok(false) };
+        let Some(object) = value.as_object() else { return Ok(false) };
+        Ok(self.innermost_target(object)?.kind() == Kind::Array)
+    }
+
+    /// The object behind any number of proxies, or a `TypeError` if one of them is revoked.
+    #[inline]
+    pub(crate) fn innermost_target(&mut self, mut object: Object) -> JsResult<Object> {
         while let Some(proxy) = Proxy::of(object) {
             object = proxy.target(self)?;
         }
-        Ok(object.kind() == Kind::Array)
+        Ok(object)
     }
 
     /// The `length` of anything like an array, as a whole number up to [`MAX_SAFE_INTEGER`].
@@ -98,6 +106,16 @@ impl Vm {
         } else {
             self.add_property(array, Key::index(index), value, Attributes::PLAIN);
         }
+    }
+
+    /// Like `push`, for as many values as a script likes: past [`MAX_DENSE`] it throws a `RangeError`.
+    #[inline]
+    pub(crate) fn checked_push(&mut self, array: Object, value: Value) -> JsResult<()> {
+        if array.length() as usize >= MAX_DENSE {
+            return Err(self.range_error(format_args!("Too many values: the limit is {MAX_DENSE}")));
+        }
+        self.push(array, value);
+        Ok(())
     }
 
     /// Appends the elements of `source`, with `undefined` for a hole, if both arrays are dense. Returns
@@ -129,7 +147,12 @@ impl Vm {
         if index >= elements.len() {
             let announced =
                 if object.is_irregular() { 0 } else { object.length().min(MAX_RESERVED) as usize };
-            if index >= announced.max(elements.len() * 2 + MAX_GAP).min(MAX_DENSE) {
+            // Counting is amortised by the growth that follows, and an append needs none.
+            let is_wasteful = || {
+                index > (object.length() as usize).max(announced).max(MAX_UNCOUNTED)
+                    && elements.iter().filter_map(Value::present).count() < index / 16
+            };
+            if index >= announced.max(elements.len() * 2 + MAX_GAP).min(MAX_DENSE) || is_wasteful() {
                 return false;
             }
             elements = self.resize_elements(object, index + index / 2 + 4);

@@ -97,6 +97,8 @@ kinds! {
         ArrayIterator: Plain [3],
         /// A generator, or the hidden state of an async function. Four fields, for the VM to use.
         Coroutine: Plain [4],
+        /// An iterator that is made of others. Its fields are for the VM to use.
+        IteratorHelper: Plain [6],
         /// An iterator over a string. Fields: the string, and the next position.
         StringIterator: Plain [2],
         /// A regular expression. Field: its compiled pattern.

@@ -23,7 +23,6 @@ const METHODS: &[Method] =
 
 pub(super) fn install(vm: &mut Vm) {
     let (arrays, iterators) = (vm.realm.array_prototype, vm.realm.array_iterator_prototype);
-    define::methods(vm, vm.realm.iterator_prototype, &[("[Symbol.iterator]", 0, |_, args| Ok(args.this))]);
     define::methods(vm, arrays, METHODS);
     let code = vm.register(|vm, args| start(vm, args, VALUES), false);
     let values = define::native(vm, arrays, "values", 0, code, Value::UNDEFINED).into();

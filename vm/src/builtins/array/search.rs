@@ -79,7 +79,7 @@ pub(super) fn includes(vm: &mut Vm, args: &Args<'_>) -> JsResult {
         return Ok(position(vm, list, rest, Direction::Up, wanted)?.is_some().into());
     } else {
         while let Some((_, value)) = list.next_read(vm, &mut rest)? {
-            if vm.strict_equals(value, wanted) || vm.same_value(value, wanted) {
+            if vm.same_value_zero(value, wanted) {
                 return Ok(Value::TRUE);
             }
         }

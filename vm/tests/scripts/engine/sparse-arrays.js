@@ -16,3 +16,8 @@ show(sparse().join(''), sparse().slice(2), sparse().concat(['d']), sparse().sort
 });
 var huge = { 0: 'first', 9007199254740000: 'last', length: Infinity };
 show([].indexOf.call(huge, 'last'), [].lastIndexOf.call(huge, 'first'), [].shift.call(huge), huge);
+
+// Indices that double leave the array sparse, and take no memory for the gaps.
+var leaps = [];
+for (var step = 2; step <= 4294967296; step *= 2) leaps[step - 2] = step;
+show(leaps.length, Object.keys(leaps).length);
