@@ -1,0 +1,105 @@
+//! What a collection keeps and frees. The native stack may keep a few cells, so counts have some slack.
+
+#![allow(unsafe_code)]
+
+use std::rc::Rc;
+
+use hidden_class_heap::{Attributes, Collection, Heap, Key, Kind, Trace, Tracer, Units, Value, Values};
+
+fn heap() -> Heap {
+    // SAFETY: each test has one heap, which it drops last.
+    unsafe { Heap::new(Default::default(), false) }
+}
+
+fn collect(heap: &mut Heap, collection: Collection, root: Value) {
+    let base = 0_u8;
+    // SAFETY: afterwards the tests use only what `root` leads to.
+    unsafe { heap.collect(collection, (&raw const base).addr(), &[], |tracer| tracer.value(root)) }
+}
+
+fn pair(heap: &mut Heap, number: i32, rest: Value) -> Values {
+    heap.values_from(&[Value::int(number), rest])
+}
+
+/// Overwrites whatever the last collection has freed.
+fn litter(heap: &mut Heap) {
+    for _ in 0..100_000 {
+        pair(heap, -1, Value::NULL);
+    }
+}
+
+#[test]
+fn values_and_keys_are_one_word() {
+    assert_eq!([size_of::<Value>(), size_of::<Key>(), size_of::<Option<Values>>()], [8; 3]);
+}
+
+#[test]
+fn a_very_long_list_survives_and_is_then_freed() {
+    let mut heap = heap();
+    let head = (0..500_000).fold(Value::NULL, |rest, number| pair(&mut heap, number, rest).into());
+    collect(&mut heap, Collection::Major, head);
+    litter(&mut heap);
+    let links = std::iter::successors(head.as_values(), |link| link.get(1)?.as_values());
+    assert!(links.map(|link| link.get(0).unwrap().as_int().unwrap()).eq((0..500_000).rev()));
+
+    // A stray word could keep the whole list, unless it is cut.
+    let mut link = head.as_values();
+    while let Some(list) = link {
+        link = list.get(1).unwrap().as_values();
+        list.set(&mut heap, 1, Value::NULL);
+    }
+    collect(&mut heap, Collection::Major, Value::NULL);
+    assert!(heap.memory_usage() < 100_000, "{}", heap.memory_usage());
+}
+
+#[test]
+fn a_minor_collection_keeps_what_an_old_list_was_given() {
+    for len in [2, 100_000] {
+        let mut heap = heap();
+        let old = heap.values(len, |_| Value::NULL);
+        collect(&mut heap, Collection::Major, old.into());
+        let places = || (0..len as usize).step_by(997);
+        for place in places() {
+            let young = pair(&mut heap, place as i32, Value::NULL);
+            old.set(&mut heap, place, young.into());
+        }
+        collect(&mut heap, Collection::Minor, old.into());
+        litter(&mut heap);
+        for place in places() {
+            assert_eq!(old.get(place).unwrap().as_values().unwrap().get(0).unwrap().as_int(), Some(place as i32));
+        }
+    }
+}
+
+#[test]
+fn dead_shapes_go_with_their_objects() {
+    let mut heap = heap();
+    let root = heap.model.root(None, Kind::Plain.into());
+    for number in 0..10_000 {
+        let key = heap.key(Units::Latin1(format!("key{number}").as_bytes()));
+        let object = heap.plain(root, 2);
+        heap.edit(object, |model, slots| model.add(slots, key, Attributes::NONE, Value::NULL)).unwrap();
+    }
+    assert!(heap.model.shapes().len() > 10_000);
+    collect(&mut heap, Collection::Major, Value::NULL);
+    assert!(heap.model.shapes().len() < 100);
+    assert!(heap.memory_usage() < 100_000, "{}", heap.memory_usage());
+}
+
+#[test]
+fn rust_values_are_dropped_when_dead_and_with_the_heap() {
+    struct Counted {
+        _share: Rc<()>,
+    }
+    impl Trace for Counted {
+        fn trace(&self, _: &mut Tracer<'_>) {}
+    }
+
+    let (mut heap, count) = (heap(), Rc::new(()));
+    let boxes: Vec<Value> = (0..1000).map(|_| heap.boxed(Counted { _share: count.clone() }).into()).collect();
+    let kept = heap.values_from(&boxes[..100]);
+    collect(&mut heap, Collection::Major, kept.into());
+    assert!((101..120).contains(&Rc::strong_count(&count)));
+    drop(heap);
+    assert_eq!(Rc::strong_count(&count), 1);
+}
