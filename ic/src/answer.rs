@@ -3,7 +3,7 @@
 use hidden_class_shapes::{Attributes, Error, ShapeId, Slot};
 
 use crate::entry::{Entry, kind};
-use crate::{Host, Model, Site};
+use crate::{Host, Model, SiteCache};
 
 /// Where to read a property. It also answers `in`: anything but `Absent` is yes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,8 +98,8 @@ pub trait Sealed<H: Host>: Sized {
 
     /// Answers for a dictionary that is not pinned: it changes without notice, so its id is never cached.
     #[inline]
-    fn on_dictionary(model: &mut Model<H>, site: &mut Site<H, Self>, shape: ShapeId) -> Result<Self, Error> {
-        model.lookup_uncached(site.key(), shape)
+    fn on_dictionary(model: &mut Model<H>, _: &mut SiteCache<H, Self>, key: &H::Key, shape: ShapeId) -> Result<Self, Error> {
+        model.lookup_uncached(key, shape)
     }
 }
 
@@ -132,8 +132,8 @@ impl<H: Host> Sealed<H> for Load<H::Object> {
         model.resolve_load(shape, key)
     }
 
-    fn on_dictionary(model: &mut Model<H>, site: &mut Site<H, Self>, shape: ShapeId) -> Result<Self, Error> {
-        model.load_from_dictionary(site, shape)
+    fn on_dictionary(model: &mut Model<H>, cache: &mut SiteCache<H, Self>, key: &H::Key, shape: ShapeId) -> Result<Self, Error> {
+        model.load_from_dictionary(cache, key, shape)
     }
 }
 

@@ -11,7 +11,7 @@ use hidden_class_shapes::ShapeId;
 
 use crate::State;
 use crate::index::Index;
-use crate::site::POLYMORPHIC_LIMIT;
+use crate::cache::POLYMORPHIC_LIMIT;
 
 /// The cache of one place in a program, from the host's own *guard* to an answer `A`.
 ///

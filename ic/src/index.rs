@@ -82,15 +82,31 @@ impl Index {
     /// The payload of `shape`, or `EMPTY` or more if there is none.
     #[inline]
     pub(crate) fn probe(&self, shape: ShapeId) -> u64 {
-        self.with(|places| places.probe(shape, |_| None))
+        self.with(|places| places.probe(shape.to_bits()))
     }
 
-    /// Like `probe`, and faster; but [`Span::UNSURE`] may stand for any result.
+    pub(crate) fn is_small(&self) -> bool {
+        self.with(|places| places.sole != 0)
+    }
+
+    /// Like `probe`, for an index that is small. In any other it finds next to nothing.
+    #[inline(always)]
+    pub(crate) fn probe_small(&self, shape: ShapeId) -> u64 {
+        self.with(|places| places.payload(shape.to_bits(), places.sole))
+    }
+
+    /// Like `probe`, and faster for a large index; but [`Span::UNSURE`] may stand for any result.
     #[inline(always)]
     pub(crate) fn glance(&self, shape: ShapeId) -> u64 {
         self.with(
             #[inline(always)]
-            |places| places.probe(shape, |span| span.get(shape)),
+            |places| match places.span.get(shape) {
+                Some(payload) => payload.into(),
+                None => {
+                    out_of_line();
+                    places.probe(shape.to_bits())
+                }
+            },
         )
     }
 
@@ -146,19 +162,19 @@ impl Places {
     }
 
     #[inline(always)]
-    fn probe(&self, shape: ShapeId, shortcut: impl FnOnce(&Span) -> Option<u8>) -> u64 {
-        let id = shape.to_bits();
+    fn probe(&self, id: u64) -> u64 {
         let mut multiplier = self.sole;
         if multiplier == 0 {
-            if let Some(payload) = shortcut(&self.span) {
-                return payload.into();
-            }
-            out_of_line();
             // SAFETY: buckets are masked, and the slice has `mask + 1` elements.
             multiplier = scattered(*unsafe { self.multipliers.get_unchecked(self.bucket(id)) });
         }
-        // SAFETY: the same holds for places. (Subtracting, where a site's word uses xor, keeps the
-        // compiler from merging the two loads.)
+        self.payload(id, multiplier)
+    }
+
+    /// Subtracting, where a site's word uses xor, keeps the compiler from merging the two loads.
+    #[inline(always)]
+    fn payload(&self, id: u64, multiplier: u64) -> u64 {
+        // SAFETY: places are masked, and the slice has `mask + 1` elements.
         unsafe { self.words.get_unchecked(self.place(id, multiplier)) }.wrapping_sub(id)
     }
 

@@ -38,6 +38,7 @@ extern crate std;
 
 mod ancestor;
 mod answer;
+mod cache;
 mod caches;
 mod entry;
 mod guard;
@@ -58,9 +59,10 @@ mod update;
 
 pub use ancestor::AncestorSite;
 pub use answer::{Define, Delete, Load, Operation, Store};
+pub use cache::{Probe, SiteCache, State, Tier};
 pub use guard::GuardSite;
 pub use host::{Host, Prototype, Tag};
 pub use keyed::KeyedSite;
 pub use model::{Caching, Model, Options};
-pub use site::{DefineSite, DeleteSite, LoadSite, Probe, Site, State, StoreSite, Tier};
+pub use site::{DefineSite, DeleteSite, LoadSite, Site, StoreSite};
 pub use update::Held;

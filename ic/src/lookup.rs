@@ -8,9 +8,9 @@ use core::hash::Hash;
 use hidden_class_shapes::{Attributes, Equivalent, Error, Property, ShapeId, Slot};
 
 use crate::answer::INHERITING_OPERATIONS;
+use crate::cache::probe;
 use crate::entry::{Cached, Entry, WORD_SLOTS, kind};
-use crate::site::probe;
-use crate::{Caching, Host, Load, LoadSite, Model, Operation, Site};
+use crate::{Caching, Host, Load, Model, Operation, Site, SiteCache};
 
 /// Each of these fails with [`Error::UnknownShape`] for a shape of another model, or a reclaimed one;
 /// and with [`Error::Intercepted`] as [`Host::intercepts`] says.
@@ -23,9 +23,16 @@ impl<H: Host> Model<H> {
     /// With [`Caching::Verify`], if a cached answer is wrong.
     #[inline]
     pub fn lookup<Op: Operation<H>>(&mut self, site: &mut Site<H, Op>, shape: ShapeId) -> Result<Op, Error> {
-        let Some(answer) = site.get(shape) else { return self.miss(site, shape) };
+        self.lookup_in(&mut site.cache, &site.key, shape)
+    }
+
+    /// Like [`lookup`](Self::lookup), for a site in two parts. A cache that is used with two keys gives
+    /// the answers of either.
+    #[inline]
+    pub fn lookup_in<Op: Operation<H>>(&mut self, cache: &mut SiteCache<H, Op>, key: &H::Key, shape: ShapeId) -> Result<Op, Error> {
+        let Some(answer) = cache.get(shape) else { return self.miss(cache, key, shape) };
         if self.caching == Caching::Verify {
-            self.verify::<Op>(site.key(), shape, site.cached(shape))?;
+            self.verify::<Op>(key, shape, cache.cached(shape))?;
         }
         Ok(answer)
     }
@@ -70,47 +77,47 @@ impl<H: Host> Model<H> {
     /// and gives the slot, if the key is own data that was lately found in this shape.
     /// [`lookup`](Self::lookup) tries it too.
     #[inline(always)]
-    pub fn recall<Op: Operation<H>>(&self, site: &mut Site<H, Op>, shape: ShapeId) -> Option<Slot> {
-        let own = self.caches.recent.get(shape, site.key()).filter(|_| site.is_new())?;
-        start(site, shape, own)
+    pub fn recall<Op: Operation<H>>(&self, cache: &mut SiteCache<H, Op>, key: &H::Key, shape: ShapeId) -> Option<Slot> {
+        let own = self.caches.recent.get(shape, key).filter(|_| cache.is_new())?;
+        start(cache, shape, own)
     }
 
     #[inline(never)]
-    fn miss<Op: Operation<H>>(&mut self, site: &mut Site<H, Op>, shape: ShapeId) -> Result<Op, Error> {
-        let slot = self.recall(site, shape).or_else(|| self.first_fill(site, shape));
-        slot.and_then(Op::own).map_or_else(|| self.fill(site, shape), Ok)
+    fn miss<Op: Operation<H>>(&mut self, cache: &mut SiteCache<H, Op>, key: &H::Key, shape: ShapeId) -> Result<Op, Error> {
+        let slot = self.recall(cache, key, shape).or_else(|| self.first_fill(cache, key, shape));
+        slot.and_then(Op::own).map_or_else(|| self.fill(cache, key, shape), Ok)
     }
 
     #[inline]
-    fn first_fill<Op: Operation<H>>(&mut self, site: &mut Site<H, Op>, shape: ShapeId) -> Option<Slot> {
-        if !site.is_new() || shape.is_dictionary() || self.caching == Caching::Off {
+    fn first_fill<Op: Operation<H>>(&mut self, cache: &mut SiteCache<H, Op>, key: &H::Key, shape: ShapeId) -> Option<Slot> {
+        if !cache.is_new() || shape.is_dictionary() || self.caching == Caching::Off {
             return None;
         }
         let own =
-            self.shapes.get(shape).ok()?.find(site.key()).filter(|own| u64::from(own.slot.0) < WORD_SLOTS)?;
+            self.shapes.get(shape).ok()?.find(key).filter(|own| u64::from(own.slot.0) < WORD_SLOTS)?;
         if self.caching == Caching::On {
-            self.caches.recent.note(shape, site.key(), own);
+            self.caches.recent.note(shape, key, own);
         }
-        start(site, shape, own)
+        start(cache, shape, own)
     }
 
     #[inline(never)]
-    fn fill<Op: Operation<H>>(&mut self, site: &mut Site<H, Op>, shape: ShapeId) -> Result<Op, Error> {
+    fn fill<Op: Operation<H>>(&mut self, cache: &mut SiteCache<H, Op>, key: &H::Key, shape: ShapeId) -> Result<Op, Error> {
         if is_volatile(shape) {
-            return Op::on_dictionary(self, site, shape);
+            return Op::on_dictionary(self, cache, key, shape);
         }
-        let fresh = Op::resolve(self, shape, site.key())?;
+        let fresh = Op::resolve(self, shape, key)?;
         let answer = answer::<H, Op>(&fresh);
         if self.admit::<Op>(&fresh)? {
             let is_live = |shape| self.shapes.contains(shape);
-            if site.is_full(is_live) {
-                let (_, table) = self.caches.insert(site.key(), Op::TABLE, fresh);
-                site.share(table.clone());
+            if cache.is_full(is_live) {
+                let (_, table) = self.caches.insert(key, Op::TABLE, fresh);
+                cache.use_table(table.clone());
             } else {
                 // A word needs no invalidation, so code that runs once allocates nothing for it.
                 let word = fresh.word_slot().map(Cached::Word);
-                let cached = word.unwrap_or_else(|| self.caches.insert(site.key(), Op::TABLE, fresh).0);
-                site.record(shape, cached, is_live);
+                let cached = word.unwrap_or_else(|| self.caches.insert(key, Op::TABLE, fresh).0);
+                cache.record(shape, cached, is_live);
             }
         }
         Ok(answer)
@@ -158,11 +165,12 @@ impl<H: Host> Model<H> {
     /// A dictionary probes itself, and the rest of the look-up is cached under its prototype's id.
     pub(crate) fn load_from_dictionary(
         &mut self,
-        site: &mut LoadSite<H>,
+        cache: &mut SiteCache<H, Load<H::Object>>,
+        key: &H::Key,
         shape: ShapeId,
     ) -> Result<Load<H::Object>, Error> {
         let view = self.shapes.get(shape)?;
-        if let Some(own) = view.find(site.key()) {
+        if let Some(own) = view.find(key) {
             return Ok(if own.attributes.is_accessor() {
                 Load::Accessor(None, own.slot)
             } else {
@@ -170,7 +178,7 @@ impl<H: Host> Model<H> {
             });
         }
         let Some(prototype) = view.tag().pass()?.prototype().cloned() else { return Ok(Load::Absent) };
-        Ok(match self.lookup(site, prototype.id)? {
+        Ok(match self.lookup_in(cache, key, prototype.id)? {
             Load::Own(slot) => Load::Inherited(prototype.object, slot),
             Load::Accessor(None, slot) => Load::Accessor(Some(prototype.object), slot),
             inherited => inherited,
@@ -179,13 +187,12 @@ impl<H: Host> Model<H> {
 }
 
 #[inline(always)]
-fn start<H: Host, Op: Operation<H>>(
-    site: &mut Site<H, Op>,
+fn start<H: Host, Op: Operation<H>>(cache: &mut SiteCache<H, Op>,
     shape: ShapeId,
     own: Property<H::Attributes>,
 ) -> Option<Slot> {
     Op::is_direct(own.attributes).then(|| {
-        site.start(shape, own.slot);
+        cache.start(shape, own.slot);
         own.slot
     })
 }

@@ -52,13 +52,12 @@ impl<V: Clone, K: Key> Object<V, K> {
         getter: impl FnOnce(V) -> Result<V, E>,
     ) -> Result<Option<V>, E> {
         let shape = self.shape();
-        if let Some(probe) = site.0.probe(shape) {
-            if let Some(value) = self.0.slots.read_probed(probe, V::clone) {
-                return Ok(Some(value));
-            }
-            if let Some(Load::Inherited(holder, slot)) = site.0.answer(shape, probe) {
-                return Ok(Some(self.value(Some(holder), slot)));
-            }
+        let probe = site.cache.probe(shape);
+        if let Some(value) = self.0.slots.read_probed(probe, V::clone) {
+            return Ok(Some(value));
+        }
+        if let Some((holder, slot)) = site.cache.inherited(shape, probe) {
+            return Ok(Some(self.value(Some(holder), slot)));
         }
         self.load_slowly(site, getter)
     }
@@ -115,7 +114,7 @@ impl<V: Clone, K: Key> Object<V, K> {
         site: &LoadSite<K>,
         getter: impl FnOnce(V) -> Result<V, E>,
     ) -> Result<Option<V>, E> {
-        let recalled = self.0.realm.model().recall(&mut site.0.0.borrow_mut(), self.shape());
+        let recalled = site.cache.fill(|cache| self.0.realm.model().recall(cache, &site.key, self.shape()));
         match recalled {
             Some(slot) => Ok(Some(self.value(None, slot))),
             None => self.load_in_full(site, getter),
@@ -191,7 +190,7 @@ impl<V, K: Key> Object<V, K> {
                 self.append(value, shape);
                 Ok(None)
             }
-            Define::Insert | Define::Conflict(_) => self.insert_slowly(site.key(), value),
+            Define::Insert | Define::Conflict(_) => self.insert_slowly(site.key.clone(), value),
             Define::NotExtensible => Err(Error::NotExtensible),
         }
     }
@@ -208,7 +207,7 @@ impl<V, K: Key> Object<V, K> {
                 self.0.shape.set(shape);
                 Ok(Some(value))
             }
-            Delete::Remove => self.remove(&site.key()),
+            Delete::Remove => self.remove(&site.key),
             Delete::Absent => Ok(None),
             Delete::Permanent => Err(Error::Permanent),
         }
@@ -218,21 +217,17 @@ impl<V, K: Key> Object<V, K> {
     fn store_or<E: From<Error>>(
         &self,
         site: &StoreSite<K>,
-        mut value: V,
+        value: V,
         accessor: impl FnOnce(Option<u32>, Slot, V) -> Result<(), E>,
     ) -> Result<(), E> {
         let shape = self.shape();
-        if let Some(probe) = site.0.probe(shape) {
-            match self.0.slots.replace_probed(probe, value) {
-                Ok(_) => return Ok(()),
-                Err(unused) => value = unused,
-            }
-            if let Some(Store::Add(_, next)) = site.0.answer(shape, probe) {
-                self.append(value, next);
-                return Ok(());
-            }
+        let probe = site.cache.probe(shape);
+        let Err(value) = self.0.slots.replace_probed(probe, value) else { return Ok(()) };
+        if let Some((_, next)) = site.cache.added(shape, probe) {
+            self.append(value, next);
+            return Ok(());
         }
-        self.finish_store(|| self.ask(site), || site.key(), value, accessor)
+        self.finish_store(|| self.ask(site), || site.key.clone(), value, accessor)
     }
 
     fn assign_or<E: From<Error>>(
@@ -288,12 +283,12 @@ impl<V, K: Key> Object<V, K> {
         if self.shape().is_dictionary() && !self.shape().is_pinned() && !self.0.slots.is_borrowed() {
             model.share_if_settled(&mut self.storage());
         }
-        known(model.lookup(&mut site.0.0.borrow_mut(), self.shape()))
+        known(site.cache.fill(|cache| model.lookup_in(cache, &site.key, self.shape())))
     }
 
     #[inline(always)]
     fn cached<Op: Operation<Types<K>>>(&self, site: &Site<K, Op>) -> Option<Op> {
-        site.0.answer(self.shape(), site.0.probe(self.shape())?)
+        site.cache.get(self.shape())
     }
 
     #[inline]
@@ -304,6 +299,6 @@ impl<V, K: Key> Object<V, K> {
     #[inline(never)]
     fn miss<Op: Operation<Types<K>>>(&self, site: &Site<K, Op>) -> Op {
         let mut model = self.model_to_edit();
-        known(model.lookup(&mut site.0.0.borrow_mut(), self.shape()))
+        known(site.cache.fill(|cache| model.lookup_in(cache, &site.key, self.shape())))
     }
 }

@@ -1,11 +1,10 @@
 //! Sites that are used through `&self`, so that a program can re-enter the code that owns one.
 
-use core::cell::RefCell;
 use core::fmt;
 use core::hash::Hash;
 use core::marker::PhantomData;
 
-use crate::ic::{self, Define, Delete, Host, Load, State, Store};
+use crate::ic::{Define, Delete, Host, Load, State, Store};
 use crate::raw::SiteCell;
 use crate::shapes::Flags;
 
@@ -29,7 +28,10 @@ impl<K: Key> Host for Types<K> {
 ///
 /// A new site allocates nothing, and keeps no object alive. It belongs to no realm: the objects of
 /// several may go through it.
-pub struct Site<K: Key, Op>(pub(crate) SiteCell<K, Op>);
+pub struct Site<K: Key, Op> {
+    pub(crate) cache: SiteCell<K, Op>,
+    pub(crate) key: K,
+}
 
 /// A site for [`Object::load`](crate::Object::load) and [`Object::has`](crate::Object::has).
 pub type LoadSite<K = &'static str> = Site<K, Load<u32>>;
@@ -43,17 +45,17 @@ pub type DeleteSite<K = &'static str> = Site<K, Delete>;
 impl<K: Key, Op> Site<K, Op> {
     /// An empty site.
     pub const fn new(key: K) -> Self {
-        Self(SiteCell(RefCell::new(ic::Site::new(key))))
+        Self { cache: SiteCell::new(), key }
     }
 
     /// The site's key.
-    pub fn key(&self) -> K {
-        self.0.0.borrow().key().clone()
+    pub fn key(&self) -> &K {
+        &self.key
     }
 
     /// How many shapes the site has met.
     pub fn state(&self) -> State {
-        self.0.0.borrow().state()
+        self.cache.state()
     }
 }
 
@@ -66,12 +68,12 @@ impl<K: Key, Op> From<K> for Site<K, Op> {
 /// The copy has the same key, and starts empty.
 impl<K: Key, Op> Clone for Site<K, Op> {
     fn clone(&self) -> Self {
-        Self::new(self.key())
+        Self::new(self.key.clone())
     }
 }
 
 impl<K: Key + fmt::Debug, Op> fmt::Debug for Site<K, Op> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.0.borrow().fmt(f)
+        f.debug_struct("Site").field("key", &self.key).field("state", &self.state()).finish()
     }
 }

@@ -17,8 +17,8 @@ use crate::{AncestorSite, Host, Model, Operation, Site, Store, StoreSite};
 /// A look-up takes the lock on a miss, for a dictionary that is not a prototype, and once after another
 /// thread has changed a prototype or swept. Each fails with [`Error::UnknownShape`] as the model's does.
 ///
-/// The methods of a site alone do not see other threads' changes. Only [`Site::word`],
-/// [`Site::table_word`] and [`Probe::slot`](crate::Probe::slot), whose answers are true for ever, may be
+/// The methods of a site alone do not see other threads' changes. Only [`word`](crate::SiteCache::word),
+/// [`table_word`](crate::SiteCache::table_word) and [`Probe::slot`](crate::Probe::slot), whose answers are true for ever, may be
 /// used without this type.
 pub struct ThreadModel<H: Host> {
     version: Arc<Version>,

@@ -1,25 +1,76 @@
-//! A `RefCell` around a site, whose hits read the borrow flag and do not write it.
+//! A site's cache behind `&self`, with no borrow flag for a hit to test.
+//!
+//! Code of the user's never runs while there is a reference into the cell: a fill takes the cache out,
+//! and a site that is re-entered meanwhile is simply empty.
 
-use core::cell::RefCell;
+use core::cell::UnsafeCell;
 
 use crate::Key;
-use crate::ic::{Operation, Probe, Site};
-use crate::shapes::ShapeId;
+use crate::ic::{Load, Operation, Probe, SiteCache, State, Store};
+use crate::shapes::{ShapeId, Slot};
 use crate::site::Types;
 
-pub(crate) struct SiteCell<K: Key, Op>(pub(crate) RefCell<Site<Types<K>, Op>>);
+type Cache<K, Op> = SiteCache<Types<K>, Op>;
 
-/// A site that is being filled has no answers.
-impl<K: Key, Op: Operation<Types<K>>> SiteCell<K, Op> {
-    #[inline(always)]
-    pub(crate) fn probe(&self, shape: ShapeId) -> Option<Probe> {
-        // SAFETY: the reference ends here, and a probe runs no code of the user's that could borrow the site.
-        Some(unsafe { self.0.try_borrow_unguarded() }.ok()?.probe(shape))
+pub(crate) struct SiteCell<K: Key, Op>(UnsafeCell<Cache<K, Op>>);
+
+impl<K: Key, Op> SiteCell<K, Op> {
+    pub(crate) const fn new() -> Self {
+        Self(UnsafeCell::new(SiteCache::new()))
     }
 
     #[inline(always)]
-    pub(crate) fn answer(&self, shape: ShapeId, probe: Probe) -> Option<Op> {
-        // SAFETY: as in `probe`. The only value that is cloned is a `u32`.
-        unsafe { self.0.try_borrow_unguarded() }.ok()?.follow(shape, probe)
+    fn with<R>(&self, action: impl FnOnce(&mut Cache<K, Op>) -> R) -> R {
+        // SAFETY: the type is not `Sync`. Every action is code of this module and of the cache, which
+        // holds no key or value, and none lets the reference escape. So this is the only reference.
+        action(unsafe { &mut *self.0.get() })
+    }
+
+    pub(crate) fn state(&self) -> State {
+        self.with(|cache| cache.state())
+    }
+
+    #[inline(always)]
+    pub(crate) fn probe(&self, shape: ShapeId) -> Probe {
+        self.with(
+            #[inline(always)]
+            |cache| cache.probe(shape),
+        )
+    }
+
+    /// Lends `fill` the cache. If it panics, the site is left empty.
+    #[inline(always)]
+    pub(crate) fn fill<R>(&self, fill: impl FnOnce(&mut Cache<K, Op>) -> R) -> R {
+        let mut taken = self.with(core::mem::take);
+        let result = fill(&mut taken);
+        self.with(|cache| *cache = taken);
+        result
+    }
+}
+
+impl<K: Key, Op: Operation<Types<K>>> SiteCell<K, Op> {
+    #[inline(always)]
+    pub(crate) fn get(&self, shape: ShapeId) -> Option<Op> {
+        self.with(|cache| cache.get(shape))
+    }
+}
+
+impl<K: Key> SiteCell<K, Load<u32>> {
+    #[inline(always)]
+    pub(crate) fn inherited(&self, shape: ShapeId, probe: Probe) -> Option<(u32, Slot)> {
+        self.with(
+            #[inline(always)]
+            |cache| cache.inherited(shape, probe),
+        )
+    }
+}
+
+impl<K: Key> SiteCell<K, Store<u32>> {
+    #[inline(always)]
+    pub(crate) fn added(&self, shape: ShapeId, probe: Probe) -> Option<(Slot, ShapeId)> {
+        self.with(
+            #[inline(always)]
+            |cache| cache.added(shape, probe),
+        )
     }
 }
