@@ -98,7 +98,12 @@ pub trait Sealed<H: Host>: Sized {
 
     /// Answers for a dictionary that is not pinned: it changes without notice, so its id is never cached.
     #[inline]
-    fn on_dictionary(model: &mut Model<H>, _: &mut SiteCache<H, Self>, key: &H::Key, shape: ShapeId) -> Result<Self, Error> {
+    fn on_dictionary(
+        model: &mut Model<H>,
+        _: &mut SiteCache<H, Self>,
+        key: &H::Key,
+        shape: ShapeId,
+    ) -> Result<Self, Error> {
         model.lookup_uncached(key, shape)
     }
 }
@@ -132,7 +137,12 @@ impl<H: Host> Sealed<H> for Load<H::Object> {
         model.resolve_load(shape, key)
     }
 
-    fn on_dictionary(model: &mut Model<H>, cache: &mut SiteCache<H, Self>, key: &H::Key, shape: ShapeId) -> Result<Self, Error> {
+    fn on_dictionary(
+        model: &mut Model<H>,
+        cache: &mut SiteCache<H, Self>,
+        key: &H::Key,
+        shape: ShapeId,
+    ) -> Result<Self, Error> {
         model.load_from_dictionary(cache, key, shape)
     }
 }

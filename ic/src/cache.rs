@@ -147,11 +147,11 @@ impl<H: Host, Op> SiteCache<H, Op> {
         read: impl FnOnce(&Entry<H::Object>) -> Option<R>,
     ) -> Option<R> {
         let read = |entry: &Rc<Entry<_>>| if entry.kind_for(shape) == kind { read(entry) } else { None };
-        match &self.rest {
-            Rest::Nothing => None,
-            Rest::Entry(entry) => read(entry),
-            Rest::Large(table) if probe.0 == Span::UNSURE => table.with_entry(table.index.probe(shape), read),
-            Rest::Small(table) | Rest::Large(table) => table.with_entry(probe.0, read),
+        match (self.any_table(), &self.rest) {
+            (Some(table), _) => table
+                .with_entry(if probe.0 == Span::UNSURE { table.index.probe(shape) } else { probe.0 }, read),
+            (None, Rest::Entry(entry)) => read(entry),
+            (None, _) => None,
         }
     }
 
@@ -187,20 +187,26 @@ impl<H: Host, Op> SiteCache<H, Op> {
         self.rest = if table.index.is_small() { Rest::Small(table) } else { Rest::Large(table) };
     }
 
-    /// Keeps a word. The site has no other answer.
+    /// A cache with one word.
     #[inline]
-    pub(crate) fn start(&mut self, shape: ShapeId, slot: Slot) {
-        self.word = shape.to_bits() | u64::from(slot.0);
+    pub(crate) fn of(shape: ShapeId, slot: Slot) -> Self {
+        Self { word: shape.to_bits() | u64::from(slot.0), ..Self::new() }
     }
 
+    /// Whether the cache has never been filled.
     #[inline]
-    pub(crate) fn is_new(&self) -> bool {
+    pub fn is_new(&self) -> bool {
         self.word == EMPTY && self.tier() == Tier::Word
     }
 
     /// Keeps an answer. The site is not full.
     #[inline]
-    pub(crate) fn record(&mut self, shape: ShapeId, cached: Cached<H::Object>, is_live: impl Fn(ShapeId) -> bool) {
+    pub(crate) fn record(
+        &mut self,
+        shape: ShapeId,
+        cached: Cached<H::Object>,
+        is_live: impl Fn(ShapeId) -> bool,
+    ) {
         let table = self.any_table().cloned().or_else(|| {
             let (first, answer) = self.only().filter(|only| is_live(only.0))?;
             Some(Table::new(false)).inspect(|table| table.insert(first, &answer))
@@ -210,10 +216,7 @@ impl<H: Host, Op> SiteCache<H, Op> {
                 table.insert(shape, &cached);
                 self.use_table(table);
             }
-            (None, Cached::Word(slot)) => {
-                self.rest = Rest::Nothing;
-                self.start(shape, slot);
-            }
+            (None, Cached::Word(slot)) => *self = Self::of(shape, slot),
             (None, Cached::Entry(entry)) => (self.word, self.rest) = (EMPTY, Rest::Entry(entry)),
         }
     }

@@ -10,8 +10,8 @@ use core::{fmt, mem};
 use hidden_class_shapes::ShapeId;
 
 use crate::State;
-use crate::index::Index;
 use crate::cache::POLYMORPHIC_LIMIT;
+use crate::index::Index;
 
 /// The cache of one place in a program, from the host's own *guard* to an answer `A`.
 ///

@@ -34,7 +34,7 @@ pub(crate) struct Index(UnsafeCell<Places>);
 /// The slices all have `mask + 1` elements.
 struct Places {
     mask: usize,
-    /// `SCATTER` times the multiplier of the only bucket, or zero if there are as many buckets as places.
+    /// The [`factor`] of the only bucket, or zero if there are as many buckets as places.
     sole: u64,
     /// `id | payload`, by place.
     words: Box<[u64]>,
@@ -59,9 +59,16 @@ struct Link {
 #[inline(always)]
 fn out_of_line() {}
 
+/// What an id is multiplied by. Its top 16 bits cannot reach the product, so they carry the mask, which
+/// saves a hit one load.
 #[inline(always)]
-fn scattered(multiplier: u16) -> u64 {
-    SCATTER.wrapping_mul(multiplier.into())
+fn factor(multiplier: u16, mask: usize) -> u64 {
+    (SCATTER.wrapping_mul(multiplier.into()) & u64::MAX >> 16) | (mask as u64) << 48
+}
+
+#[inline(always)]
+fn place(id: u64, factor: u64) -> usize {
+    ((id.wrapping_mul(factor) & factor) >> 48) as usize
 }
 
 impl Index {
@@ -92,7 +99,8 @@ impl Index {
     /// Like `probe`, for an index that is small. In any other it finds next to nothing.
     #[inline(always)]
     pub(crate) fn probe_small(&self, shape: ShapeId) -> u64 {
-        self.with(|places| places.payload(shape.to_bits(), places.sole))
+        // SAFETY: `sole` has the mask, or is zero.
+        self.with(|places| unsafe { places.payload(shape.to_bits(), places.sole) })
     }
 
     /// Like `probe`, and faster for a large index; but [`Span::UNSURE`] may stand for any result.
@@ -152,7 +160,7 @@ impl Places {
     fn new(size: usize) -> Self {
         Self {
             mask: size - 1,
-            sole: if size <= MAX_UNDIVIDED { SCATTER } else { 0 },
+            sole: if size <= MAX_UNDIVIDED { factor(1, size - 1) } else { 0 },
             words: vec![EMPTY; size].into(),
             multipliers: vec![1; size].into(),
             links: vec![Link { first: END, next: END }; size].into(),
@@ -163,19 +171,23 @@ impl Places {
 
     #[inline(always)]
     fn probe(&self, id: u64) -> u64 {
-        let mut multiplier = self.sole;
-        if multiplier == 0 {
+        let mut chosen = self.sole;
+        if chosen == 0 {
             // SAFETY: buckets are masked, and the slice has `mask + 1` elements.
-            multiplier = scattered(*unsafe { self.multipliers.get_unchecked(self.bucket(id)) });
+            chosen = factor(*unsafe { self.multipliers.get_unchecked(self.bucket(id)) }, self.mask);
         }
-        self.payload(id, multiplier)
+        // SAFETY: either way it has this index's mask.
+        unsafe { self.payload(id, chosen) }
     }
 
     /// Subtracting, where a site's word uses xor, keeps the compiler from merging the two loads.
+    ///
+    /// # Safety
+    /// `factor` carries this index's mask, or is zero.
     #[inline(always)]
-    fn payload(&self, id: u64, multiplier: u64) -> u64 {
-        // SAFETY: places are masked, and the slice has `mask + 1` elements.
-        unsafe { self.words.get_unchecked(self.place(id, multiplier)) }.wrapping_sub(id)
+    unsafe fn payload(&self, id: u64, factor: u64) -> u64 {
+        // SAFETY: so the place is at most `mask`, and the slice has `mask + 1` elements.
+        unsafe { self.words.get_unchecked(place(id, factor)) }.wrapping_sub(id)
     }
 
     /// One multiplier in twelve parts `n` ids among `n * n / 5` places, and soon almost none does.
@@ -191,11 +203,6 @@ impl Places {
         if self.sole == 0 { (product >> 18 ^ product >> 49) as usize & self.mask } else { 0 }
     }
 
-    #[inline]
-    fn place(&self, id: u64, multiplier: u64) -> usize {
-        (id.wrapping_mul(multiplier) >> 48) as usize & self.mask
-    }
-
     /// Returns the words of the bucket if they could not be placed, and otherwise nothing.
     fn insert(&mut self, word: u64) -> Vec<u64> {
         if self.put(word) {
@@ -208,7 +215,7 @@ impl Places {
             // An even step keeps the multiplier odd.
             self.multipliers[bucket] = self.multipliers[bucket].wrapping_add(0x9e36);
             if self.sole != 0 {
-                self.sole = scattered(self.multipliers[bucket]);
+                self.sole = factor(self.multipliers[bucket], self.mask);
             }
             if members.iter().all(|&word| self.put(word)) {
                 return Vec::new();
@@ -220,7 +227,7 @@ impl Places {
 
     fn put(&mut self, word: u64) -> bool {
         let bucket = self.bucket(word);
-        let place = self.place(word & !EMPTY, scattered(self.multipliers[bucket]));
+        let place = place(word & !EMPTY, factor(self.multipliers[bucket], self.mask));
         let free = self.words[place] == EMPTY;
         if free {
             self.words[place] = word;
@@ -239,7 +246,7 @@ impl Places {
 
     fn remove(&mut self, id: u64) {
         let bucket = self.bucket(id);
-        let place = self.place(id, scattered(self.multipliers[bucket]));
+        let place = place(id, factor(self.multipliers[bucket], self.mask));
         if self.words[place] ^ id >= EMPTY {
             return;
         }

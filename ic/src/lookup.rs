@@ -29,7 +29,12 @@ impl<H: Host> Model<H> {
     /// Like [`lookup`](Self::lookup), for a site in two parts. A cache that is used with two keys gives
     /// the answers of either.
     #[inline]
-    pub fn lookup_in<Op: Operation<H>>(&mut self, cache: &mut SiteCache<H, Op>, key: &H::Key, shape: ShapeId) -> Result<Op, Error> {
+    pub fn lookup_in<Op: Operation<H>>(
+        &mut self,
+        cache: &mut SiteCache<H, Op>,
+        key: &H::Key,
+        shape: ShapeId,
+    ) -> Result<Op, Error> {
         let Some(answer) = cache.get(shape) else { return self.miss(cache, key, shape) };
         if self.caching == Caching::Verify {
             self.verify::<Op>(key, shape, cache.cached(shape))?;
@@ -73,36 +78,54 @@ impl<H: Host> Model<H> {
         Ok(answer::<H, _>(&self.resolve_load(shape, key)?))
     }
 
-    /// A short way through a site's first run, which for most code is the only one. It fills a new site,
-    /// and gives the slot, if the key is own data that was lately found in this shape.
+    /// A short way through a site's first run, which for most code is the only one. If `key` is own data
+    /// that was lately found in this shape, it gives the slot and a cache that has it.
     /// [`lookup`](Self::lookup) tries it too.
     #[inline(always)]
-    pub fn recall<Op: Operation<H>>(&self, cache: &mut SiteCache<H, Op>, key: &H::Key, shape: ShapeId) -> Option<Slot> {
-        let own = self.caches.recent.get(shape, key).filter(|_| cache.is_new())?;
-        start(cache, shape, own)
+    pub fn recall<Op: Operation<H>>(&self, key: &H::Key, shape: ShapeId) -> Option<(Slot, SiteCache<H, Op>)> {
+        started(shape, self.caches.recent.get(shape, key)?)
     }
 
     #[inline(never)]
-    fn miss<Op: Operation<H>>(&mut self, cache: &mut SiteCache<H, Op>, key: &H::Key, shape: ShapeId) -> Result<Op, Error> {
-        let slot = self.recall(cache, key, shape).or_else(|| self.first_fill(cache, key, shape));
-        slot.and_then(Op::own).map_or_else(|| self.fill(cache, key, shape), Ok)
+    fn miss<Op: Operation<H>>(
+        &mut self,
+        cache: &mut SiteCache<H, Op>,
+        key: &H::Key,
+        shape: ShapeId,
+    ) -> Result<Op, Error> {
+        let first = cache.is_new().then(|| self.recall(key, shape).or_else(|| self.first_fill(key, shape)));
+        match first.flatten().and_then(|(slot, filled)| Some((Op::own(slot)?, filled))) {
+            Some((answer, filled)) => {
+                *cache = filled;
+                Ok(answer)
+            }
+            None => self.fill(cache, key, shape),
+        }
     }
 
     #[inline]
-    fn first_fill<Op: Operation<H>>(&mut self, cache: &mut SiteCache<H, Op>, key: &H::Key, shape: ShapeId) -> Option<Slot> {
-        if !cache.is_new() || shape.is_dictionary() || self.caching == Caching::Off {
+    fn first_fill<Op: Operation<H>>(
+        &mut self,
+        key: &H::Key,
+        shape: ShapeId,
+    ) -> Option<(Slot, SiteCache<H, Op>)> {
+        if shape.is_dictionary() || self.caching == Caching::Off {
             return None;
         }
-        let own =
-            self.shapes.get(shape).ok()?.find(key).filter(|own| u64::from(own.slot.0) < WORD_SLOTS)?;
+        let own = self.shapes.get(shape).ok()?.find(key).filter(|own| u64::from(own.slot.0) < WORD_SLOTS)?;
         if self.caching == Caching::On {
             self.caches.recent.note(shape, key, own);
         }
-        start(cache, shape, own)
+        started(shape, own)
     }
 
     #[inline(never)]
-    fn fill<Op: Operation<H>>(&mut self, cache: &mut SiteCache<H, Op>, key: &H::Key, shape: ShapeId) -> Result<Op, Error> {
+    fn fill<Op: Operation<H>>(
+        &mut self,
+        cache: &mut SiteCache<H, Op>,
+        key: &H::Key,
+        shape: ShapeId,
+    ) -> Result<Op, Error> {
         if is_volatile(shape) {
             return Op::on_dictionary(self, cache, key, shape);
         }
@@ -187,14 +210,11 @@ impl<H: Host> Model<H> {
 }
 
 #[inline(always)]
-fn start<H: Host, Op: Operation<H>>(cache: &mut SiteCache<H, Op>,
+fn started<H: Host, Op: Operation<H>>(
     shape: ShapeId,
     own: Property<H::Attributes>,
-) -> Option<Slot> {
-    Op::is_direct(own.attributes).then(|| {
-        cache.start(shape, own.slot);
-        own.slot
-    })
+) -> Option<(Slot, SiteCache<H, Op>)> {
+    Op::is_direct(own.attributes).then(|| (own.slot, SiteCache::of(shape, own.slot)))
 }
 
 /// Whether the shape changes in place without the model withdrawing answers about it.

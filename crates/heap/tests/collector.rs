@@ -66,7 +66,10 @@ fn a_minor_collection_keeps_what_an_old_list_was_given() {
         collect(&mut heap, Collection::Minor, old.into());
         litter(&mut heap);
         for place in places() {
-            assert_eq!(old.get(place).unwrap().as_values().unwrap().get(0).unwrap().as_int(), Some(place as i32));
+            assert_eq!(
+                old.get(place).unwrap().as_values().unwrap().get(0).unwrap().as_int(),
+                Some(place as i32)
+            );
         }
     }
 }

@@ -114,8 +114,8 @@ impl<V: Clone, K: Key> Object<V, K> {
         site: &LoadSite<K>,
         getter: impl FnOnce(V) -> Result<V, E>,
     ) -> Result<Option<V>, E> {
-        let recalled = site.cache.fill(|cache| self.0.realm.model().recall(cache, &site.key, self.shape()));
-        match recalled {
+        let recalled = self.0.realm.model().recall(&site.key, self.shape());
+        match recalled.and_then(|(slot, cache)| site.cache.start(cache).then_some(slot)) {
             Some(slot) => Ok(Some(self.value(None, slot))),
             None => self.load_in_full(site, getter),
         }

@@ -38,6 +38,12 @@ impl<K: Key, Op> SiteCell<K, Op> {
         )
     }
 
+    /// Makes `first` the cache, unless that has been filled before. Returns whether it did.
+    #[inline(always)]
+    pub(crate) fn start(&self, first: Cache<K, Op>) -> bool {
+        self.with(|cache| cache.is_new().then(|| *cache = first).is_some())
+    }
+
     /// Lends `fill` the cache. If it panics, the site is left empty.
     #[inline(always)]
     pub(crate) fn fill<R>(&self, fill: impl FnOnce(&mut Cache<K, Op>) -> R) -> R {
