@@ -184,3 +184,19 @@ fn sweeping_keeps_memory_flat_and_sites_monomorphic() {
         assert_eq!(vm.model.memory_usage(), 0);
     }
 }
+
+#[test]
+fn a_first_run_recalls_only_what_is_still_true() {
+    let mut model = Vm::new(Options::default()).model;
+    let root = model.root(None, ());
+    let shape = model.with_added(root, [(&1, Flags::PLAIN), (&2, Flags::PLAIN.frozen())]).unwrap();
+    for _ in 0..1000 {
+        assert_eq!(model.lookup(&mut LoadSite::new(2), shape), Ok(Load::Own(Slot(1))));
+    }
+    assert_eq!(model.recall::<Answer>(&2, shape).map(|recalled| recalled.0), Some(Slot(1)));
+    assert_eq!(model.lookup(&mut LoadSite::new(1), shape), Ok(Load::Own(Slot(0))));
+    assert_eq!(model.lookup(&mut LoadSite::new(2), root), Ok(Load::Absent));
+    assert_eq!(model.lookup(&mut StoreSite::new(2), shape), Ok(Store::ReadOnly));
+    model.sweep(|_| true);
+    assert_eq!(model.lookup(&mut LoadSite::new(2), shape), Err(Error::UnknownShape));
+}

@@ -84,3 +84,7 @@ pub use template::Template;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/library.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct ReadMe;

@@ -156,7 +156,7 @@ fn interrupt_everywhere(action: fn(&Object<u32, Tricky>, &StoreSite<Tricky>)) {
         let check = |child: &Object<u32, Tricky>| {
             for object in [child, &parent] {
                 assert_eq!(object.iter().filter(|(key, value)| *key.0 == *value).count(), object.len());
-                sites.iter().for_each(|site| assert_eq!(object.load(site), object.lookup(&site.key())));
+                sites.iter().for_each(|site| assert_eq!(object.load(site), object.lookup(site.key())));
             }
         };
         check(&child);
