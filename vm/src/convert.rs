@@ -15,16 +15,22 @@ pub(crate) enum Hint {
     String,
 }
 
+/// Whether conversions take the value as it is. An instance of a value class converts as an object does.
+#[inline]
+fn is_primitive(value: Value) -> bool {
+    value.as_object().is_none() && value.as_instance().is_none()
+}
+
 // The receiver is the VM, not the thing converted.
 #[allow(clippy::wrong_self_convention)]
 impl Vm {
     #[inline]
     pub(crate) fn to_primitive(&mut self, value: Value, hint: Hint) -> JsResult {
-        value.as_object().map_or(Ok(value), |object| self.object_to_primitive(object, hint))
+        if is_primitive(value) { Ok(value) } else { self.object_to_primitive(value, hint) }
     }
 
-    fn object_to_primitive(&mut self, object: Object, hint: Hint) -> JsResult {
-        let method = self.get_known(object, Known::ToPrimitive)?;
+    fn object_to_primitive(&mut self, object: Value, hint: Hint) -> JsResult {
+        let method = self.get_known_of(object, Known::ToPrimitive)?;
         if method.is_nullish() {
             return self.ordinary_to_primitive(object, hint);
         }
@@ -33,24 +39,24 @@ impl Vm {
             Hint::Number => self.names.number,
             Hint::String => self.names.string,
         };
-        let result = self.call(method, object.into(), &[hint.stored()])?;
-        if result.as_object().is_some() {
+        let result = self.call(method, object, &[hint.stored()])?;
+        if !is_primitive(result) {
             return Err(self.type_error("Cannot convert object to primitive value"));
         }
         Ok(result)
     }
 
     /// The conversion by `valueOf` and `toString`.
-    pub(crate) fn ordinary_to_primitive(&mut self, object: Object, hint: Hint) -> JsResult {
+    pub(crate) fn ordinary_to_primitive(&mut self, object: Value, hint: Hint) -> JsResult {
         let mut methods = [Known::ValueOf, Known::ToString];
         if hint == Hint::String {
             methods.reverse();
         }
         for name in methods {
-            let method = self.get_known(object, name)?;
+            let method = self.get_known_of(object, name)?;
             if method.as_object().is_some_and(Object::is_callable) {
-                let result = self.call(method, object.into(), &[])?;
-                if result.as_object().is_none() {
+                let result = self.call(method, object, &[])?;
+                if is_primitive(result) {
                     return Ok(result);
                 }
             }
@@ -70,7 +76,7 @@ impl Vm {
             Variant::Boolean(boolean) => u8::from(boolean).into(),
             Variant::String(string) => number::parse(self.heap.flatten(string).units()),
             Variant::Symbol(_) => return Err(self.type_error("Cannot convert a symbol to a number")),
-            Variant::Undefined | Variant::Object(_) => f64::NAN,
+            Variant::Undefined | Variant::Instance(_) | Variant::Object(_) => f64::NAN,
         })
     }
 
@@ -92,7 +98,7 @@ impl Vm {
             Variant::Boolean(false) => self.names.false_,
             Variant::Symbol(_) => return Err(self.type_error("Cannot convert a symbol to a string")),
             Variant::Null => self.names.null,
-            Variant::Undefined | Variant::Object(_) => self.names.undefined,
+            Variant::Undefined | Variant::Instance(_) | Variant::Object(_) => self.names.undefined,
         };
         Ok(self.key_to_string(name))
     }
@@ -143,6 +149,7 @@ impl Vm {
             Variant::Number(_) => Some(self.realm.number_prototype),
             Variant::Boolean(_) => Some(self.realm.boolean_prototype),
             Variant::Symbol(_) => Some(self.realm.symbol_prototype),
+            Variant::Instance(instance) => Some(self.heap.value_class(instance.class()).prototype),
             Variant::Undefined | Variant::Null | Variant::Object(_) => None,
         }
     }

@@ -74,6 +74,11 @@ impl Engine {
         self.vm.heap.memory_usage()
     }
 
+    /// The bytes of all the objects, strings and other cells that have ever been allocated.
+    pub fn allocated_bytes(&self) -> u64 {
+        self.vm.heap.allocated_bytes()
+    }
+
     fn run_then<T>(
         &mut self,
         name: &str,

@@ -135,6 +135,9 @@ impl Vm {
             Variant::Number(number) => ryu_js::Buffer::new().format(number).into(),
             Variant::String(string) => format!("'{}'", self.abridged(string)),
             Variant::Symbol(symbol) => self.show_key(symbol.into()),
+            Variant::Instance(instance) => {
+                format!("an instance of {}", self.heap.value_class(instance.class()).class)
+            }
             Variant::Object(object) if object.is_callable() => "a function".into(),
             Variant::Object(object) if object.kind() == Kind::Array => "an array".into(),
             Variant::Object(_) => "an object".into(),

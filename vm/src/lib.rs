@@ -29,6 +29,7 @@ mod report;
 mod string;
 mod symbols;
 mod unit;
+mod value_class;
 mod vm;
 
 pub use engine::{Engine, Options};

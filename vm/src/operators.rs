@@ -20,11 +20,11 @@ pub(crate) fn type_of(value: Value) -> TypeName {
         Variant::String(_) => TypeName::String,
         Variant::Symbol(_) => TypeName::Symbol,
         Variant::Object(object) if object.is_callable() => TypeName::Function,
-        Variant::Object(_) | Variant::Null => TypeName::Object,
+        Variant::Object(_) | Variant::Instance(_) | Variant::Null => TypeName::Object,
     }
 }
 
-/// `a === b`, unless that takes comparing the units of two strings.
+/// `a === b`, unless that takes comparing the units of two strings, or what two cells hold.
 #[inline(always)]
 pub(crate) fn quick_strict_equals(a: Value, b: Value) -> Option<bool> {
     if a.as_ints(b).is_some() || a.has_identity() || b.has_identity() {
@@ -33,7 +33,7 @@ pub(crate) fn quick_strict_equals(a: Value, b: Value) -> Option<bool> {
     match (a.as_string(), b.as_string()) {
         (Some(x), Some(y)) if a == b || x.len() != y.len() => Some(a == b),
         (Some(x), Some(y)) => Some(x.key()? == y.key()?),
-        _ => Some(a.as_number() == b.as_number()),
+        _ => (a.as_number().is_some() || b.as_number().is_some()).then(|| a.as_number() == b.as_number()),
     }
 }
 
@@ -66,6 +66,7 @@ impl Vm {
     pub(crate) fn strict_equals(&mut self, a: Value, b: Value) -> bool {
         quick_strict_equals(a, b).unwrap_or_else(|| {
             a.as_string().zip(b.as_string()).is_some_and(|(a, b)| self.compare_strings(a, b).is_eq())
+                || a.as_instance().zip(b.as_instance()).is_some_and(|(a, b)| self.same_instance(a, b))
         })
     }
 
@@ -77,7 +78,7 @@ impl Vm {
         }
     }
 
-    /// Like `===`, except that `NaN` equals itself.
+    /// Like `===`, except that `NaN` equals itself. `Heap::hash` agrees with it.
     #[inline]
     pub(crate) fn same_value_zero(&mut self, a: Value, b: Value) -> bool {
         a == b || self.strict_equals(a, b)
@@ -89,9 +90,10 @@ impl Vm {
             return Ok(a.is_nullish() && b.is_nullish());
         }
         match (a.variant(), b.variant()) {
-            (Variant::Object(_), Variant::Object(_)) | (Variant::String(_), Variant::String(_)) => {
-                Ok(self.strict_equals(a, b))
-            }
+            (Variant::Object(_), Variant::Object(_))
+            | (Variant::String(_), Variant::String(_))
+            | (Variant::Instance(_), _)
+            | (_, Variant::Instance(_)) => Ok(self.strict_equals(a, b)),
             (Variant::Object(_), _) | (_, Variant::Object(_)) => {
                 let (a, b) = (self.to_primitive(a, Hint::Default)?, self.to_primitive(b, Hint::Default)?);
                 self.loose_equals(a, b)

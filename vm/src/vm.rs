@@ -20,6 +20,7 @@ use crate::promise::{Jobs, Promises};
 use crate::realm::Realm;
 use crate::regexp::RegExps;
 use crate::symbols::Symbols;
+use crate::value_class::Classes;
 
 pub(crate) struct Vm {
     pub(crate) stack: Stack,
@@ -29,6 +30,7 @@ pub(crate) struct Vm {
     pub(crate) symbols: Symbols,
     pub(crate) coroutines: Coroutines,
     pub(crate) sites: Sites,
+    pub(crate) classes: Classes,
     pub(crate) exception: Exception,
     pub(crate) promises: Promises,
     pub(crate) jobs: Jobs,
@@ -63,6 +65,7 @@ impl Vm {
             sites: Sites::new(&names, &symbols),
             names,
             symbols,
+            classes: Classes::default(),
             exception: Exception::default(),
             natives: function::FIRST_NATIVES.to_vec(),
             steppers: Vec::new(),

@@ -14,6 +14,7 @@
 
 mod assemble;
 mod generate;
+mod parameters;
 mod parse;
 mod resolve;
 mod strings;
@@ -22,6 +23,7 @@ mod syntax;
 use bumpalo::Bump;
 use hidden_class_bytecode::{EvalSite, Script};
 use oxc_allocator::Allocator;
+pub use parameters::parameter_names;
 
 /// Why a source text was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -13,7 +13,7 @@ use crate::{Flat, Heap, Key, Str, Units};
 pub(crate) struct Atoms {
     table: HashTable<(u64, Flat)>,
     /// Seeded, since scripts and their input choose the text.
-    hasher: RandomState,
+    pub(crate) hasher: RandomState,
 }
 
 impl Atoms {
@@ -22,11 +22,15 @@ impl Atoms {
     }
 
     /// Strings are as narrow as their text allows, so equal texts have equal bytes.
-    fn find(&self, units: Units<'_>) -> (u64, Option<Key>) {
-        let hash = match units {
+    pub(crate) fn hash(&self, units: Units<'_>) -> u64 {
+        match units {
             Units::Latin1(units) => self.hasher.hash_one(units),
             Units::Utf16(units) => self.hasher.hash_one(units),
-        };
+        }
+    }
+
+    fn find(&self, units: Units<'_>) -> (u64, Option<Key>) {
+        let hash = self.hash(units);
         let atom = self.table.find(hash, |(other, atom)| *other == hash && atom.units() == units);
         (hash, atom.map(|&(_, atom)| Key(atom.into())))
     }

@@ -4,6 +4,7 @@ use hidden_class_ic::{Host, Model, Options};
 
 use crate::atoms::Atoms;
 use crate::memory::{Pace, Space};
+use crate::value_classes::ValueClasses;
 use crate::{Attributes, Class, Key, Object, Slots, Value};
 
 /// The engine as a host of the library.
@@ -27,13 +28,20 @@ pub struct Heap {
     /// The shapes and caches. Keys and prototypes that it holds must be old: see [`Heap::tenure`].
     pub model: Model<Js>,
     pub(crate) atoms: Atoms,
+    pub(crate) value_classes: ValueClasses,
     pub(crate) pace: Pace,
 }
 
 impl Heap {
     pub(crate) fn with_options(options: Options, stress: bool) -> Self {
         let model = Model::with_options(options);
-        Self { space: Space::new(stress), model, atoms: Atoms::default(), pace: Pace::new(stress) }
+        Self {
+            space: Space::new(stress),
+            model,
+            atoms: Atoms::default(),
+            value_classes: ValueClasses::default(),
+            pace: Pace::new(stress),
+        }
     }
 
     /// Runs one of the model's operations on an object.
@@ -48,6 +56,11 @@ impl Heap {
         if let Some(cell) = value.cell() {
             self.space.tenure(cell);
         }
+    }
+
+    /// The bytes of all the cells that have ever been allocated.
+    pub fn allocated_bytes(&self) -> u64 {
+        self.space.allocated_bytes()
     }
 
     /// The bytes of cells that survived the last collection or were allocated since, and of shapes.

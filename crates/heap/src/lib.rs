@@ -10,17 +10,21 @@ compile_error!("values pack a 48-bit address into a 64-bit word");
 mod atoms;
 mod attributes;
 mod cell;
+mod hash;
 mod heap;
 mod key;
 mod memory;
 mod units;
+mod value_classes;
 
 pub use attributes::Attributes;
 pub use cell::{
     Boxed, Class, Flat, Header, Kind, Metadata, Object, Origin, Slots, Str, Symbol, Trace, Value, Values,
     Variant,
 };
+pub use cell::{ClassNumber, Instance};
 pub use heap::{Heap, Js};
 pub use key::Key;
 pub use memory::{Collection, Tracer};
 pub use units::Units;
+pub use value_classes::ValueClass;

@@ -1,6 +1,6 @@
 //! Showing a value to a person, on one line and much as Node.js does. No script runs.
 
-use hidden_class_heap::{Key, Kind, Object, Str, Value, Variant};
+use hidden_class_heap::{Instance, Key, Kind, Object, Str, Value, Variant};
 
 use crate::object::{GETTER, Proxy, SETTER};
 use crate::vm::Vm;
@@ -37,8 +37,20 @@ impl Inspector<'_> {
             Variant::String(string) => self.quoted(string),
             Variant::Object(object) if self.open.contains(&object) => "[Circular]".into(),
             Variant::Object(object) => self.object(object),
+            Variant::Instance(instance) => self.instance(instance, 0),
             _ => self.vm.show(value),
         }
+    }
+
+    /// As in `Count(n=1)`. `depth` counts the instances around it.
+    fn instance(&mut self, instance: Instance, depth: usize) -> String {
+        let payload = match instance.payload().as_instance() {
+            Some(_) if depth >= MAX_DEPTH => "...".into(),
+            Some(inner) => self.instance(inner, depth + 1),
+            None => self.value(instance.payload()),
+        };
+        let class = &self.vm.heap.value_class(instance.class()).class;
+        format!("{class}({}={payload})", class.value_field().map_or("", |field| field.name()))
     }
 
     fn quoted(&mut self, string: Str) -> String {
@@ -74,6 +86,7 @@ impl Inspector<'_> {
     /// The text of an object that is more than its properties.
     fn summary(&mut self, object: Object, class: &str) -> Option<String> {
         Some(match object.kind() {
+            Kind::Wrapper if object.field(0).as_instance().is_some() => format!("[{class}]"),
             Kind::Wrapper => format!("[{class}: {}]", self.value(object.field(0))),
             Kind::Date => super::date::describe(object),
             Kind::RegExp => super::regexp::literal_text(self.vm, object.into())?,

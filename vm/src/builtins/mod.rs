@@ -19,6 +19,7 @@ mod inspect;
 mod iterator;
 mod json;
 mod math;
+mod meta;
 mod number;
 mod object;
 mod promise;
@@ -46,6 +47,7 @@ pub(crate) fn install(vm: &mut Vm) {
     symbol::install(vm);
     proxy::install(vm);
     reflect::install(vm);
+    meta::install(vm);
     error::install(vm);
     for (object, name) in [(math::install(vm), "Math"), (json::install(vm), "JSON")] {
         define::tag(vm, object, name);

@@ -7,7 +7,7 @@ use hidden_class_bytecode::{Instruction, for_each_instruction};
 
 use super::dispatch::{Form, Handler, pair, single, slow};
 use super::op::*;
-use super::steps::{ByEntry, ByIndex, ByTable, ByWord};
+use super::steps::{ByEntry, ByIndex, ByInstance, ByTable, ByWord};
 
 macro_rules! declare_forms {
     ($($(#[$doc:meta])* $name:ident { $($fields:tt)* })*) => {
@@ -22,6 +22,10 @@ macro_rules! declare_forms {
             SetFieldWord = ByWord<SetField>,
             SetFieldEntry = ByEntry<SetField>,
             SetFieldTable = ByTable<SetField>,
+            GetFieldInstance = ByInstance<GetField>,
+            GetMethodInstance = ByInstance<GetMethod>,
+            CallValueClass = ByInstance<Call>,
+            CallFunctionValueClass = ByInstance<CallFunction>,
             GetElement = ByIndex<GetKeyed>,
         }
     };

@@ -80,6 +80,8 @@ kinds! {
     Rope,
     /// A symbol, or a private name.
     Symbol,
+    /// An instance of a value class that does not fit in the value word.
+    Instance,
     /// A Rust value.
     Boxed,
 
@@ -91,6 +93,8 @@ kinds! {
         Error: Plain [0],
         /// A primitive as an object. Field: the primitive.
         Wrapper: Plain [1],
+        /// An interface that value classes can implement. Field: its class.
+        Interface: Plain [1],
         /// A date. Field: the time.
         Date: Plain [1],
         /// An iterator over an array. Fields: the array, the next index, and what it gives.
@@ -119,6 +123,8 @@ kinds! {
         Closure: Function [2],
         /// A function written in Rust. Four fields, for the VM to use.
         Native: Function [4],
+        /// The constructor of a value class. One more field: the number of the class.
+        ValueClass: Native [5],
         /// A proxy for a function. It is called as a `Native` is, and has as many fields.
         CallableProxy: Native [4],
     }

@@ -8,6 +8,7 @@
 
 mod boxed;
 mod header;
+mod instance;
 mod kind;
 mod object;
 mod string;
@@ -20,6 +21,7 @@ use std::ptr::NonNull;
 
 pub use boxed::{Boxed, Trace};
 pub use header::{Class, Header};
+pub use instance::{ClassNumber, Instance};
 pub use kind::{Kind, Metadata};
 pub use object::{Object, Slots};
 pub use string::{Flat, Str};
@@ -109,6 +111,7 @@ impl Cell {
             Kind::Values => 1 + header.len(),
             Kind::Latin1 | Kind::Utf16 if header.0 & header::SLICE != 0 => 3,
             Kind::Latin1 | Kind::Utf16 | Kind::Symbol => 2,
+            Kind::Instance => 3,
             Kind::Rope => 4,
             kind => 1 + usize::from(header.capacity().max(1)) + kind.fields(),
         }

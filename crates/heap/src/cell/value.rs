@@ -5,17 +5,17 @@
 //! | 0 | integer | the top 32 bits, so that whole words add and compare |
 //! | 1, 2, 3, 4 | object, string, internal cell, symbol | the address |
 //! | 5 | free for another kind of cell | |
-//! | 6 | `undefined`, `null`, booleans, empty | which |
+//! | 6 | `undefined`, `null`, booleans, empty, small instance of a value class | which |
 //! | 7 and up | double | rotated left by 16, plus 7 |
 
 use std::fmt;
 
-use super::{Cell, Flat, Kind, Object, Str, Symbol, Values};
+use super::{Cell, Flat, Instance, Kind, Object, Str, Symbol, Values};
 
 /// A JavaScript value, or one of the engine's internal ones. `==` compares the bits.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(transparent)]
-pub struct Value(u64);
+pub struct Value(pub(super) u64);
 
 /// A [`Value`], taken apart.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +32,8 @@ pub enum Variant {
     String(Str),
     /// A symbol.
     Symbol(Symbol),
+    /// An instance of a value class.
+    Instance(Instance),
     /// An object.
     Object(Object),
 }
@@ -40,8 +42,10 @@ const OBJECT: u16 = 1;
 const STRING: u16 = 2;
 const INTERNAL: u16 = 3;
 const SYMBOL: u16 = 4;
-const SPECIAL: u16 = 6;
+pub(super) const SPECIAL: u16 = 6;
 const DOUBLE: u16 = 7;
+/// Special values are numbered below this. From `true` up, they and the instances are truthy.
+pub(super) const SPECIALS: u32 = 8;
 
 impl Value {
     /// `undefined`.
@@ -49,11 +53,11 @@ impl Value {
     /// `null`.
     pub const NULL: Self = Self::special(1);
     /// `false`.
-    pub const FALSE: Self = Self::special(2);
+    pub const FALSE: Self = Self::special(6);
     /// `true`.
-    pub const TRUE: Self = Self::special(3);
+    pub const TRUE: Self = Self::special(7);
     /// No value: a hole in an array, or a binding before its declaration. Scripts never see it.
-    pub const EMPTY: Self = Self::special(4);
+    pub const EMPTY: Self = Self::special(2);
     /// `NaN`.
     pub const NAN: Self = Self::double(f64::NAN);
 
@@ -172,7 +176,7 @@ impl Value {
     #[inline]
     pub fn is_truthy(self) -> bool {
         if self.tag() == SPECIAL {
-            self == Self::TRUE
+            self.0 >= Self::TRUE.0
         } else if self.tag() <= OBJECT {
             self.0 != 0
         } else if let Some(double) = self.as_double() {
@@ -210,8 +214,13 @@ impl Value {
     }
 
     #[inline]
+    pub(super) fn as_internal_cell(self) -> Option<Cell> {
+        self.tagged(INTERNAL)
+    }
+
+    #[inline]
     pub(super) fn as_internal(self, kind: Kind) -> Option<Cell> {
-        self.tagged(INTERNAL).filter(|cell| cell.header().kind() == kind)
+        self.as_internal_cell().filter(|cell| cell.header().kind() == kind)
     }
 
     /// # Safety
@@ -220,6 +229,11 @@ impl Value {
     pub(super) unsafe fn to_cell(self) -> Cell {
         // SAFETY: by the contract.
         unsafe { Cell::at((self.0 >> 16) as usize) }
+    }
+
+    #[inline]
+    pub(crate) fn to_bits(self) -> u64 {
+        self.0
     }
 
     /// The object, if it is one.
@@ -259,6 +273,8 @@ impl Value {
             Variant::Symbol(symbol)
         } else if self == Self::NULL {
             Variant::Null
+        } else if let Some(instance) = self.as_instance() {
+            Variant::Instance(instance)
         } else {
             self.as_boolean().map_or(Variant::Undefined, Variant::Boolean)
         }
@@ -268,7 +284,7 @@ impl Value {
 impl From<bool> for Value {
     #[inline]
     fn from(value: bool) -> Self {
-        Self::special(2 + u64::from(value))
+        Self(Self::FALSE.0 | u64::from(value) << 16)
     }
 }
 

@@ -4,7 +4,7 @@ use hidden_class_ic::Options;
 
 use super::block::{CARD_WORDS, OLD, YOUNG};
 use super::{Collection, Tracer, native_stack};
-use crate::{Heap, Value};
+use crate::{ClassNumber, Heap, Value};
 
 impl Heap {
     /// An empty heap. Under `stress`, a collection is due after every allocation.
@@ -36,6 +36,8 @@ impl Heap {
         let (mut ambiguous, mut scanned) = (Vec::new(), 0);
         let mut consider = |word: u64| {
             scanned += 8;
+            let class = ClassNumber::in_word(word).and_then(|number| self.value_classes.get(number));
+            ambiguous.extend(class.and_then(|class| Value::from(class.constructor).cell()));
             ambiguous.extend(
                 [word, word >> 16].into_iter().filter_map(|address| self.space.cell_at(address as usize)),
             );
@@ -44,7 +46,7 @@ impl Heap {
         // SAFETY: by the contract.
         unsafe { native_stack::scan(stack_base, &mut consider) };
 
-        let mut tracer = Tracer::new(major.then_some(&mut self.model));
+        let mut tracer = Tracer::new(major.then_some(&mut self.model), &self.value_classes);
         scanned += self.space.remembered.len() * 8;
         for cell in self.space.remembered.drain(..).filter(|_| !major) {
             cell.set_state(OLD);
@@ -68,6 +70,7 @@ impl Heap {
         if major {
             let is_live = |value: Value| value.cell().is_none_or(|cell| cell.state() != YOUNG);
             self.model.sweep(|key| is_live(key.stored()));
+            self.value_classes.retain(|constructor| is_live(constructor.into()));
             self.atoms.retain(|atom| is_live(atom.into()));
             for cell in self.space.boxed.extract_if(.., |cell| cell.state() == YOUNG) {
                 // SAFETY: the cell is boxed and dead, and has left the list.

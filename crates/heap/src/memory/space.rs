@@ -35,6 +35,8 @@ pub(crate) struct Space {
     runs: [Run; CLASSES],
     /// The bytes handed out since the last collection.
     pub(crate) young_bytes: usize,
+    /// What was allocated before the last sweep.
+    earlier_bytes: u64,
     pub(crate) old_bytes: usize,
     classes: [Class; CLASSES],
     empty: Vec<Block>,
@@ -81,6 +83,7 @@ impl Space {
         Self {
             runs: [Run::default(); CLASSES],
             young_bytes: 0,
+            earlier_bytes: 0,
             old_bytes: 0,
             classes: std::array::from_fn(|_| Class::default()),
             empty: Vec::new(),
@@ -147,6 +150,11 @@ impl Space {
         };
         self.young_bytes += run.len();
         self.runs[class] = Run { next: run.start, end: run.end };
+    }
+
+    pub(crate) fn allocated_bytes(&self) -> u64 {
+        let unused: usize = self.runs.iter().map(|run| run.end - run.next).sum();
+        self.earlier_bytes + (self.young_bytes - unused) as u64
     }
 
     /// Adds a chunk of empty blocks, and returns one of them.
@@ -230,6 +238,7 @@ impl Space {
 
     /// Frees the unmarked cells.
     pub(super) fn sweep(&mut self) {
+        self.earlier_bytes = self.allocated_bytes();
         self.runs = [Run::default(); CLASSES];
         self.classes.iter_mut().for_each(|class| class.current = None);
         self.young_bytes = 0;

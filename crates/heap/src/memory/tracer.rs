@@ -7,7 +7,8 @@ use hidden_class_shapes::{Reference, ShapeId};
 
 use super::block::{OLD, YOUNG};
 use crate::cell::Cell;
-use crate::{Js, Object, Value};
+use crate::value_classes::ValueClasses;
+use crate::{ClassNumber, Js, Object, Value};
 
 /// A longer list is traced this many words at a time.
 const BATCH_WORDS: usize = 1024;
@@ -20,6 +21,7 @@ pub struct Tracer<'a> {
     remainders: Vec<(Cell, Range<usize>)>,
     /// In a major collection: the model, and the shapes marked lately, by some bits of their id.
     shapes: Option<(&'a mut Model<Js>, Vec<ShapeId>)>,
+    value_classes: &'a ValueClasses,
 }
 
 #[inline]
@@ -31,16 +33,26 @@ fn mark(cells: &mut Vec<Cell>, cell: Cell) {
 }
 
 impl<'a> Tracer<'a> {
-    pub(super) fn new(model: Option<&'a mut Model<Js>>) -> Self {
+    pub(super) fn new(model: Option<&'a mut Model<Js>>, value_classes: &'a ValueClasses) -> Self {
         let shapes = model.map(|model| (model, vec![ShapeId::NONE; RECENT_SHAPES]));
-        Self { cells: Vec::new(), remainders: Vec::new(), shapes }
+        Self { cells: Vec::new(), remainders: Vec::new(), shapes, value_classes }
     }
 
     /// Keeps a value alive.
     #[inline]
     pub fn value(&mut self, value: impl Into<Value>) {
-        if let Some(cell) = value.into().cell() {
+        let value = value.into();
+        if let Some(cell) = value.cell() {
             self.cell(cell);
+        } else if let Some(number) = ClassNumber::in_word(value.to_bits()) {
+            self.value_class(number);
+        }
+    }
+
+    #[cold]
+    fn value_class(&mut self, number: ClassNumber) {
+        if let Some(class) = self.value_classes.get(number) {
+            self.value(class.constructor);
         }
     }
 

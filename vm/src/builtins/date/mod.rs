@@ -167,5 +167,5 @@ fn to_primitive(vm: &mut Vm, args: &Args<'_>) -> JsResult {
         Some(hint) if hint == vm.names.number => Hint::Number,
         _ => return Err(is_not(vm, args.get(0), "'default', 'number' or 'string'")),
     };
-    vm.ordinary_to_primitive(object, hint)
+    vm.ordinary_to_primitive(object.into(), hint)
 }

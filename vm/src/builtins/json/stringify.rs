@@ -43,6 +43,24 @@ fn primitive(vm: &mut Vm, value: Value) -> JsResult {
     }
 }
 
+/// An instance of a value class stands for its payload, unless it has a `toJSON`.
+#[cold]
+fn payload(vm: &mut Vm, key: Key, mut value: Value) -> JsResult {
+    let mut converted = false;
+    while let Some(instance) = value.as_instance() {
+        let method = if converted { None } else { as_function(vm.get_known_of(value, Known::ToJson)?) };
+        converted |= method.is_some();
+        value = match method {
+            Some(method) => {
+                let name = vm.key_to_value(key);
+                vm.call(method.into(), value, &[name])?
+            }
+            None => instance.payload(),
+        };
+    }
+    Ok(value)
+}
+
 /// The strings and numbers of an array as [stored](Key::stored) keys, each once.
 fn listed_keys(vm: &mut Vm, list: Value) -> JsResult<Option<Values>> {
     if as_function(list).is_some() || !vm.is_array(list)? {
@@ -124,6 +142,9 @@ impl Writer {
     /// What is to be written for a property that has this value, if anything.
     #[inline(always)]
     fn prepare(&self, vm: &mut Vm, holder: Object, key: Key, mut value: Value) -> JsResult<Option<Value>> {
+        if value.as_instance().is_some() {
+            value = payload(vm, key, value)?;
+        }
         if let Some(object) = value.as_object()
             && let Some(method) = as_function(vm.get_known(object, Known::ToJson)?)
         {
@@ -133,6 +154,7 @@ impl Writer {
         if let Some(replacer) = self.replacer {
             let name = vm.key_to_value(key);
             value = vm.call(replacer.into(), holder.into(), &[name, value])?;
+            value = payload(vm, key, value)?;
         }
         match value.as_object() {
             Some(object) if object.kind() == Kind::Wrapper => primitive(vm, value).map(Some),

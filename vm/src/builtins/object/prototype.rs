@@ -46,7 +46,7 @@ pub(in crate::builtins) fn class_text(vm: &mut Vm, value: Value) -> JsResult {
             Kind::Error => "[object Error]",
             _ => "[object Object]",
         },
-        Variant::Symbol(_) => "[object Object]",
+        Variant::Symbol(_) | Variant::Instance(_) => "[object Object]",
     };
     if !value.is_nullish() {
         let object = vm.to_object(value)?;

@@ -3,10 +3,12 @@
 use hidden_class_bytecode::{Register, Window};
 use hidden_class_heap::Value;
 
+use super::instances::notice_call;
 use super::next_if;
 use crate::exception::JsResult;
 use crate::interpreter::Code;
 use crate::interpreter::dispatch::{Flow, Pc, Step};
+use crate::interpreter::forms::FormId;
 use crate::interpreter::frame::{Frame, Return};
 use crate::interpreter::op;
 use crate::vm::Vm;
@@ -32,6 +34,7 @@ impl Step for op::Call {
 
     #[inline(always)]
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
+        notice_call(self, FormId::CallValueClass, frame, self.window, self.count);
         vm.start_call(frame.resume(self, self.dst.0), frame.window(self.window), self.count.into())
     }
 }
@@ -48,6 +51,7 @@ impl Step for op::CallFunction {
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
         let window = frame.window(self.window);
         window.set(Register::THIS, Value::UNDEFINED);
+        notice_call(self, FormId::CallFunctionValueClass, frame, self.window, self.count);
         vm.start_call(frame.resume(self, self.dst.0), window, self.count.into())
     }
 }
@@ -142,7 +146,8 @@ impl Step for op::ReturnUndefined {
 impl Step for op::CoerceThis {
     #[inline(always)]
     fn fast(&self, frame: Frame, _: &mut Vm) -> Flow {
-        next_if(frame.get(Register::THIS).as_object().is_some())
+        let this = frame.get(Register::THIS);
+        next_if(this.as_object().is_some() || this.as_instance().is_some())
     }
 
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {

@@ -3,10 +3,11 @@
 use hidden_class_bytecode::Register;
 use hidden_class_heap::{Js, Object, Value};
 use hidden_class_ic::{Load, LoadSite};
+use hidden_class_shapes::ShapeId;
 
 use super::{ByEntry, ByTable, ByWord};
 use crate::exception::JsResult;
-use crate::interpreter::dispatch::{Flow, Form, Step};
+use crate::interpreter::dispatch::{Flow, Form, Pc, Step};
 use crate::interpreter::forms::FormId;
 use crate::interpreter::frame::Frame;
 use crate::interpreter::op;
@@ -18,6 +19,8 @@ use crate::vm::Vm;
 pub(in crate::interpreter) trait Reads: Step {
     /// Its forms, by tier.
     const FORMS: [FormId; 3];
+    /// Its form for instances of value classes.
+    const BY_INSTANCE: FormId;
     /// Whether the register after the result gets the object.
     const PASSES_THIS: bool = false;
 
@@ -26,9 +29,10 @@ pub(in crate::interpreter) trait Reads: Step {
 }
 
 macro_rules! reads {
-    ($name:ident, $forms:expr, $passes_this:expr) => {
+    ($name:ident, $forms:expr, $by_instance:ident, $passes_this:expr) => {
         impl Reads for op::$name {
             const FORMS: [FormId; 3] = $forms;
+            const BY_INSTANCE: FormId = FormId::$by_instance;
             const PASSES_THIS: bool = $passes_this;
 
             #[inline(always)]
@@ -39,9 +43,19 @@ macro_rules! reads {
     };
 }
 
-reads!(GetField, [FormId::GetFieldWord, FormId::GetFieldEntry, FormId::GetFieldTable], false);
-reads!(GetMethod, [FormId::GetMethodWord, FormId::GetMethodEntry, FormId::GetMethodTable], true);
-reads!(GetLength, [FormId::GetLength; 3], false);
+reads!(
+    GetField,
+    [FormId::GetFieldWord, FormId::GetFieldEntry, FormId::GetFieldTable],
+    GetFieldInstance,
+    false
+);
+reads!(
+    GetMethod,
+    [FormId::GetMethodWord, FormId::GetMethodEntry, FormId::GetMethodTable],
+    GetMethodInstance,
+    true
+);
+reads!(GetLength, [FormId::GetLength; 3], GetLength, false);
 
 /// The value that an answer leads to, unless that takes running something.
 #[inline(always)]
@@ -55,7 +69,7 @@ pub(super) fn data(answer: Load<Object>, object: Object) -> Option<Value> {
 }
 
 #[inline(always)]
-fn deliver<Op: Reads>(frame: Frame, dst: Register, receiver: Value, value: Option<Value>) -> Flow {
+pub(super) fn deliver<Op: Reads>(frame: Frame, dst: Register, receiver: Value, value: Option<Value>) -> Flow {
     if Op::PASSES_THIS && value.is_some() {
         frame.put(usize::from(dst.0) + 1, receiver);
     }
@@ -123,7 +137,7 @@ impl<Op: Reads> Form for ByTable<Op> {
 /// Every case that the site has an answer for, getters and the methods of strings included.
 #[inline(always)]
 fn cached<Op: Reads>(op: &Op, frame: Frame, vm: &mut Vm) -> Option<Flow> {
-    let (dst, object, site) = op.parts();
+    let (_, object, site) = op.parts();
     let receiver = frame.get(object);
     let object = match receiver.as_object() {
         Some(object) => object,
@@ -132,7 +146,21 @@ fn cached<Op: Reads>(op: &Op, frame: Frame, vm: &mut Vm) -> Option<Flow> {
             .filter(|_| site.key() != vm.names.length)
             .map(|_| vm.realm.string_prototype)?,
     };
-    match site.with(|site| site.get(object.shape()))? {
+    inherited(op, frame, vm, receiver, object, object.shape())
+}
+
+/// Like [`cached`], for a look-up that starts at `object`, whose shape is given.
+#[inline(always)]
+pub(super) fn inherited<Op: Reads>(
+    op: &Op,
+    frame: Frame,
+    vm: &Vm,
+    receiver: Value,
+    object: Object,
+    shape: ShapeId,
+) -> Option<Flow> {
+    let (dst, _, site) = op.parts();
+    match site.with(|site| site.get(shape))? {
         Load::Accessor(holder, slot) if !Op::PASSES_THIS => {
             let window = frame.spare_window();
             window.set(Register::CALLEE, accessor(holder.unwrap_or(object).try_slot(slot)?, GETTER)?);
@@ -156,6 +184,9 @@ fn in_full<Op: Reads>(op: &Op, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
         vm.heap.edit(object, |model, slots| model.share_if_settled(slots));
     }
     let answer = site.lookup_for(op, Op::FORMS, frame, vm, object.shape());
+    if receiver.as_instance().is_some() {
+        frame.code().specialise(Pc::of(op), Op::BY_INSTANCE);
+    }
     Ok(deliver::<Op>(frame, dst, receiver, Some(vm.finish_load(answer, object, key, receiver)?)))
 }
 

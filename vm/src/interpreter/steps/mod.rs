@@ -10,6 +10,7 @@ mod dynamic;
 mod for_in;
 mod functions;
 mod iteration;
+mod instances;
 mod keyed;
 mod literals;
 mod load;
@@ -39,6 +40,8 @@ pub(super) struct ByWord<Op>(PhantomData<Op>);
 pub(super) struct ByEntry<Op>(PhantomData<Op>);
 /// The same for [`Tier::Table`].
 pub(super) struct ByTable<Op>(PhantomData<Op>);
+/// The form of an instruction that expects an instance of a value class, or is to make one.
+pub(super) struct ByInstance<Op>(PhantomData<Op>);
 /// The form of a keyed instruction that expects an element.
 pub(super) struct ByIndex<Op>(PhantomData<Op>);
 
