@@ -21,6 +21,7 @@ macro_rules! names {
 }
 
 names! {
+    add = "add",
     apply = "apply",
     boolean = "boolean",
     callee = "callee",

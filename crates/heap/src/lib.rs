@@ -19,10 +19,9 @@ mod value_classes;
 
 pub use attributes::Attributes;
 pub use cell::{
-    Boxed, Class, Flat, Header, Kind, Metadata, Object, Origin, Slots, Str, Symbol, Trace, Value, Values,
-    Variant,
+    Boxed, Class, ClassNumber, Flat, Header, Instance, Kind, Metadata, Object, Origin, Slots, Str, Symbol,
+    Trace, Value, Values, Variant, Words,
 };
-pub use cell::{ClassNumber, Instance};
 pub use heap::{Heap, Js};
 pub use key::Key;
 pub use memory::{Collection, Tracer};

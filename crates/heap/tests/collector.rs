@@ -106,3 +106,28 @@ fn rust_values_are_dropped_when_dead_and_with_the_heap() {
     drop(heap);
     assert_eq!(Rc::strong_count(&count), 1);
 }
+
+#[test]
+fn a_weak_pair_keeps_its_value_only_while_its_key_lives() {
+    const PAIRS: usize = 1000;
+    let mut heap = heap();
+    let (chained, lost) = (heap.weak_pairs(PAIRS as u32 * 2), heap.weak_pairs(PAIRS as u32 * 2));
+    let mut key = Value::NULL;
+    for number in 0..PAIRS {
+        // Each value is the key of the pair before it, so the chain runs against the order of reading.
+        let value = std::mem::replace(&mut key, pair(&mut heap, number as i32, Value::NULL).into());
+        chained.set(&mut heap, number * 2, key);
+        chained.set(&mut heap, number * 2 + 1, value);
+        // A value that holds its own key must not keep it.
+        let key = pair(&mut heap, 0, Value::NULL).into();
+        let value = pair(&mut heap, 0, key).into();
+        lost.set(&mut heap, number * 2, key);
+        lost.set(&mut heap, number * 2 + 1, value);
+    }
+    let root = heap.values_from(&[chained.into(), lost.into(), key]);
+    collect(&mut heap, Collection::Major, root.into());
+    litter(&mut heap);
+    let numbers = chained.iter().step_by(2).map(|key| key.as_values()?.get(0)?.as_int());
+    assert!(numbers.eq((0..PAIRS as i32).map(Some)));
+    assert!(lost.iter().filter(|&value| value != Value::EMPTY).count() < 20);
+}

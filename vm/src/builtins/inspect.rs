@@ -2,6 +2,7 @@
 
 use hidden_class_heap::{Instance, Key, Kind, Object, Str, Value, Variant};
 
+use super::collection::Table;
 use crate::object::{GETTER, Proxy, SETTER};
 use crate::vm::Vm;
 
@@ -114,12 +115,19 @@ impl Inspector<'_> {
         // Indices come first. Those of a string object say nothing new.
         let indices = keys.iter().take_while(|&key| Key::from_stored(key).as_index().is_some());
         let indices = if is_list || is_wrapper { indices.count() } else { 0 };
-        let is_empty = keys.len() == indices && object.length() == 0 && object.kind() != Kind::Promise;
+        let table = [Kind::Map, Kind::Set].into_iter().find_map(|kind| Table::of(object.into(), kind));
+        let has_state = matches!(object.kind(), Kind::Promise | Kind::WeakMap | Kind::WeakSet)
+            || table.is_some_and(|table| table.size() > 0);
+        let is_empty = keys.len() == indices && object.length() == 0 && !has_state;
         let is_too_deep = self.open.len() > MAX_DEPTH;
         let prefix = match summary {
             Some(summary) if is_empty || is_too_deep => return summary,
             Some(summary) => summary + " ",
             None if is_too_deep && !is_empty => return format!("[{}]", class.trim_matches(['[', ']'])),
+            None if let Some(table) = table => {
+                let (size, kind) = (table.size(), object.kind().class().name());
+                if class == kind { format!("{class}({size}) ") } else { format!("{class}({size}) [{kind}] ") }
+            }
             None if object.kind() == Kind::Arguments => "[Arguments] ".into(),
             None if class == if is_list { "Array" } else { "Object" } => String::new(),
             None => class + " ",
@@ -127,11 +135,7 @@ impl Inspector<'_> {
         self.open.push(object);
         let keys = keys.iter().map(Key::from_stored);
         let mut items = self.elements(object, keys.clone().take(indices).filter_map(Key::as_index));
-        items.extend((object.kind() == Kind::Promise).then(|| match crate::promise::outcome_of(object) {
-            None => "<pending>".into(),
-            Some(Ok(value)) => self.value(value),
-            Some(Err(reason)) => format!("<rejected> {}", self.value(reason)),
-        }));
+        items.extend(self.state(object));
         let named = keys.skip(indices);
         let omitted = named.len().saturating_sub(MAX_ITEMS);
         items.extend(
@@ -142,6 +146,28 @@ impl Inspector<'_> {
         let (opener, closer) = if is_list { ('[', ']') } else { ('{', '}') };
         let space = if items.is_empty() { "" } else { " " };
         format!("{prefix}{opener}{space}{}{space}{closer}", items.join(", "))
+    }
+
+    /// What an object holds besides its properties.
+    fn state(&mut self, object: Object) -> Vec<String> {
+        match object.kind() {
+            Kind::Promise => vec![match crate::promise::outcome_of(object) {
+                None => "<pending>".into(),
+                Some(Ok(value)) => self.value(value),
+                Some(Err(reason)) => format!("<rejected> {}", self.value(reason)),
+            }],
+            Kind::WeakMap | Kind::WeakSet => vec!["<items unknown>".into()],
+            kind @ (Kind::Map | Kind::Set) if let Some(table) = Table::of(object.into(), kind) => {
+                let show = |[key, value]: [Value; 2]| match kind {
+                    Kind::Map => format!("{} => {}", self.value(key), self.value(value)),
+                    _ => self.value(key),
+                };
+                let omitted = table.size().saturating_sub(MAX_ITEMS);
+                let rest = (omitted > 0).then(|| format!("... {}", counted(omitted, "more item")));
+                table.entries().take(MAX_ITEMS).map(show).chain(rest).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// The values of a list at these indices, and the runs of holes around them.

@@ -7,6 +7,7 @@ mod argument;
 mod array;
 mod boolean;
 mod buffer;
+mod collection;
 mod console;
 mod coroutine;
 mod date;
@@ -45,6 +46,7 @@ pub(crate) fn install(vm: &mut Vm) {
     number::install(vm);
     boolean::install(vm);
     symbol::install(vm);
+    collection::install(vm);
     proxy::install(vm);
     reflect::install(vm);
     meta::install(vm);

@@ -34,6 +34,7 @@ macro_rules! known {
 
 known! {
     |names, symbols|
+    Add = names.add,
     Apply = names.apply,
     Configurable = names.configurable,
     Construct = names.construct,

@@ -72,6 +72,8 @@ kinds! {
     Free,
     /// A fixed number of values.
     Values,
+    /// A fixed number of plain words.
+    Words,
     /// A string of one-byte units.
     Latin1,
     /// A string with some unit above 255.
@@ -111,6 +113,18 @@ kinds! {
         RegExpIterator: Plain [3],
         /// A promise. Fields: its state, and its result or reactions.
         Promise: Plain [2],
+        /// A map. It and the next three have the five fields of a hash table.
+        Map: Plain [5],
+        /// A set.
+        Set: Plain [5],
+        /// A map that does not keep its keys alive.
+        WeakMap: Plain [5],
+        /// A set that does not keep its keys alive.
+        WeakSet: Plain [5],
+        /// An iterator over a map. Fields: the map, two for its place, and what it gives.
+        MapIterator: Plain [4],
+        /// An iterator over a set, with the same fields.
+        SetIterator: Plain [4],
         /// An array. Fields: the elements, and the length.
         Array: Plain [2],
         /// An `arguments` object, with the fields of an array.

@@ -15,6 +15,7 @@ mod string;
 mod symbol;
 mod value;
 mod values;
+mod words;
 
 use std::ops::Range;
 use std::ptr::NonNull;
@@ -28,6 +29,7 @@ pub use string::{Flat, Str};
 pub use symbol::{Origin, Symbol};
 pub use value::{Value, Variant};
 pub use values::Values;
+pub use words::Words;
 
 /// A live cell of any kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -107,7 +109,7 @@ impl Cell {
     pub(crate) fn value_words(self) -> Range<usize> {
         let header = self.header();
         1..match header.kind() {
-            Kind::Free | Kind::Boxed => 1,
+            Kind::Free | Kind::Boxed | Kind::Words => 1,
             Kind::Values => 1 + header.len(),
             Kind::Latin1 | Kind::Utf16 if header.0 & header::SLICE != 0 => 3,
             Kind::Latin1 | Kind::Utf16 | Kind::Symbol => 2,

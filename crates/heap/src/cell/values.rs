@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::header::WEAK;
 use super::{Cell, Header, Kind, Value};
 use crate::Heap;
 use crate::memory::Space;
@@ -25,6 +26,12 @@ impl Values {
     pub unsafe fn from_value_unchecked(value: Value) -> Self {
         // SAFETY: by the contract.
         Self(unsafe { value.to_cell() })
+    }
+
+    /// The cell, if it is a list of [weak pairs](Heap::weak_pairs).
+    #[inline]
+    pub(crate) fn weak(cell: Cell) -> Option<Self> {
+        (cell.header().kind() == Kind::Values && cell.header().0 & WEAK != 0).then_some(Self(cell))
     }
 
     /// The number of values.
@@ -150,6 +157,15 @@ impl Heap {
             (range.len()..len as usize).for_each(|index| cell.put(1 + index, Value::EMPTY));
         }
         Values(cell)
+    }
+
+    /// A list of `len` times [`Value::EMPTY`], for keys at the even indices, each followed by its value.
+    /// It keeps no key alive, and a value only while its key lives. A major collection empties both
+    /// halves of a pair whose key is dead.
+    pub fn weak_pairs(&mut self, len: u32) -> Values {
+        let list = self.values(len, |_| Value::EMPTY);
+        list.0.set_header(Header(list.0.header().0 | WEAK));
+        list
     }
 
     /// A list with the values of a slice.

@@ -9,6 +9,7 @@
 
 mod block;
 mod collect;
+mod ephemerons;
 mod native_stack;
 mod pace;
 mod space;

@@ -6,9 +6,10 @@ use hidden_class_ic::Model;
 use hidden_class_shapes::{Reference, ShapeId};
 
 use super::block::{OLD, YOUNG};
+use super::ephemerons::Ephemerons;
 use crate::cell::Cell;
 use crate::value_classes::ValueClasses;
-use crate::{ClassNumber, Js, Object, Value};
+use crate::{ClassNumber, Js, Object, Value, Values};
 
 /// A longer list is traced this many words at a time.
 const BATCH_WORDS: usize = 1024;
@@ -89,16 +90,29 @@ impl<'a> Tracer<'a> {
     }
 
     pub(super) fn finish(mut self) {
+        let mut ephemerons = Ephemerons::default();
         loop {
             while let Some(cell) = self.cells.pop() {
-                self.words(cell, cell.value_words());
-                if self.shapes.is_some() {
+                if self.shapes.is_none() {
+                    self.words(cell, cell.value_words());
+                } else if let Some(pairs) = Values::weak(cell) {
+                    ephemerons.put_off(pairs);
+                } else {
+                    self.words(cell, cell.value_words());
                     Object::shapes_of(cell).into_iter().for_each(|shape| self.shape(shape));
                     cell.payload().into_iter().for_each(|payload| payload.trace(&mut self));
+                    if let Some(values) = ephemerons.release(cell) {
+                        values.into_iter().for_each(|value| self.value(value));
+                    }
                 }
             }
-            let Some((cell, words)) = self.remainders.pop() else { return };
-            self.words(cell, words);
+            if let Some((cell, words)) = self.remainders.pop() {
+                self.words(cell, words);
+            } else if let Some(values) = ephemerons.read_next() {
+                values.into_iter().for_each(|value| self.value(value));
+            } else {
+                return ephemerons.sweep();
+            }
         }
     }
 }
