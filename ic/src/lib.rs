@@ -40,6 +40,7 @@ mod ancestor;
 mod answer;
 mod cache;
 mod caches;
+pub mod call;
 mod entry;
 mod guard;
 mod host;

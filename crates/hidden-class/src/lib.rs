@@ -51,6 +51,7 @@ extern crate alloc;
 
 mod access;
 mod attributes;
+pub mod binder;
 mod classes;
 mod error;
 mod format;
