@@ -10,7 +10,7 @@ use oxc_regular_expression::{LiteralParser, Options};
 use crate::{Error, Flags};
 
 /// The deepest nesting of groups and classes. Everything that handles a pattern recurses on it.
-const MAX_DEPTH: usize = 100;
+const MAX_DEPTH: usize = 250;
 /// A generous estimate of the native stack that each level takes.
 const STACK_PER_LEVEL: usize = 16 << 10;
 
@@ -38,8 +38,13 @@ pub(crate) fn plain_character(code: u32) -> Vec<u32> {
 impl Source {
     pub(crate) fn new(units: impl IntoIterator<Item = u16>, flags: Flags) -> Result<Self, Error> {
         let (mut text, mut escaped, mut groups, mut classes) = (String::new(), false, 0_usize, 0_usize);
-        let mut depth = 0;
+        let (mut depth, mut wants_letter) = (0, false);
         for decoded in char::decode_utf16(units) {
+            // The parser lets this through inside a class.
+            if wants_letter && !decoded.as_ref().is_ok_and(char::is_ascii_alphabetic) {
+                return Err(Error::Pattern("Invalid control escape".into()));
+            }
+            wants_letter = escaped && flags.by_code_point() && decoded == Ok('c');
             match decoded.map_or_else(|lone| lone.unpaired_surrogate().into(), u32::from) {
                 code @ ..0x80 => text.push((code as u8).into()),
                 _ if escaped && flags.by_code_point() => return Err(Error::Pattern("Invalid escape".into())),

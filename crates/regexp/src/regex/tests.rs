@@ -123,8 +123,8 @@ fn a_pattern_may_be_long_but_not_deep() {
     let compile =
         |pattern: String| Regex::new(pattern.encode_utf16(), Flags::default()).map(|regex| regex.groups());
     assert_eq!(compile("(a)|".repeat(20_000)), Ok(20_001));
-    assert_eq!(compile("(".repeat(100) + &")*".repeat(100)), Ok(101));
-    assert_eq!(compile("(".repeat(101)), Err(Error::Pattern("Nested too deeply: the limit is 100".into())));
+    assert_eq!(compile("(".repeat(250) + &")*".repeat(250)), Ok(251));
+    assert_eq!(compile("(".repeat(251)), Err(Error::Pattern("Nested too deeply: the limit is 250".into())));
 }
 
 #[test]

@@ -115,8 +115,10 @@ pub(super) fn reverse(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     }
     while let Some(index) = seek_pair(vm, list, rest.clone(), Direction::Up, mirror, mirror) {
         let (low, high) = (list.present(vm, index)?, list.present(vm, mirror(index))?);
-        list.set_or_delete(vm, index, high)?;
-        list.set_or_delete(vm, mirror(index), low)?;
+        if low.is_some() || high.is_some() {
+            list.set_or_delete(vm, index, high)?;
+            list.set_or_delete(vm, mirror(index), low)?;
+        }
         rest.start = index + 1;
     }
     Ok(list.into())
