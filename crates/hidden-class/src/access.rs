@@ -12,13 +12,26 @@ use crate::shapes::{ShapeId, Slot, Storage};
 use crate::site::Types;
 use crate::{DefineSite, DeleteSite, Equivalent, Error, Key, LoadSite, Object, Site, StoreSite};
 
+/// Where an answer says that a value is: its holder, unless that is the receiver, and its slot.
+#[inline(always)]
+fn place(answer: Load<u32>, note_accessor: impl FnOnce()) -> Option<(Option<u32>, Slot)> {
+    match answer {
+        Load::Own(slot) => Some((None, slot)),
+        Load::Inherited(holder, slot) => Some((Some(holder), slot)),
+        Load::Accessor(holder, slot) => {
+            note_accessor();
+            Some((holder, slot))
+        }
+        Load::Absent => None,
+    }
+}
+
 impl<V: Clone, K: Key> Object<V, K> {
     /// The value of the site's key, on the object or else on its prototypes. For an accessor it is
     /// the value that the property holds; [`load_with`](Self::load_with) can run that.
     #[inline(always)]
     pub fn load(&self, site: &LoadSite<K>) -> Option<V> {
-        let Ok(value) = self.load_with(site, Ok::<V, Infallible>);
-        value
+        self.load_noting(site, || ())
     }
 
     /// Like [`load`](Self::load), and passes the value of an accessor to `getter`.
@@ -51,15 +64,11 @@ impl<V: Clone, K: Key> Object<V, K> {
         site: &LoadSite<K>,
         getter: impl FnOnce(V) -> Result<V, E>,
     ) -> Result<Option<V>, E> {
-        let shape = self.shape();
-        let probe = site.cache.probe(shape);
-        if let Some(value) = self.0.slots.read_probed(probe, V::clone) {
-            return Ok(Some(value));
+        let mut is_accessor = false;
+        match self.load_noting(site, || is_accessor = true) {
+            Some(value) if is_accessor => getter(value).map(Some),
+            value => Ok(value),
         }
-        if let Some((holder, slot)) = site.cache.inherited(shape, probe) {
-            return Ok(Some(self.value(Some(holder), slot)));
-        }
-        self.load_slowly(site, getter)
     }
 
     /// Like [`load`](Self::load), by key and without a cache.
@@ -77,7 +86,9 @@ impl<V: Clone, K: Key> Object<V, K> {
         Q: Hash + Equivalent<K> + ?Sized,
     {
         let answer = known(self.0.realm.model().locate(key, self.shape()));
-        self.finish_load(answer, getter)
+        let mut is_accessor = false;
+        let value = place(answer, || is_accessor = true).map(|(holder, slot)| self.value(holder, slot));
+        if is_accessor { value.map(getter).transpose() } else { Ok(value) }
     }
 
     /// Like [`store`](Self::store), and passes `setter` the value of an accessor and then `value`.
@@ -107,41 +118,38 @@ impl<V: Clone, K: Key> Object<V, K> {
         self.assign_or(key, value, |holder, slot, value| setter(self.value(holder, slot), value))
     }
 
+    /// Clones the value that a site finds, and calls `note_accessor` if it is an accessor's.
+    ///
+    /// The calls that are out of line return places. If one returned the value, the hits too would pass
+    /// theirs through the stack, which for an enum with payloads of several sizes costs more than they do.
+    #[inline(always)]
+    fn load_noting(&self, site: &LoadSite<K>, note_accessor: impl FnOnce()) -> Option<V> {
+        let shape = self.shape();
+        let probe = site.cache.probe(shape);
+        if let Some(value) = self.0.slots.read_probed(probe, V::clone) {
+            return Some(value);
+        }
+        if let Some((holder, slot)) = site.cache.inherited(shape, probe) {
+            return Some(self.value(Some(holder), slot));
+        }
+        let (holder, slot) = match self.start_site(site) {
+            Some(slot) => (None, slot),
+            None => place(self.locate_in_full(site), note_accessor)?,
+        };
+        Some(self.value(holder, slot))
+    }
+
+    /// The first run of a site, if it is for an own property that has been found lately.
     #[cold]
     #[inline(never)]
-    fn load_slowly<E>(
-        &self,
-        site: &LoadSite<K>,
-        getter: impl FnOnce(V) -> Result<V, E>,
-    ) -> Result<Option<V>, E> {
-        let recalled = self.0.realm.model().recall(&site.key, self.shape());
-        match recalled.and_then(|(slot, cache)| site.cache.start(cache).then_some(slot)) {
-            Some(slot) => Ok(Some(self.value(None, slot))),
-            None => self.load_in_full(site, getter),
-        }
+    fn start_site(&self, site: &LoadSite<K>) -> Option<Slot> {
+        let (slot, cache) = self.0.realm.model().recall(&site.key, self.shape())?;
+        site.cache.start(cache).then_some(slot)
     }
 
     #[inline(never)]
-    fn load_in_full<E>(
-        &self,
-        site: &LoadSite<K>,
-        getter: impl FnOnce(V) -> Result<V, E>,
-    ) -> Result<Option<V>, E> {
-        self.finish_load(self.locate(site), getter)
-    }
-
-    #[inline(always)]
-    fn finish_load<E>(
-        &self,
-        answer: Load<u32>,
-        getter: impl FnOnce(V) -> Result<V, E>,
-    ) -> Result<Option<V>, E> {
-        match answer {
-            Load::Own(slot) => Ok(Some(self.value(None, slot))),
-            Load::Inherited(holder, slot) => Ok(Some(self.value(Some(holder), slot))),
-            Load::Accessor(holder, slot) => getter(self.value(holder, slot)).map(Some),
-            Load::Absent => Ok(None),
-        }
+    fn locate_in_full(&self, site: &LoadSite<K>) -> Load<u32> {
+        self.locate(site)
     }
 
     #[inline(always)]

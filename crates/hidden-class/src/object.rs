@@ -53,7 +53,7 @@ impl<V, K: Key> Object<V, K> {
         prototype.child(Self::DEFAULT_CAPACITY)
     }
 
-    /// An object with these properties. It stands in for `FromIterator`, which cannot be given a realm.
+    /// An object with these properties. Unlike `collect`, it shares the shapes of a realm that exists.
     pub fn from_entries(realm: &Realm<V, K>, entries: impl IntoIterator<Item = (K, V)>) -> Self {
         let entries = entries.into_iter();
         let mut object = Self::with_capacity(realm, entries.size_hint().0.max(Self::DEFAULT_CAPACITY));
@@ -173,6 +173,14 @@ impl<V, K: Key> Storage for &Body<V, K> {
     #[inline]
     fn swap(&mut self, a: Slot, b: Slot) {
         self.slots.swap(a, b);
+    }
+}
+
+/// The first object of a new realm, which [`Object::realm`] gives. Make the others with
+/// [`Object::from_entries`], so that they share shapes and can inherit from one another.
+impl<V, K: Key> FromIterator<(K, V)> for Object<V, K> {
+    fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
+        Self::from_entries(&Realm::new(), entries)
     }
 }
 

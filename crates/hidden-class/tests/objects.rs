@@ -20,6 +20,13 @@ fn hot_types_are_small() {
 }
 
 #[test]
+fn collecting_starts_a_realm() {
+    let first: Object<i32> = [("x", 1), ("y", 2), ("x", 3)].into_iter().collect();
+    assert!(first.iter().eq([("x", 3), ("y", 2)]));
+    assert_eq!(Object::from_entries(&first.realm(), [("x", 0), ("y", 0)]).shape(), first.shape());
+}
+
+#[test]
 fn keys_may_be_owned_or_borrowed() {
     let owned = Object::<_, Rc<str>>::from_entries(&Realm::new(), [("x".into(), 1)]);
     assert_eq!((Object::with_prototype(&owned).lookup("x"), owned.remove("x")), (Some(1), Ok(Some(1))));
