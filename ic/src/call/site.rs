@@ -45,7 +45,7 @@ impl<L: Language> CallSite<L> {
     pub fn bind(&self, receiver: &L::Value, arguments: &[L::Value], binder: &impl Binder<L>) -> Rc<Rule<L>> {
         match self.candidate(|| digest::<L>(receiver, arguments, None)) {
             Some(rule) if rule.applies_plainly(receiver, arguments) => rule,
-            _ => self.bind_in_full(receiver, arguments, binder),
+            other => self.bind_in_full(other, receiver, arguments, binder),
         }
     }
 
@@ -62,6 +62,7 @@ impl<L: Language> CallSite<L> {
     #[inline(never)]
     fn bind_in_full(
         &self,
+        tried: Option<Rc<Rule<L>>>,
         receiver: &L::Value,
         arguments: &[L::Value],
         binder: &dyn Binder<L>,
@@ -69,7 +70,8 @@ impl<L: Language> CallSite<L> {
         let request = Request { operation: &self.operation, receiver, arguments };
         let layout = request.layout();
         let digest = digest::<L>(receiver, arguments, layout);
-        if let Some(rule) = self.candidate(|| digest).filter(|rule| rule.applies(&request, layout)) {
+        let candidate = if layout.is_some() { self.candidate(|| digest) } else { tried };
+        if let Some(rule) = candidate.filter(|rule| rule.applies(&request, layout)) {
             return rule;
         }
         let store = self.store.upgrade();
