@@ -1,13 +1,15 @@
-//! The public face of a VM. It hands out no handle to anything in the heap.
+//! The public face of a VM: running scripts. The rest is in [`embed`](crate::embed).
 
 use std::io::{self, Write};
 
 use hidden_class_heap::{Attributes, Boxed, Kind, Value};
 use hidden_class_ic::Caching;
 
+use crate::embed::Context;
 use crate::exception::{ErrorKind, JsResult, Thrown};
 use crate::function::Args;
 use crate::interpreter;
+use crate::limits::Limits;
 use crate::object::Descriptor;
 use crate::report::{Error, Source};
 use crate::unit::Unit;
@@ -30,16 +32,28 @@ pub struct Engine {
 impl Engine {
     /// An engine whose `print` and `console.log` write to `output`.
     pub fn new(options: Options, output: impl Write + 'static) -> Self {
+        Self::with_limits(options, Limits::default(), output)
+    }
+
+    /// Like [`new`](Self::new), for an engine that stops scripts at these limits.
+    pub fn with_limits(options: Options, limits: Limits, output: impl Write + 'static) -> Self {
         let mut vm = interpreter::new_vm(options, Box::new(output));
         crate::builtins::install(&mut vm);
+        vm.heap.set_limit(limits.heap_bytes.unwrap_or(usize::MAX));
+        vm.limits = limits;
         Self { vm }
+    }
+
+    /// The way to exchange values, functions and classes with scripts.
+    pub fn context(&mut self) -> Context<'_> {
+        Context::outermost(&mut self.vm)
     }
 
     /// Runs a script, and then the jobs that promises have queued. `name` is what error reports call it.
     ///
     /// # Errors
-    /// A syntax error, in which case nothing has run, an uncaught exception, or a rejection that
-    /// nothing has handled by the end. The engine stays usable.
+    /// A syntax error, in which case nothing has run, an uncaught exception, a rejection that
+    /// nothing has handled by the end, or a [stop](crate::Stop). The engine stays usable.
     pub fn run(&mut self, name: &str, source: &str) -> Result<(), Error> {
         self.run_then(name, source, |_, _| Ok(()))
     }
@@ -85,22 +99,48 @@ impl Engine {
         source: &str,
         finish: fn(&mut Vm, Value) -> JsResult<T>,
     ) -> Result<T, Error> {
-        let source = Source::new(name, source);
-        let script = hidden_class_compiler::compile(&source.text).map_err(|error| Error {
-            message: format!("SyntaxError: {error}"),
-            location: Some(source.location(error.position)),
-            stack: Vec::new(),
-        })?;
+        let unit = compile(name, source)?;
         self.vm.enter(|vm| {
-            let unit = vm.heap.boxed(Unit::new(source, script));
-            if let Err(position) = vm.declare_globals(&unit, false) {
-                return Err(Error { location: Some(unit.source.location(position)), ..uncaught(vm) });
-            }
-            start(vm, unit)
-                .and_then(|value| vm.run_jobs().and_then(|()| finish(vm, value)))
-                .map_err(|_| uncaught(vm))
+            let value = run_unit(vm, unit, true)?;
+            let result = vm.run_jobs().and_then(|()| finish(vm, value));
+            outcome(vm, result, true)
         })
     }
+}
+
+pub(crate) fn compile(name: &str, source: &str) -> Result<Unit, Error> {
+    let source = Source::new(name, source);
+    match hidden_class_compiler::compile(&source.text) {
+        Ok(script) => Ok(Unit::new(source, script)),
+        Err(error) => {
+            let location = Some(source.location(error.position).into());
+            Err(Error { location, ..Error::new(format!("SyntaxError: {error}")) })
+        }
+    }
+}
+
+/// Declares a script's globals and runs it. An exception is reported as by [`outcome`].
+pub(crate) fn run_unit(vm: &mut Vm, unit: Unit, outermost: bool) -> Result<Value, Error> {
+    let unit = vm.heap.boxed(unit);
+    if let Err(position) = vm.declare_globals(&unit, false) {
+        return Err(Error { location: Some(unit.source.location(position).into()), ..uncaught(vm) });
+    }
+    let result = start(vm, unit);
+    outcome(vm, result, outermost)
+}
+
+/// A result as the host gets it. An exception stays pending. A stop is an error even if a built-in function
+/// has swallowed it, and at the `outermost` call it takes the queued jobs with it.
+pub(crate) fn outcome<T>(vm: &mut Vm, result: JsResult<T>, outermost: bool) -> Result<T, Error> {
+    let error = match vm.check_running().and(result) {
+        Ok(value) => return Ok(value),
+        Err(_) => uncaught(vm),
+    };
+    let Some(stop) = vm.stopped.clone() else { return Err(error) };
+    if outermost {
+        vm.jobs.clear();
+    }
+    Err(Error { message: stop.to_string(), stop: Some(stop), ..error })
 }
 
 /// Runs a script whose globals have been declared.
@@ -127,5 +167,7 @@ fn uncaught(vm: &mut Vm) -> Error {
     let made =
         made.and_then(|error| vm.quiet_get(error, vm.names.stack)).filter(|made| made.starts_with(&text));
     let message = if is_error { made.unwrap_or(text) } else { format!("Uncaught {text}") };
-    Error { message, location: stack.first().map(|frame| frame.location.clone()), stack }
+    // Its `toString` may have thrown something else.
+    vm.rethrow(value);
+    Error { location: stack.first().map(|frame| frame.location.clone().into()), stack, ..Error::new(message) }
 }

@@ -158,6 +158,13 @@ impl Vm {
         Native::new(self.natives.len() - 1, constructor)
     }
 
+    /// Like `register`, unless the code has been registered already.
+    pub(crate) fn native_for(&mut self, code: NativeFn, constructor: bool) -> Native {
+        // Code that is registered on first use comes after all that was installed.
+        let known = self.natives.iter().rposition(|&other| std::ptr::fn_addr_eq(other, code));
+        known.map_or_else(|| self.register(code, constructor), |index| Native::new(index, constructor))
+    }
+
     /// A native function. `name` is a string; [`Args::data`] gives `data` back.
     pub(crate) fn new_native(&mut self, native: Native, name: Value, length: f64, data: Value) -> Object {
         self.heap.object(self.realm.native, Value::UNDEFINED, fields(native, name, length, data))
@@ -165,9 +172,7 @@ impl Vm {
 
     /// A function without a name that closes over a list, which [`Args::list`] gives back.
     pub(crate) fn new_callback(&mut self, code: NativeFn, length: u8, list: Values) -> Value {
-        // Code that is registered on first use comes after all that was installed.
-        let known = self.natives.iter().rposition(|&other| std::ptr::fn_addr_eq(other, code));
-        let native = known.map_or_else(|| self.register(code, false), |index| Native::new(index, false));
+        let native = self.native_for(code, false);
         self.new_native(native, self.names.empty.stored(), length.into(), list.into()).into()
     }
 

@@ -11,6 +11,7 @@
 
 mod builtins;
 mod convert;
+pub mod embed;
 mod engine;
 mod eval;
 mod exception;
@@ -18,6 +19,7 @@ mod function;
 mod globals;
 mod interpreter;
 mod iteration;
+mod limits;
 mod names;
 mod number;
 mod object;
@@ -34,4 +36,5 @@ mod vm;
 
 pub use engine::{Engine, Options};
 pub use hidden_class_ic::Caching;
+pub use limits::{Interrupt, Limits, Stop};
 pub use report::{Error, Location, StackFrame};

@@ -3,11 +3,13 @@
 use std::cell::OnceCell;
 use std::fmt;
 
+use crate::Stop;
+
 /// The most characters of a source line to show on each side of an error.
 const CONTEXT: usize = 60;
 const LINE_ENDS: [char; 4] = ['\n', '\r', '\u{2028}', '\u{2029}'];
 
-/// A syntax error or an uncaught exception.
+/// A syntax error, an uncaught exception, or a stop.
 ///
 /// `Display` gives the whole report, with any control characters of the script's text escaped.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,9 +17,18 @@ pub struct Error {
     /// The error's type and message, such as `TypeError: f is not a function`.
     pub message: String,
     /// Where it was found or thrown.
-    pub location: Option<Location>,
+    pub location: Option<Box<Location>>,
     /// The innermost functions that were running.
     pub stack: Vec<StackFrame>,
+    /// Why the script was ended, if that was not its own doing.
+    pub stop: Option<Stop>,
+}
+
+impl Error {
+    /// An error that has happened nowhere in a script.
+    pub(crate) fn new(message: String) -> Self {
+        Self { message, location: None, stack: Vec::new(), stop: None }
+    }
 }
 
 /// A place in a script.
@@ -114,7 +125,7 @@ fn printable(text: &str) -> String {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(Location { file, line, column, before, after }) = &self.location {
+        if let Some(Location { file, line, column, before, after }) = self.location.as_deref() {
             let before = printable(before);
             let indent: String = before.chars().map(|c| if c == '\t' { c } else { ' ' }).collect();
             writeln!(f, "{}:{line}:{column}\n{before}{}\n{indent}^", printable(file), printable(after))?;

@@ -12,7 +12,7 @@ impl Vm {
     pub(crate) fn new_string(&mut self, units: Units<'_>) -> JsResult<Str> {
         match (units.len(), units.get(0)) {
             (1, Some(unit)) => Ok(self.character(unit)),
-            (..=Str::MAX_LEN, _) => Ok(self.heap.string(units)),
+            (len @ ..=Str::MAX_LEN, _) => self.admit(len).map(|()| self.heap.string(units)),
             _ => Err(self.string_too_long()),
         }
     }
@@ -57,6 +57,7 @@ impl Vm {
     }
 
     pub(crate) fn concat(&mut self, left: Str, right: Str) -> JsResult<Str> {
+        self.admit(left.len() + right.len())?;
         self.heap.concat(left, right).ok_or_else(|| self.string_too_long())
     }
 

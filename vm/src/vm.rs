@@ -10,10 +10,12 @@ use std::io::Write;
 
 use hidden_class_heap::{Collection, Heap, Tracer};
 
+use crate::embed::Embedding;
 use crate::exception::Exception;
 use crate::function::{self, NativeFn};
 use crate::interpreter::{Coroutines, Stack};
 use crate::iteration::Stepper;
+use crate::limits::{Limits, Stop};
 use crate::names::Names;
 use crate::object::{Plans, Samples, Sites};
 use crate::promise::{Jobs, Promises};
@@ -45,6 +47,11 @@ pub(crate) struct Vm {
     pub(crate) indexed_prototypes: bool,
     /// The same for the prototypes of plain arrays alone.
     pub(crate) indexed_array_prototypes: bool,
+    /// After the heap, whose cells must let go of the host's data first.
+    pub(crate) embedding: Embedding,
+    pub(crate) limits: Limits,
+    /// Why the running script is being ended, if it is.
+    pub(crate) stopped: Option<Stop>,
     /// Where `print` writes.
     pub(crate) output: Box<dyn Write>,
 }
@@ -73,6 +80,9 @@ impl Vm {
             plans: Plans::default(),
             indexed_prototypes: false,
             indexed_array_prototypes: false,
+            embedding: Embedding::default(),
+            limits: Limits::default(),
+            stopped: None,
             output,
         }
     }
@@ -80,17 +90,19 @@ impl Vm {
     /// Forgets the handles that keep nothing alive, and returns the heap with the roots.
     pub(crate) fn trace(&mut self, collection: Collection) -> (&mut Heap, impl FnOnce(&mut Tracer<'_>)) {
         self.samples.clear();
+        self.embedding.before_collection(collection);
         if collection == Collection::Major {
             self.plans.clear();
         }
         let (names, realm, exception) = (&self.names, &self.realm, &self.exception);
         let symbols = &self.symbols;
         let (promises, jobs, regexps) = (&self.promises, &self.jobs, &mut self.regexps);
-        let coroutines = &self.coroutines;
+        let (coroutines, embedding) = (&self.coroutines, &self.embedding);
         (&mut self.heap, move |tracer: &mut Tracer<'_>| {
             exception.trace(tracer);
             promises.trace(tracer);
             jobs.trace(tracer);
+            embedding.trace(tracer, collection);
             regexps.trace(tracer, collection);
             // These are old from the start.
             if collection == Collection::Major {

@@ -23,6 +23,7 @@ impl Buffer {
         if capacity > Str::MAX_LEN {
             return Err(vm.string_too_long());
         }
+        vm.admit(capacity)?;
         Ok(Self { narrow: Vec::with_capacity(capacity), ..Self::default() })
     }
 
@@ -127,7 +128,7 @@ impl Buffer {
 
     #[inline]
     pub(super) fn check(&self, vm: &mut Vm) -> JsResult<()> {
-        if self.overflowed { Err(vm.string_too_long()) } else { Ok(()) }
+        if self.overflowed { Err(vm.string_too_long()) } else { vm.admit(self.len()) }
     }
 
     pub(super) fn finish(&self, vm: &mut Vm) -> JsResult {

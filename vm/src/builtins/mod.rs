@@ -32,6 +32,7 @@ mod symbol;
 mod uri;
 
 pub(crate) use self::json::Transitions;
+pub(crate) use self::meta::{brand, build_value_class};
 use crate::vm::Vm;
 
 pub(crate) fn install(vm: &mut Vm) {

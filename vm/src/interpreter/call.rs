@@ -134,7 +134,7 @@ impl Vm {
                 self.type_error(format_args!("Class constructor {name} cannot be invoked without 'new'"))
             );
         }
-        if !code.link(&mut self.heap) {
+        if !code.link(&mut self.heap, self.limits.interrupt.is_some()) {
             return Err(self.range_error("The function is too large to run"));
         }
         if !self.stack.has_room(window, code.registers as usize * 8) {

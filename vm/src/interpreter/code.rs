@@ -47,6 +47,8 @@ struct Ops {
     forms: Box<[Cell<FormId>]>,
     /// Whether every use of a cache must go through the model.
     verifying: bool,
+    /// By instruction, whether it looks for an interrupt. It is empty if none does.
+    polls: Box<[Cell<bool>]>,
 }
 
 impl Ops {
@@ -62,7 +64,17 @@ impl Ops {
     fn handler(&self, index: usize) -> Handler {
         let mut forms = self.forms[index..].iter().map(Cell::get);
         let form = forms.next().expect("the index is an instruction's");
-        if self.verifying { form.verifying_handler() } else { form.handler(forms.next()) }
+        match self.polls.get(index).is_some_and(Cell::get) {
+            true => form.polling_handler(),
+            false if self.verifying => form.verifying_handler(),
+            false => form.handler(forms.next()),
+        }
+    }
+
+    /// Gives an op that has been written the handler that it should now have.
+    fn refresh(&self, index: usize) {
+        // SAFETY: an op starts with its handler, in a `Cell`; the new one is for the same ops.
+        unsafe { self.at(index).cast::<Handler>().write(self.handler(index)) };
     }
 }
 
@@ -114,7 +126,7 @@ impl Code {
     }
 
     /// Makes the ops, unless that has been done. Returns whether they are within 2 GiB, as jumps need.
-    pub(super) fn link(&self, heap: &mut Heap) -> bool {
+    pub(super) fn link(&self, heap: &mut Heap, interruptible: bool) -> bool {
         if self.ops.get().is_some() {
             return true;
         }
@@ -132,12 +144,16 @@ impl Code {
             offsets,
             forms: function.code.iter().map(|instruction| FormId::first(instruction).into()).collect(),
             verifying: heap.model.caching() == Caching::Verify,
+            polls: (0..if interruptible { function.code.len() } else { 0 })
+                .map(|at| (at == 0).into())
+                .collect(),
         };
         for (index, &instruction) in function.code.iter().enumerate() {
-            let mut linker = Linker { heap, code: self, offsets: &ops.offsets, index };
+            let mut linker = Linker { heap, code: self, offsets: &ops.offsets, index, loops: &ops.polls };
             // SAFETY: the memory has been laid out by the sizes of the ops.
             unsafe { op::write(ops.at(index), instruction, ops.handler(index), &mut linker) };
         }
+        (0..ops.polls.len()).filter(|&index| ops.polls[index].get()).for_each(|index| ops.refresh(index));
         self.entry.set(self.ops.get_or_init(|| ops).at(0));
         let frame_bytes = |kinds: &[FunctionKind]| {
             if kinds.contains(&function.kind) { self.registers as usize * 8 } else { CLOSED }
@@ -163,10 +179,7 @@ impl Code {
         let index = ops.index_of(pc);
         assert!(ops.forms[index].replace(form).general() == form.general());
         // The op before may be fused with this one.
-        for index in index.saturating_sub(1)..=index {
-            // SAFETY: an op starts with its handler, in a `Cell`; the new one is for the same ops.
-            unsafe { ops.at(index).cast::<Handler>().write(ops.handler(index)) };
-        }
+        (index.saturating_sub(1)..=index).for_each(|index| ops.refresh(index));
     }
 
     /// The position in the source of the instruction that covers `pc`.

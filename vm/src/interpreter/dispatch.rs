@@ -11,6 +11,7 @@ use std::ptr::NonNull;
 use super::frame::Frame;
 use super::operand::Offset;
 use crate::exception::JsResult;
+use crate::limits::Stop;
 use crate::vm::Vm;
 
 /// # Safety
@@ -173,6 +174,26 @@ pub(super) unsafe fn pair<A: Form, B: Form>(pc: Pc, frame: Frame, vm: &mut Vm) {
     unsafe { dispatch(advance!(B, advance!(A, pc, frame, vm), frame, vm), frame, vm) }
 }
 
+/// The handler of one form where a loop or a function starts, in an engine that can be interrupted.
+pub(super) unsafe fn polled<A: Form>(pc: Pc, frame: Frame, vm: &mut Vm) {
+    // SAFETY: by the contract of a handler.
+    unsafe {
+        if vm.is_interrupted() {
+            let (pc, frame) = interrupt(pc, frame, vm);
+            return dispatch(pc, frame, vm);
+        }
+        single::<A>(pc, frame, vm);
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn interrupt(pc: Pc, frame: Frame, vm: &mut Vm) -> (Pc, Frame) {
+    vm.stack.current = Some((pc, frame));
+    vm.stop(Stop::Interrupted);
+    vm.unwind(frame, None)
+}
+
 /// The handler of an instruction's slow path.
 #[inline(never)]
 pub(super) unsafe fn slow<S: Step>(pc: Pc, frame: Frame, vm: &mut Vm) {
@@ -186,7 +207,9 @@ pub(super) unsafe fn slow<S: Step>(pc: Pc, frame: Frame, vm: &mut Vm) {
 #[inline(never)]
 fn run_slowly<S: Step>(op: &S, frame: Frame, vm: &mut Vm) -> (Pc, Frame) {
     vm.stack.current = Some((Pc::of(op), frame));
-    vm.safepoint();
+    if vm.safepoint().is_err() {
+        return vm.unwind(frame, None);
+    }
     match op.slow(frame, vm) {
         Ok(Flow::Next) => (Pc::after(op), frame),
         Ok(Flow::Jump(offset)) => (Pc::of(op).offset(offset.0 as isize), frame),

@@ -8,7 +8,7 @@ use std::io::Write;
 use hidden_class_heap::{Collection, Heap, Object, Value};
 
 use super::dispatch::{self, Flow, Pc};
-use super::frame::Frame;
+use super::frame::{Frame, Stack};
 use crate::Options;
 use crate::exception::{JsResult, Thrown};
 use crate::vm::Vm;
@@ -17,10 +17,13 @@ use crate::vm::Vm;
 const NATIVE_RESERVE: usize = 128 << 10;
 /// What to take for granted if the system does not say how much is left.
 const NATIVE_ASSUMED: usize = 512 << 10;
+/// More than the frames between the host and a collection take.
+const NATIVE_WIPED: usize = 32 << 10;
 
 pub(crate) fn new_vm(options: Options, output: Box<dyn Write>) -> Box<Vm> {
     let model = hidden_class_ic::Options { caching: options.caching, ..Default::default() };
-    // SAFETY: the crate's public API gives out no handle and takes none, and none is kept in a static.
+    // SAFETY: the crate's public API gives out only handles that are roots, and checks whose they are when
+    // it takes them back. None is kept in a static.
     Box::new(Vm::new(unsafe { Heap::new(model, options.gc_stress) }, output))
 }
 
@@ -37,6 +40,9 @@ impl Vm {
         fn deeper<R>(vm: &mut Vm, action: impl FnOnce(&mut Vm) -> R) -> R {
             action(vm)
         }
+        if self.stopped.is_some() {
+            self.recover();
+        }
         let base = native_stack_address();
         let room = stacker::remaining_stack().unwrap_or(NATIVE_ASSUMED).saturating_sub(NATIVE_RESERVE);
         self.stack.native = base.saturating_sub(room)..base;
@@ -46,26 +52,44 @@ impl Vm {
         result
     }
 
+    /// Ends a stop. Both stacks are wiped, since a stale word in either could keep alive all that filled
+    /// the heap, and so stop the next script too.
+    #[cold]
+    #[inline(never)]
+    fn recover(&mut self) {
+        (self.stack, self.stopped) = (Stack::new(), None);
+        self.heap.set_urgent(false);
+        black_box(&mut [0_u8; NATIVE_WIPED]);
+    }
+
     /// Throws a `RangeError` if the native stack is nearly used up. Anything recursive calls this.
     #[inline]
     pub(crate) fn check_stack(&mut self) -> JsResult<()> {
         if native_stack_address() < self.stack.native.start { Err(self.stack_overflow()) } else { Ok(()) }
     }
 
-    pub(super) fn stack_overflow(&mut self) -> Thrown {
-        self.range_error("Maximum call stack size exceeded")
+    /// Whether a host function may call back from here: it has not used up the native stack, or moved to
+    /// another, which the collector could not scan. During a stop nothing runs or is collected anyway.
+    pub(crate) fn can_reenter(&self) -> bool {
+        self.stopped.is_some() || self.stack.native.contains(&native_stack_address())
     }
 
-    /// Collects garbage, if that is due.
+    pub(super) fn stack_overflow(&mut self) -> Thrown {
+        self.check_running().err().unwrap_or_else(|| self.range_error("Maximum call stack size exceeded"))
+    }
+
+    /// Collects garbage, if that is due. It throws only for a [stop](crate::limits).
     #[inline(always)]
-    pub(super) fn safepoint(&mut self) {
-        if let Some(collection) = self.heap.collection_due() {
-            self.collect(collection);
+    pub(crate) fn safepoint(&mut self) -> JsResult<()> {
+        match self.heap.collection_due() {
+            Some(collection) => self.collect(collection),
+            None => Ok(()),
         }
     }
 
     #[cold]
-    fn collect(&mut self, collection: Collection) {
+    pub(crate) fn collect(&mut self, collection: Collection) -> JsResult<()> {
+        self.check_running()?;
         let (words, base) = (self.stack.words(), self.stack.native.end);
         // The built-ins are installed before any `enter`.
         if base != 0 {
@@ -73,7 +97,9 @@ impl Vm {
             // SAFETY: `base` is from the `enter` that is running. The registers are left alone
             // meanwhile, and the crate keeps handles only where the `vm` module says.
             unsafe { heap.collect(collection, base, words.as_ref(), roots) }
+            self.finish_collection(collection)?;
         }
+        Ok(())
     }
 
     /// Calls a function. The arguments are copied before anything can be collected.
@@ -99,11 +125,13 @@ impl Vm {
         let Some((back, window)) = self.stack.push_call(callee, this, args) else {
             return Err(self.stack_overflow());
         };
-        self.safepoint();
-        let flow = match new_target {
-            Some(new_target) => self.start_construct(back, window, count, new_target.into()),
-            None => self.start_call(back, window, count),
-        };
+        let flow = self.safepoint().and_then(
+            #[inline(always)]
+            |()| match new_target {
+                Some(new_target) => self.start_construct(back, window, count, new_target.into()),
+                None => self.start_call(back, window, count),
+            },
+        );
         if let Ok(Flow::Go(pc, frame)) = flow {
             // SAFETY: the call has opened the frame, or has finished and goes to the exit.
             unsafe { dispatch::run(pc, frame, self) };
@@ -118,7 +146,9 @@ impl Vm {
     #[cold]
     pub(super) fn unwind(&mut self, mut frame: Frame, mut pc: Option<Pc>) -> (Pc, Frame) {
         loop {
-            if let Some((target, register)) = pc.and_then(|pc| frame.code().catch(pc)) {
+            if let Some((target, register)) =
+                pc.filter(|_| self.stopped.is_none()).and_then(|pc| frame.code().catch(pc))
+            {
                 frame.set(register, self.exception.value());
                 return (target, frame);
             }

@@ -5,7 +5,7 @@
 
 use hidden_class_bytecode::{Instruction, for_each_instruction};
 
-use super::dispatch::{Form, Handler, pair, single, slow};
+use super::dispatch::{Form, Handler, pair, polled, single, slow};
 use super::op::*;
 use super::steps::{ByEntry, ByIndex, ByInstance, ByTable, ByWord};
 
@@ -51,6 +51,14 @@ macro_rules! declare_forms {
                 match self {
                     $(Self::$narrow => Self::$general,)*
                     _ => self,
+                }
+            }
+
+            /// A handler that first looks for an interrupt.
+            pub(super) fn polling_handler(self) -> Handler {
+                match self {
+                    $(Self::$name => polled::<$name>,)*
+                    $(Self::$narrow => polled::<$narrow>,)*
                 }
             }
 

@@ -263,6 +263,11 @@ impl Stack {
         }
     }
 
+    /// Makes every check of the native stack fail, until the host next calls in.
+    pub(crate) fn refuse_calls(&mut self) {
+        self.native.start = usize::MAX;
+    }
+
     /// Whether a frame of this many bytes fits at `start`.
     #[inline(always)]
     pub(super) fn has_room(&self, start: Frame, bytes: usize) -> bool {

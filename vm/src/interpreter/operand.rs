@@ -20,6 +20,8 @@ pub(super) struct Linker<'a> {
     pub(super) offsets: &'a [u32],
     /// The instruction being linked.
     pub(super) index: usize,
+    /// By instruction, whether a later one jumps to it; or empty, if that is of no interest.
+    pub(super) loops: &'a [Cell<bool>],
 }
 
 pub(super) trait Operand {
@@ -118,7 +120,11 @@ operands!(
 
 operands! {
     Name => Key: |name, linker| linker.code.unit.key(linker.heap, name);
-    Label => Offset: |label, linker| Offset(linker.offsets[label.0 as usize] as i32 - linker.offsets[linker.index] as i32);
+    Label => Offset: |label, linker| {
+        let target = label.0 as usize;
+        linker.loops.get(target).filter(|_| target <= linker.index).inspect(|starts| starts.set(true));
+        Offset(linker.offsets[target] as i32 - linker.offsets[linker.index] as i32)
+    };
     FunctionIndex => Boxed<Code>: |index, linker| linker.code.child(linker.heap, index);
     Constant => Value: |constant, linker| match constant {
         Constant::Undefined => Value::UNDEFINED,

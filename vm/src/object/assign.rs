@@ -21,7 +21,7 @@ impl Vm {
                 return self.set_for(object, key, value, object.into(), strict);
             }
             self.add_property(object, Key::index(index), value, Attributes::PLAIN);
-            return Ok(());
+            return self.admit(0);
         }
         self.wake(object);
         if is_map(object) && self.set_in_map(object, key, value) {

@@ -115,7 +115,7 @@ impl Vm {
             return Err(self.range_error(format_args!("Too many values: the limit is {MAX_DENSE}")));
         }
         self.push(array, value);
-        Ok(())
+        self.admit(0)
     }
 
     /// Appends the elements of `source`, with `undefined` for a hole, if both arrays are dense. Returns

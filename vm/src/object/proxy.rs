@@ -15,6 +15,8 @@ use crate::vm::Vm;
 /// The fields of a proxy after the first, which is that of a native function. Revoking makes both `null`.
 const TARGET: usize = 1;
 const HANDLER: usize = 2;
+/// The target again, if the proxy is how a host object binds itself.
+const HOST: usize = 3;
 
 /// Why an operation failed, where a trap has said no.
 pub(super) const REFUSED: &str = "a proxy refused";
@@ -57,6 +59,19 @@ impl Proxy {
     #[inline]
     pub(crate) fn for_key(object: Object, key: Key) -> Option<Self> {
         Self::of(object).filter(|_| !key.is_private())
+    }
+
+    /// A proxy that passes for its target, which is a host object.
+    pub(crate) fn create_for_host(vm: &mut Vm, target: Object, handler: Object) -> Object {
+        let proxy = Self::create(vm, target, handler);
+        proxy.set_field(&mut vm.heap, HOST, target.into());
+        proxy
+    }
+
+    /// The host object that it passes for, if any.
+    #[inline]
+    pub(crate) fn host(self) -> Option<Object> {
+        self.0.field(HOST).as_object()
     }
 
     /// The target, unless the proxy is revoked.

@@ -74,6 +74,11 @@ impl Jobs {
         }
     }
 
+    pub(crate) fn clear(&mut self) {
+        self.queue.clear();
+        self.rejected.clear();
+    }
+
     pub(crate) fn trace(&self, tracer: &mut Tracer<'_>) {
         self.queue.iter().flat_map(|job| job.values()).for_each(|value| tracer.value(value));
         self.rejected.iter().for_each(|&promise| tracer.value(promise));
@@ -85,6 +90,7 @@ impl Vm {
     pub(crate) fn run_jobs(&mut self) -> JsResult<()> {
         while let Some(job) = self.jobs.queue.pop_front() {
             self.run_job(job)?;
+            self.check_running()?;
         }
         let unhandled = self.jobs.rejected.drain(..).find(|promise| promise.field(STATE) == UNHANDLED);
         unhandled.map_or(Ok(()), |promise| Err(self.rethrow(promise.field(RESULT))))

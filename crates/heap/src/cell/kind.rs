@@ -97,6 +97,8 @@ kinds! {
         Wrapper: Plain [1],
         /// An interface that value classes can implement. Field: its class.
         Interface: Plain [1],
+        /// An object that holds the host's data. Fields: its owner, and the number of its class.
+        Host: Plain [2],
         /// A date. Field: the time.
         Date: Plain [1],
         /// An iterator over an array. Fields: the array, the next index, and what it gives.
@@ -139,6 +141,8 @@ kinds! {
         Native: Function [4],
         /// The constructor of a value class. One more field: the number of the class.
         ValueClass: Native [5],
+        /// The constructor of one of the host's classes.
+        HostClass: Native [4],
         /// A proxy for a function. It is called as a `Native` is, and has as many fields.
         CallableProxy: Native [4],
     }

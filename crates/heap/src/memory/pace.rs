@@ -24,13 +24,27 @@ pub(crate) struct Pace {
     next_check: usize,
     nursery: usize,
     major_at: usize,
+    /// The size that the host wants the heap to stay under.
+    limit: usize,
+    /// The bytes, young ones included, at which a major collection comes in any case.
+    full_at: usize,
+    urgent: bool,
     /// Under stress, the number of collections so far.
     stress: Option<u32>,
 }
 
 impl Pace {
     pub(crate) fn new(stress: bool) -> Self {
-        Self { next_check: 0, nursery: MIN_NURSERY, major_at: MIN_MAJOR, stress: stress.then_some(0) }
+        let (limit, full_at, stress) = (usize::MAX, usize::MAX, stress.then_some(0));
+        Self {
+            next_check: 0,
+            nursery: MIN_NURSERY,
+            major_at: MIN_MAJOR,
+            limit,
+            full_at,
+            urgent: false,
+            stress,
+        }
     }
 
     /// Adapts to a collection that left `live` bytes, and for which `work` bytes were young survivors or
@@ -39,7 +53,11 @@ impl Pace {
         self.next_check = 0;
         self.stress = self.stress.map(|count| count.wrapping_add(1));
         match collection {
-            Collection::Major => self.major_at = MIN_MAJOR.max(live * 2),
+            Collection::Major => {
+                self.major_at = MIN_MAJOR.max(live * 2);
+                // A heap that is nearly full still gets some room, or it would do nothing but collect.
+                self.full_at = (live + self.limit / 8).clamp(self.limit, self.limit.saturating_mul(2));
+            }
             Collection::Minor if work > self.nursery / 8 => self.nursery = MAX_NURSERY.min(self.nursery * 2),
             Collection::Minor if work < self.nursery / 32 => self.nursery = MIN_NURSERY.max(self.nursery / 2),
             Collection::Minor => {}
@@ -54,6 +72,20 @@ impl Heap {
         (self.pace.major_at, self.pace.next_check) = (self.pace.major_at.saturating_sub(bytes), 0);
     }
 
+    /// While this is set, and anything has been allocated since the last collection, a major one is due.
+    pub fn set_urgent(&mut self, urgent: bool) {
+        self.pace.urgent = urgent;
+        if urgent {
+            self.pace.next_check = 0;
+        }
+    }
+
+    /// Makes a major collection due whenever the heap has reached `bytes`, and grown by an eighth of that
+    /// since the last; and in any case at twice that.
+    pub fn set_limit(&mut self, bytes: usize) {
+        (self.pace.limit, self.pace.full_at) = (bytes, bytes);
+    }
+
     /// The collection that is due, if any. Almost always one comparison.
     #[inline]
     pub fn collection_due(&mut self) -> Option<Collection> {
@@ -63,12 +95,16 @@ impl Heap {
     #[cold]
     fn consider(&mut self) -> Option<Collection> {
         let (young, pace) = (self.space.young_bytes, &mut self.pace);
+        if pace.urgent {
+            return Some(Collection::Major);
+        }
         if let Some(count) = pace.stress {
             return Some(if count % STRESS_PERIOD == 0 { Collection::Major } else { Collection::Minor });
         }
         // Shapes can grow much faster than the cells that have them, so look again soon.
         pace.next_check = young + MIN_NURSERY / 32;
-        if self.space.old_bytes + self.model.memory_usage() >= pace.major_at {
+        let old = self.space.old_bytes + self.model.memory_usage();
+        if old >= pace.major_at || old + young >= pace.full_at {
             Some(Collection::Major)
         } else {
             (young >= pace.nursery).then_some(Collection::Minor)

@@ -87,6 +87,7 @@ impl List {
         let mut elements = vm.regular_elements(self.object)?;
         if end > elements.len() as u64 {
             let end = (end <= MAX_DENSE as u64).then_some(end as usize)?;
+            vm.admit(end * 8).ok()?;
             elements = vm.resize_elements(self.object, end.max(elements.len() + elements.len() / 2));
         }
         self.object.set_length(self.object.length().max(end as u32));

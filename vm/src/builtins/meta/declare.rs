@@ -152,7 +152,7 @@ pub(super) fn value_class(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 }
 
 /// The constructor of a value class whose methods are on `prototype`.
-fn build(vm: &mut Vm, class: Class, prototype: Object, init: Value) -> JsResult<Object> {
+pub(crate) fn build(vm: &mut Vm, class: Class, prototype: Object, init: Value) -> JsResult<Object> {
     let field_name = class.value_field().expect("a value class has a field").name();
     let field = vm.key(field_name);
     check_members(vm, &class, field, prototype)?;

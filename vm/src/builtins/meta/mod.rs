@@ -7,6 +7,7 @@ mod instance;
 use hidden_class_heap::{Boxed, Kind, Object, Trace, Tracer, Value, Variant};
 use hidden_class_meta::{Class, Declared};
 
+pub(crate) use self::declare::build as build_value_class;
 use super::define::{self, Method};
 use crate::value_class::class_number;
 use crate::vm::Vm;
@@ -42,7 +43,7 @@ fn declared_class(vm: &Vm, object: Object) -> Option<Class> {
 }
 
 /// The class of any value in the library's hierarchy. An object's is its built-in class.
-fn brand(vm: &Vm, value: Value) -> &Class {
+pub(crate) fn brand(vm: &Vm, value: Value) -> &Class {
     macro_rules! primitive {
         ($name:ident) => {{
             struct $name;
