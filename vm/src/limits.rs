@@ -14,8 +14,8 @@ use crate::vm::Vm;
 /// What an [`Engine`](crate::Engine) may use. By default there are no limits.
 #[derive(Clone, Debug, Default)]
 pub struct Limits {
-    /// The most bytes of live cells and shapes. The engine also stops if one built-in function would take
-    /// the heap, garbage included, past twice that.
+    /// The most bytes of live cells and shapes. It is checked at collections, and by the built-in functions
+    /// that make long strings and arrays: those stop if the heap, garbage included, would pass twice that.
     pub heap_bytes: Option<usize>,
     /// What the engine looks at in each turn of a loop, and each call of a script's function.
     pub interrupt: Option<Interrupt>,

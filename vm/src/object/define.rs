@@ -68,6 +68,7 @@ impl Vm {
     /// Makes a plain property under a key that was computed, or throws a `TypeError`.
     pub(crate) fn create_property(&mut self, object: Object, key: Key, value: Value) -> JsResult<()> {
         if key.as_index().is_some() {
+            self.admit(0)?;
             return self.finish_define(None, object, key, value);
         }
         self.wake(object);

@@ -99,7 +99,7 @@ fn the_heap_limit_stops_growth_and_allows_garbage() {
         "[...Array(1e8).keys()]",
         "'x'.repeat(3e6).split('')",
     ] {
-        assert_eq!(engine.run("", source).unwrap_err().stop, Some(Stop::HeapLimit(LIMIT)), "{source}");
+        assert_eq!(engine.run("", source).expect_err(source).stop, Some(Stop::HeapLimit(LIMIT)), "{source}");
         assert!(engine.memory_usage() < 4 * LIMIT, "{source}: {}", engine.memory_usage());
         let litter =
             "{ const kept = Array(2e5).fill(1); for (let i = 0; i < 3e4; i++) kept[i & 99] = Array(50) }";

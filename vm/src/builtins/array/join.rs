@@ -63,6 +63,7 @@ fn join(
 }
 
 fn write(vm: &mut Vm, list: List, separator: Flat, convert: impl Fn(&mut Vm, Value) -> JsResult) -> JsResult {
+    vm.admit(separator.units().len().saturating_mul(list.length as usize))?;
     let (mut buffer, mut rest, mut separators) = (Buffer::default(), 0..list.length, 0);
     let mut separate_up_to = |buffer: &mut Buffer, index: u64| {
         let (units, count) = (separator.units(), index - std::mem::replace(&mut separators, index));

@@ -43,6 +43,7 @@ pub(super) fn split(vm: &mut Vm, args: &Args<'_>) -> JsResult {
         return Ok(if limit == 0 { parts } else { vm.new_array(&[text.into()]) }.into());
     }
     if separator.units().is_empty() {
+        vm.admit(units.len().min(limit) * 8)?;
         vm.resize_elements(parts, units.len().min(limit));
         for unit in units.iter().take(limit) {
             let character = vm.character(unit);
@@ -53,7 +54,7 @@ pub(super) fn split(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let mut start = 0;
     for found in matches(units, separator.units()).chain(Some(units.len()..units.len())).take(limit) {
         let part = part_of(vm, text, start as u64..found.start as u64)?;
-        vm.push(parts, part);
+        vm.checked_push(parts, part)?;
         start = found.end;
     }
     Ok(parts.into())
