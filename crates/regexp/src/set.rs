@@ -18,8 +18,10 @@ const MAX_KNOWN: usize = 512;
 /// Whether each code point of a page belongs.
 pub(crate) type Page = [bool; PAGE];
 
+type Known = HashMap<(Vec<u32>, Flags), Rc<Set>>;
+
 thread_local! {
-    static KNOWN: RefCell<HashMap<(Vec<u32>, Flags), Rc<Set>>> = RefCell::default();
+    static KNOWN: RefCell<Known> = RefCell::default();
 }
 
 pub(crate) struct Set {

@@ -202,8 +202,8 @@ impl Frame {
     /// The running frame below this one, and an address within the instruction that it has got to.
     fn caller(self) -> Option<(Pc, Frame)> {
         let back = self.back();
-        // SAFETY: only a call from Rust returns to the exit, and its frame is a gate.
         if back.pc == Pc::exit() {
+            // SAFETY: only a call from Rust returns to the exit, and its frame is a gate.
             unsafe { back.frame.0.cast::<Gate>().read().outer }
         } else {
             Some((back.pc.within_previous(), back.frame))
