@@ -124,8 +124,9 @@ impl<L: Language> Store<L> {
 
     /// Puts a rule that is in force into the table of its operation, and returns that.
     pub(super) fn share(&self, rule: &Rc<Rule<L>>) -> Option<Rc<Table<L>>> {
-        let table =
-            self.with_group(rule.operation(), |group| group.table.get_or_insert_with(Table::new).clone())?;
+        let table = self.with_group(rule.operation(), |group| {
+            group.table.get_or_insert_with(|| Table::new(true)).clone()
+        })?;
         table.insert(rule, Index::CAPACITY).then_some(table)
     }
 

@@ -2,8 +2,8 @@
 
 use alloc::rc::{Rc, Weak};
 use alloc::vec::Vec;
-use core::cell::RefCell;
-use core::fmt;
+use core::cell::{Cell, RefCell};
+use core::{fmt, mem};
 
 use super::rule::{Signature, digest};
 use super::rules::Store;
@@ -18,25 +18,18 @@ use crate::cache::POLYMORPHIC_LIMIT;
 /// one probe first. Up to eight, the site has a table of its own; past that it shares its operation's.
 /// A new site allocates nothing, and no site keeps a rule alive.
 pub struct CallSite<L: Language> {
-    cache: RefCell<Cache<L>>,
+    /// Empty once there is a table. So the test for a live rule also tells the two tiers apart.
+    only: Cell<Weak<Rule<L>>>,
+    table: RefCell<Option<Rc<Table<L>>>>,
     operation: Operation<L::Name>,
     store: Weak<Store<L>>,
-}
-
-enum Cache<L: Language> {
-    /// One rule, or none.
-    One(Weak<Rule<L>>),
-    Many {
-        table: Rc<Table<L>>,
-        shared: bool,
-    },
 }
 
 impl<L: Language> CallSite<L> {
     /// An empty site. If it outlives `rules`, it binds every call afresh.
     pub fn new(rules: &Rules<L>, operation: impl Into<Operation<L::Name>>) -> Self {
-        let cache = RefCell::new(Cache::One(Weak::new()));
-        Self { cache, operation: operation.into(), store: Rc::downgrade(&rules.0) }
+        let (only, table) = Default::default();
+        Self { only, table, operation: operation.into(), store: Rc::downgrade(&rules.0) }
     }
 
     /// The rule for these operands: the site's own, another site's, or else a new one. Sites that share
@@ -50,11 +43,23 @@ impl<L: Language> CallSite<L> {
     }
 
     #[inline(always)]
+    fn only(&self) -> Option<Rc<Rule<L>>> {
+        let weak = self.only.take();
+        let rule = weak.upgrade();
+        // What comes out is the empty handle that `take` left, so a hit need not test it.
+        mem::forget(self.only.replace(weak));
+        rule
+    }
+
+    #[inline(always)]
     fn candidate(&self, digest: impl FnOnce() -> u64) -> Option<Rc<Rule<L>>> {
-        match &*self.cache.try_borrow().ok()? {
-            Cache::One(rule) => rule.upgrade(),
-            Cache::Many { table, .. } => table.get(digest()),
-        }
+        self.only().or_else(
+            #[inline(always)]
+            || {
+                let digest = digest();
+                self.table.try_borrow().ok()?.as_ref()?.get(digest)
+            },
+        )
     }
 
     /// Hits on rules that have other guards than types, and misses.
@@ -95,27 +100,22 @@ impl<L: Language> CallSite<L> {
     }
 
     fn record(&self, store: &Store<L>, rule: &Rc<Rule<L>>) {
-        let share = |rule| store.share(rule).map(|table| Cache::Many { table, shared: true });
-        let mut cache = self.cache.borrow_mut();
-        let next = match &*cache {
-            Cache::One(first) => {
-                let first =
-                    first.upgrade().filter(|first| first.is_in_force() && first.digest != rule.digest);
-                first.map(|first| {
-                    let table = Table::new();
-                    table.push(&first);
-                    table.push(rule);
-                    Cache::Many { table, shared: false }
-                })
-            }
-            Cache::Many { shared: true, .. } => share(rule),
-            Cache::Many { table, .. } if table.insert(rule, POLYMORPHIC_LIMIT) => return,
-            Cache::Many { table, .. } => {
-                table.rules().iter().for_each(|earlier| drop(store.share(earlier)));
-                share(rule)
+        let table = match self.table.take() {
+            None => self.only().filter(|only| only.is_in_force() && only.digest != rule.digest).map(|only| {
+                let table = Table::new(false);
+                table.push(&only);
+                table.push(rule);
+                table
+            }),
+            Some(table) if table.shared => store.share(rule),
+            Some(own) if own.insert(rule, POLYMORPHIC_LIMIT) => Some(own),
+            Some(own) => {
+                own.rules().iter().for_each(|earlier| drop(store.share(earlier)));
+                store.share(rule)
             }
         };
-        *cache = next.unwrap_or_else(|| Cache::One(Rc::downgrade(rule)));
+        self.only.set(if table.is_some() { Weak::new() } else { Rc::downgrade(rule) });
+        self.table.replace(table);
     }
 
     /// What the site does.
@@ -126,17 +126,17 @@ impl<L: Language> CallSite<L> {
     /// The rules that the site has and that are in force: a compiler's feedback. For a megamorphic site
     /// they are those of all the sites that share its table.
     pub fn rules(&self) -> Vec<Rc<Rule<L>>> {
-        match &*self.cache.borrow() {
-            Cache::One(rule) => Vec::from_iter(rule.upgrade().filter(|rule| rule.is_in_force())),
-            Cache::Many { table, .. } => table.rules(),
+        match &*self.table.borrow() {
+            Some(table) => table.rules(),
+            None => Vec::from_iter(self.only().filter(|rule| rule.is_in_force())),
         }
     }
 
     /// How many combinations of types the site has rules for.
     pub fn state(&self) -> State {
-        match (&*self.cache.borrow(), self.rules().len()) {
+        match (&*self.table.borrow(), self.rules().len()) {
             (_, 0) => State::Empty,
-            (Cache::Many { shared: true, .. }, _) => State::Megamorphic,
+            (Some(table), _) if table.shared => State::Megamorphic,
             (_, 1) => State::Monomorphic,
             _ => State::Polymorphic,
         }

@@ -16,11 +16,13 @@ pub(super) struct Table<L: Language> {
     /// Positions in `rules`.
     index: Index,
     rules: RefCell<Vec<Weak<Rule<L>>>>,
+    /// Whether it is an operation's, and not one site's.
+    pub(super) shared: bool,
 }
 
 impl<L: Language> Table<L> {
-    pub(super) fn new() -> Rc<Self> {
-        Rc::new(Self { index: Index::new(), rules: RefCell::default() })
+    pub(super) fn new(shared: bool) -> Rc<Self> {
+        Rc::new(Self { index: Index::new(), rules: RefCell::default(), shared })
     }
 
     #[inline(always)]
