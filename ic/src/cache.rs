@@ -257,7 +257,7 @@ impl<H: Host, Op: Operation<H>> SiteCache<H, Op> {
     }
 
     /// The answer for `shape`, if the site's table has it.
-    #[inline]
+    #[inline(always)]
     pub fn table(&self, shape: ShapeId) -> Option<Op> {
         match &self.rest {
             Rest::Small(table) => decode::<H, Op>(table, shape, table.index.probe_small(shape)),

@@ -89,6 +89,20 @@ impl Block {
         unsafe { self.state(offset).read() != YOUNG }
     }
 
+    /// The states of the cells.
+    fn states<R>(self, read: impl FnOnce(&[u8]) -> R) -> R {
+        // SAFETY: these are the table's bytes after the `Info`, and `read` is code of this module that
+        // marks nothing.
+        read(unsafe { std::slice::from_raw_parts(self.0.add(INFO_BYTES).as_ptr(), TABLE_BYTES - INFO_BYTES) })
+    }
+
+    /// The offset of the first marked granule after the one that has `offset`, which is a cell's.
+    fn next_mark(self, offset: usize) -> Option<usize> {
+        let first = offset / GRANULE + 1;
+        let ahead = self.states(|states| memchr::memchr2(OLD, REMEMBERED, &states[first - INFO_BYTES..]))?;
+        Some((first + ahead) * GRANULE)
+    }
+
     pub(super) fn clear_marks(self) {
         // SAFETY: these are the table's bytes after the `Info`.
         unsafe { self.0.add(INFO_BYTES).write_bytes(YOUNG, TABLE_BYTES - INFO_BYTES) }
@@ -97,10 +111,7 @@ impl Block {
     /// Counts the old cells, none of which is remembered, and makes all the others free. Returns the
     /// old bytes before and after.
     pub(super) fn recount(self) -> (usize, usize) {
-        // SAFETY: these are the table's bytes after the `Info`.
-        let states =
-            unsafe { std::slice::from_raw_parts(self.0.add(INFO_BYTES).as_ptr(), TABLE_BYTES - INFO_BYTES) };
-        let cells = states.iter().map(|&state| u32::from(state)).sum::<u32>() as usize;
+        let cells = self.states(|states| states.iter().map(|&state| u32::from(state)).sum::<u32>()) as usize;
         self.info(|info| {
             info.swept = TABLE_BYTES;
             (std::mem::replace(&mut info.old_bytes, cells * info.cell_bytes), info.old_bytes)
@@ -114,10 +125,9 @@ impl Block {
             start += size;
         }
         let limit = start + ((BLOCK_BYTES - start) / size).min(most) * size;
-        let mut end = if empty { limit } else { start };
-        while end < limit && !self.is_marked(end) {
-            end += size;
-        }
+        // A cell that starts in the marked granule is the marked one: each covers a granule or more.
+        let marked = if empty || start >= limit { None } else { self.next_mark(start) };
+        let end = marked.map_or(limit, |granule| limit.min(start + (granule - start).next_multiple_of(size)));
         self.info(|info| info.swept = end);
         // SAFETY: the run is within the block, and holds no live cell.
         unsafe { self.0.add(start).write_bytes(0, end - start) };
@@ -154,6 +164,18 @@ impl Cell {
     pub(super) fn set_state(self, state: u8) {
         // SAFETY: as above.
         unsafe { self.block().state(self.address()).write(state) }
+    }
+
+    /// Starts to bring the cell into the processor's cache.
+    #[inline]
+    pub(super) fn prefetch(self) {
+        // SAFETY: a prefetch accesses no memory as far as the program can tell.
+        unsafe {
+            #[cfg(target_arch = "x86_64")]
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(self.address() as *const i8);
+            #[cfg(target_arch = "aarch64")]
+            std::arch::asm!("prfm pldl1keep, [{}]", in(reg) self.address(), options(nostack, readonly, preserves_flags));
+        }
     }
 
     /// Whether the collector must be told before a cell is stored in this one.

@@ -78,7 +78,7 @@ impl Heap {
             }
         }
         let old_before = self.space.old_bytes;
-        self.space.sweep();
+        self.space.sweep(collection);
         let work = self.space.old_bytes.saturating_sub(old_before) + scanned;
         let needed = self.pace.record(collection, work, self.memory_usage());
         if major {

@@ -104,7 +104,7 @@ impl Heap {
         // Shapes can grow much faster than the cells that have them, so look again soon.
         pace.next_check = young + MIN_NURSERY / 32;
         let old = self.space.old_bytes + self.model.memory_usage();
-        if old >= pace.major_at || old + young >= pace.full_at {
+        if old + self.space.idle_bytes >= pace.major_at || old + young >= pace.full_at {
             Some(Collection::Major)
         } else {
             (young >= pace.nursery).then_some(Collection::Minor)

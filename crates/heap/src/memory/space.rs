@@ -5,11 +5,18 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::ptr::NonNull;
 
+use super::Collection;
 use super::block::{BLOCK_BYTES, Block, CARD_WORDS, Info, OLD, REMEMBERED, TABLE_BYTES, YOUNG};
 use crate::cell::Cell;
 
 const CHUNK_BYTES: usize = 1 << 21;
 const CELL_AREA: usize = BLOCK_BYTES - TABLE_BYTES;
+
+const FIRST_RUN_WORDS: usize = 256;
+/// Between more old cells than this, a block's runs are so short that finding them costs more than using them.
+const FEW_CELLS: usize = 48;
+/// The most free bytes to leave unused for that reason, until the next major collection.
+const MAX_IDLE: usize = 8 << 20;
 
 /// Up to here every number of words is a size class, with that number.
 const EXACT_WORDS: usize = 65;
@@ -27,6 +34,8 @@ struct Run {
 #[derive(Default)]
 struct Class {
     current: Option<Block>,
+    /// The cells in the longest run so far. Runs start short, so a small program touches few pages.
+    longest: usize,
     /// Blocks with enough free cells to be worth going through.
     open: Vec<Block>,
 }
@@ -38,6 +47,8 @@ pub(crate) struct Space {
     /// What was allocated before the last sweep.
     earlier_bytes: u64,
     pub(crate) old_bytes: usize,
+    /// The free bytes in blocks that have been put aside.
+    pub(super) idle_bytes: usize,
     classes: [Class; CLASSES],
     empty: Vec<Block>,
     /// The blocks, large ones too, that have young cells.
@@ -85,6 +96,7 @@ impl Space {
             young_bytes: 0,
             earlier_bytes: 0,
             old_bytes: 0,
+            idle_bytes: 0,
             classes: std::array::from_fn(|_| Class::default()),
             empty: Vec::new(),
             used: Vec::new(),
@@ -93,7 +105,7 @@ impl Space {
             remembered: Vec::new(),
             cards: Vec::new(),
             boxed: Vec::new(),
-            run_cells: if stress { 1 } else { usize::MAX },
+            run_cells: if stress { 1 } else { BLOCK_BYTES },
         }
     }
 
@@ -134,8 +146,10 @@ impl Space {
     /// Finds a new run for cells of `words`, unless those are large.
     pub(crate) fn refill_for(&mut self, words: usize) {
         let Some((class, words)) = class_of(words) else { return };
+        let most = (2 * self.classes[class].longest).max(FIRST_RUN_WORDS.div_ceil(words)).min(self.run_cells);
+        self.classes[class].longest = most;
         let run = loop {
-            if let Some(run) = self.classes[class].current.and_then(|block| block.next_run(self.run_cells)) {
+            if let Some(run) = self.classes[class].current.and_then(|block| block.next_run(most)) {
                 break run;
             }
             let block = self.classes[class].open.pop().unwrap_or_else(|| {
@@ -234,10 +248,11 @@ impl Space {
         self.used.extend(self.large.values());
         self.used.iter().for_each(|block| block.clear_marks());
         self.classes.iter_mut().for_each(|class| class.open.clear());
+        self.idle_bytes = 0;
     }
 
     /// Frees the unmarked cells.
-    pub(super) fn sweep(&mut self) {
+    pub(super) fn sweep(&mut self, collection: Collection) {
         self.earlier_bytes = self.allocated_bytes();
         self.runs = [Run::default(); CLASSES];
         self.classes.iter_mut().for_each(|class| class.current = None);
@@ -246,7 +261,8 @@ impl Space {
         while let Some(block) = self.used.pop() {
             let (before, after) = block.recount();
             self.old_bytes = self.old_bytes - before + after;
-            let (class, is_large) = block.info(|info| (info.class, !info.cards.is_empty()));
+            let (class, size, is_large) =
+                block.info(|info| (info.class, info.cell_bytes, !info.cards.is_empty()));
             if after == 0 && is_large {
                 self.large.remove(&block.address());
                 // SAFETY: its cell is dead, and no list has the block any more.
@@ -255,7 +271,11 @@ impl Space {
                 block.info(|info| info.cell_bytes = 0);
                 self.empty.push(block);
             } else if !is_large && after <= CELL_AREA * 3 / 4 {
-                self.classes[class].open.push(block);
+                if collection == Collection::Minor && after > FEW_CELLS * size && self.idle_bytes < MAX_IDLE {
+                    self.idle_bytes += CELL_AREA - after;
+                } else {
+                    self.classes[class].open.push(block);
+                }
             }
         }
     }

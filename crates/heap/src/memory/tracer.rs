@@ -25,6 +25,31 @@ pub struct Tracer<'a> {
     value_classes: &'a ValueClasses,
 }
 
+/// The cells that are next, while they are on their way from memory.
+#[derive(Default)]
+struct Queue {
+    cells: [Option<Cell>; 16],
+    first: usize,
+    end: usize,
+}
+
+impl Queue {
+    #[inline(always)]
+    fn next(&mut self, stack: &mut Vec<Cell>) -> Option<Cell> {
+        let len = self.cells.len();
+        while self.end - self.first < len
+            && let Some(cell) = stack.pop()
+        {
+            cell.prefetch();
+            self.cells[self.end % len] = Some(cell);
+            self.end += 1;
+        }
+        let cell = self.cells[self.first % len].take()?;
+        self.first += 1;
+        Some(cell)
+    }
+}
+
 #[inline]
 fn mark(cells: &mut Vec<Cell>, cell: Cell) {
     if cell.state() == YOUNG {
@@ -90,9 +115,9 @@ impl<'a> Tracer<'a> {
     }
 
     pub(super) fn finish(mut self) {
-        let mut ephemerons = Ephemerons::default();
+        let (mut queue, mut ephemerons) = (Queue::default(), Ephemerons::default());
         loop {
-            while let Some(cell) = self.cells.pop() {
+            while let Some(cell) = queue.next(&mut self.cells) {
                 if self.shapes.is_none() {
                     self.words(cell, cell.value_words());
                 } else if let Some(pairs) = Values::weak(cell) {
