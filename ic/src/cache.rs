@@ -240,7 +240,7 @@ impl<H: Host> SiteCache<H, Store<H::Object>> {
 
 impl<H: Host, Op: Operation<H>> SiteCache<H, Op> {
     /// The cached answer for `shape`, from whichever tier.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, shape: ShapeId) -> Option<Op> {
         match within(self.word ^ shape.to_bits(), WORD_SLOTS) {
             Some(slot) => Op::own(slot),

@@ -108,14 +108,18 @@ impl Cell {
     #[inline]
     pub(crate) fn value_words(self) -> Range<usize> {
         let header = self.header();
+        // The two common cases come first, ahead of a jump that would often be mispredicted.
+        if header.kind() >= Kind::Plain {
+            return 1..1 + usize::from(header.capacity().max(1)) + header.kind().fields();
+        } else if header.kind() == Kind::Values {
+            return 1..1 + header.len();
+        }
         1..match header.kind() {
-            Kind::Free | Kind::Boxed | Kind::Words => 1,
-            Kind::Values => 1 + header.len(),
             Kind::Latin1 | Kind::Utf16 if header.0 & header::SLICE != 0 => 3,
             Kind::Latin1 | Kind::Utf16 | Kind::Symbol => 2,
             Kind::Instance => 3,
             Kind::Rope => 4,
-            kind => 1 + usize::from(header.capacity().max(1)) + kind.fields(),
+            _ => 1,
         }
     }
 }

@@ -166,15 +166,17 @@ impl Cell {
         unsafe { self.block().state(self.address()).write(state) }
     }
 
-    /// Starts to bring the cell into the processor's cache.
+    /// Starts to bring the cell and its state into the processor's cache.
     #[inline]
     pub(super) fn prefetch(self) {
-        // SAFETY: a prefetch accesses no memory as far as the program can tell.
-        unsafe {
-            #[cfg(target_arch = "x86_64")]
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(self.address() as *const i8);
-            #[cfg(target_arch = "aarch64")]
-            std::arch::asm!("prfm pldl1keep, [{}]", in(reg) self.address(), options(nostack, readonly, preserves_flags));
+        for address in [self.address(), self.block().state(self.address()).addr().get()] {
+            // SAFETY: a prefetch has no effect that a program can see.
+            unsafe {
+                #[cfg(target_arch = "x86_64")]
+                std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address as *const i8);
+                #[cfg(target_arch = "aarch64")]
+                std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+            }
         }
     }
 

@@ -7,6 +7,9 @@ const MIN_NURSERY: usize = 1 << 20;
 const MAX_NURSERY: usize = 32 << 20;
 /// The old cells and shapes at which the first major collection comes.
 const MIN_MAJOR: usize = 8 << 20;
+/// A minor collection that frees little only marks what the next major one marks again. After one, there
+/// are none until this many major ones have run.
+const FUTILE_REST: u8 = 4;
 /// Under stress, one collection in this many is major.
 const STRESS_PERIOD: u32 = 8;
 
@@ -29,6 +32,8 @@ pub(crate) struct Pace {
     /// The bytes, young ones included, at which a major collection comes in any case.
     full_at: usize,
     urgent: bool,
+    /// The major collections that are still to come before the next minor one.
+    rest: u8,
     /// Under stress, the number of collections so far.
     stress: Option<u32>,
 }
@@ -43,6 +48,7 @@ impl Pace {
             limit,
             full_at,
             urgent: false,
+            rest: 0,
             stress,
         }
     }
@@ -55,8 +61,12 @@ impl Pace {
         match collection {
             Collection::Major => {
                 self.major_at = MIN_MAJOR.max(live * 2);
+                self.rest = self.rest.saturating_sub(1);
                 // A heap that is nearly full still gets some room, or it would do nothing but collect.
                 self.full_at = (live + self.limit / 8).clamp(self.limit, self.limit.saturating_mul(2));
+            }
+            Collection::Minor if self.nursery == MAX_NURSERY && work > self.nursery / 2 => {
+                self.rest = FUTILE_REST
             }
             Collection::Minor if work > self.nursery / 8 => self.nursery = MAX_NURSERY.min(self.nursery * 2),
             Collection::Minor if work < self.nursery / 32 => self.nursery = MIN_NURSERY.max(self.nursery / 2),
@@ -104,10 +114,11 @@ impl Heap {
         // Shapes can grow much faster than the cells that have them, so look again soon.
         pace.next_check = young + MIN_NURSERY / 32;
         let old = self.space.old_bytes + self.model.memory_usage();
-        if old + self.space.idle_bytes >= pace.major_at || old + young >= pace.full_at {
+        let waiting = self.space.idle_bytes + if pace.rest > 0 { young } else { 0 };
+        if old + waiting >= pace.major_at || old + young >= pace.full_at {
             Some(Collection::Major)
         } else {
-            (young >= pace.nursery).then_some(Collection::Minor)
+            (young >= pace.nursery && pace.rest == 0).then_some(Collection::Minor)
         }
     }
 }

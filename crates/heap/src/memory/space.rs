@@ -78,14 +78,24 @@ fn class_of(words: usize) -> Option<(usize, usize)> {
 }
 
 fn layout(bytes: usize) -> Layout {
-    Layout::from_size_align(bytes, BLOCK_BYTES).expect("a cell has fewer than 2^33 words")
+    let alignment = if bytes >= CHUNK_BYTES { CHUNK_BYTES } else { BLOCK_BYTES };
+    Layout::from_size_align(bytes, alignment).expect("a cell has fewer than 2^33 words")
 }
 
-fn reserve(bytes: usize) -> NonNull<u8> {
+/// With `huge`, it asks for pages of a chunk's size: marking a large heap mostly waits for addresses to be
+/// translated. A small one is better off touching only the pages that it uses.
+fn reserve(bytes: usize, huge: bool) -> NonNull<u8> {
     // SAFETY: the size is not zero.
     let start = NonNull::new(unsafe { alloc::alloc(layout(bytes)) });
     let start = start.unwrap_or_else(|| alloc::handle_alloc_error(layout(bytes)));
     assert!((start.as_ptr() as usize + bytes) >> 48 == 0, "values have room for 48 bits of address");
+    if huge && bytes >= CHUNK_BYTES {
+        // SAFETY: the range is ours, and advice changes none of its contents. It does no harm if refused.
+        #[cfg(target_os = "linux")]
+        unsafe {
+            libc::madvise(start.as_ptr().cast(), bytes - bytes % CHUNK_BYTES, libc::MADV_HUGEPAGE)
+        };
+    }
     start
 }
 
@@ -173,7 +183,7 @@ impl Space {
 
     /// Adds a chunk of empty blocks, and returns one of them.
     fn grow(&mut self) -> Block {
-        let start = reserve(CHUNK_BYTES);
+        let start = reserve(CHUNK_BYTES, self.chunks.len() >= 2);
         let address = start.as_ptr() as usize;
         self.chunks.insert(self.chunks.partition_point(|&other| other < address), address);
         // SAFETY: the chunk is aligned, and a whole number of blocks.
@@ -185,7 +195,7 @@ impl Space {
     fn allocate_large(&mut self, cell_bytes: usize) -> Cell {
         let cards = vec![false; cell_bytes.div_ceil(CARD_WORDS * 8)];
         let info = Info { cell_bytes, swept: TABLE_BYTES + 1, cards, ..Info::default() };
-        let start = reserve(TABLE_BYTES + cell_bytes);
+        let start = reserve(TABLE_BYTES + cell_bytes, true);
         // SAFETY: the memory is aligned, and has room for the table and the cell.
         let (block, cell) = unsafe {
             start.add(TABLE_BYTES).write_bytes(0, cell_bytes);

@@ -17,51 +17,53 @@ const RECENT_SHAPES: usize = 512;
 
 /// Collects what is alive.
 pub struct Tracer<'a> {
-    /// Cells that are marked, and whose words have not been looked at.
-    cells: Vec<Cell>,
+    cells: Reached,
     remainders: Vec<(Cell, Range<usize>)>,
     /// In a major collection: the model, and the shapes marked lately, by some bits of their id.
     shapes: Option<(&'a mut Model<Js>, Vec<ShapeId>)>,
     value_classes: &'a ValueClasses,
 }
 
-/// The cells that are next, while they are on their way from memory.
+/// Cells that have been reached. Each waits in a short queue while it and its mark come from memory.
 #[derive(Default)]
-struct Queue {
-    cells: [Option<Cell>; 16],
-    first: usize,
-    end: usize,
+struct Reached {
+    queue: [Option<Cell>; 16],
+    turn: usize,
+    /// Cells that are marked, and whose words have not been looked at.
+    marked: Vec<Cell>,
 }
 
-impl Queue {
+impl Reached {
     #[inline(always)]
-    fn next(&mut self, stack: &mut Vec<Cell>) -> Option<Cell> {
-        let len = self.cells.len();
-        while self.end - self.first < len
-            && let Some(cell) = stack.pop()
-        {
-            cell.prefetch();
-            self.cells[self.end % len] = Some(cell);
-            self.end += 1;
-        }
-        let cell = self.cells[self.first % len].take()?;
-        self.first += 1;
-        Some(cell)
+    fn push(&mut self, cell: Cell) {
+        cell.prefetch();
+        self.rotate(Some(cell));
     }
-}
 
-#[inline]
-fn mark(cells: &mut Vec<Cell>, cell: Cell) {
-    if cell.state() == YOUNG {
-        cell.set_state(OLD);
-        cells.push(cell);
+    #[inline(always)]
+    fn rotate(&mut self, newest: Option<Cell>) {
+        self.turn = self.turn.wrapping_add(1);
+        let oldest = std::mem::replace(&mut self.queue[self.turn % self.queue.len()], newest);
+        if let Some(cell) = oldest.filter(|cell| cell.state() == YOUNG) {
+            cell.set_state(OLD);
+            self.marked.push(cell);
+        }
+    }
+
+    /// A cell that is newly marked. If there is none, all that were pushed are marked.
+    #[inline(always)]
+    fn pop(&mut self) -> Option<Cell> {
+        if self.marked.is_empty() {
+            (0..self.queue.len()).for_each(|_| self.rotate(None));
+        }
+        self.marked.pop()
     }
 }
 
 impl<'a> Tracer<'a> {
     pub(super) fn new(model: Option<&'a mut Model<Js>>, value_classes: &'a ValueClasses) -> Self {
         let shapes = model.map(|model| (model, vec![ShapeId::NONE; RECENT_SHAPES]));
-        Self { cells: Vec::new(), remainders: Vec::new(), shapes, value_classes }
+        Self { cells: Reached::default(), remainders: Vec::new(), shapes, value_classes }
     }
 
     /// Keeps a value alive.
@@ -84,7 +86,7 @@ impl<'a> Tracer<'a> {
 
     #[inline]
     pub(super) fn cell(&mut self, cell: Cell) {
-        mark(&mut self.cells, cell);
+        self.cells.push(cell);
     }
 
     /// Keeps a shape alive, with its keys and prototype.
@@ -98,7 +100,7 @@ impl<'a> Tracer<'a> {
                     Reference::Key(key) => Some(key.stored()),
                     Reference::Tag(tag) => tag.prototype().map(|prototype| (*prototype.object()).into()),
                 };
-                value.and_then(Value::cell).into_iter().for_each(|cell| mark(&mut self.cells, cell));
+                value.and_then(Value::cell).into_iter().for_each(|cell| self.cells.push(cell));
             });
         }
     }
@@ -115,9 +117,9 @@ impl<'a> Tracer<'a> {
     }
 
     pub(super) fn finish(mut self) {
-        let (mut queue, mut ephemerons) = (Queue::default(), Ephemerons::default());
+        let mut ephemerons = Ephemerons::default();
         loop {
-            while let Some(cell) = queue.next(&mut self.cells) {
+            while let Some(cell) = self.cells.pop() {
                 if self.shapes.is_none() {
                     self.words(cell, cell.value_words());
                 } else if let Some(pairs) = Values::weak(cell) {

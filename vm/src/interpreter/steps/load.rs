@@ -111,6 +111,7 @@ impl<Op: Reads> Form for ByEntry<Op> {
     fn run(op: &Op, frame: Frame, _: &mut Vm) -> Flow {
         narrow(op, frame, |site, object| match site.entry(object.shape())? {
             Load::Inherited(holder, slot) => holder.try_slot(slot),
+            Load::Own(slot) => object.try_slot(slot),
             Load::Absent if !Op::PASSES_THIS => Some(Value::UNDEFINED),
             _ => None,
         })
@@ -126,9 +127,16 @@ impl<Op: Reads> Form for ByTable<Op> {
             op,
             frame,
             #[inline(always)]
-            |site, object| match Op::PASSES_THIS {
-                true => data(site.table(object.shape())?, object),
-                false => object.try_slot(site.table_word(object.shape(), object.header().capacity())?),
+            |site, object| {
+                let shape = object.shape();
+                if !Op::PASSES_THIS {
+                    return object.try_slot(site.table_word(shape, object.header().capacity())?);
+                }
+                let probe = site.probe(shape);
+                match probe.slot(u8::MAX) {
+                    Some(slot) => object.try_slot(slot),
+                    None => site.inherited(shape, probe).and_then(|(holder, slot)| holder.try_slot(slot)),
+                }
             },
         )
     }
