@@ -112,7 +112,8 @@ impl<H: Host, Op> SiteCache<H, Op> {
     /// One comparison checks both the shape and the bound.
     #[inline]
     pub fn word(&self, shape: ShapeId, len: u8) -> Option<Slot> {
-        within(self.word ^ shape.to_bits(), len.into())
+        // Taken from the word alone, the slot can be read while the shape is still on its way.
+        within(self.word ^ shape.to_bits(), len.into()).map(|_| Slot((self.word as u16).into()))
     }
 
     /// Like [`word`](Self::word), for the words of the site's table.

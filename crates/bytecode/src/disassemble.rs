@@ -87,7 +87,7 @@ print_operands! {
     Window => |window, _, out| write!(out, "w{}", window.0);
     Label => |label, _, out| write!(out, "@{}", label.0);
     FunctionIndex => |function, _, out| write!(out, "#{}", function.0);
-    AncestorSite => |_, _, out| out.write_str("site");
+    AncestorSite | CallSite => |_, _, out| out.write_str("site");
     TemplateIndex | EvalSite => |index, _, out| write!(out, "[{}]", index.0);
     RegExpSite => |site, listing, out| {
         site.pattern.print(listing, out)?;

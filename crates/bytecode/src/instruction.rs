@@ -244,15 +244,15 @@ macro_rules! for_each_instruction {
             PrepareEval { callee: Register, source: Register, scope: Register, site: EvalSite }
 
             /// Calls the window's callee with its receiver and `count` arguments.
-            Call { dst: Register, window: Window, count: u16 }
+            Call { dst: Register, window: Window, count: u16, site: CallSite }
             /// Like `Call`, and sets the window's receiver to `undefined` itself.
-            CallFunction { dst: Register, window: Window, count: u16 }
+            CallFunction { dst: Register, window: Window, count: u16, site: CallSite }
             /// Like `Call`, with the elements of the array in `list` as the arguments.
             CallWith { dst: Register, window: Window, list: Register }
             /// `new callee(…)`; fills in the window's receiver itself. `FinishConstruct` comes next.
-            Construct { window: Window, count: u16 }
+            Construct { window: Window, count: u16, site: CallSite }
             /// `super(…)`: like `Construct`, passing on the running function's `new.target`.
-            ConstructSuper { window: Window, count: u16 }
+            ConstructSuper { window: Window, count: u16, site: CallSite }
             /// Like `Construct`, with the elements of the array in `list` as the arguments, and the
             /// window's receiver as `new.target`.
             ConstructWith { window: Window, list: Register }

@@ -86,6 +86,10 @@ pub struct EvalSite(pub u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct AncestorSite;
 
+/// A call that remembers where it went last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CallSite;
+
 /// An object literal's first keys: distinct, none an array index, at most [`LiteralSite::MAX_KEYS`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LiteralSite(pub NameList);

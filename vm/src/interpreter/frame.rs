@@ -57,13 +57,13 @@ pub(super) struct Gate {
     pub(super) outer: Option<(Pc, Frame)>,
 }
 
-/// Hides a loop's counter from the compiler, which would otherwise unroll a loop that seldom runs twice,
-/// in every handler that has it.
+/// Hides a number from the compiler. For a counter, that keeps it from unrolling a loop that seldom runs
+/// twice, in every handler that has it.
 #[inline(always)]
-fn opaque(mut counter: usize) -> usize {
+pub(super) fn opaque(mut number: usize) -> usize {
     // SAFETY: there is no instruction.
-    unsafe { std::arch::asm!("/* {} */", inout(reg) counter, options(nomem, nostack, preserves_flags)) };
-    counter
+    unsafe { std::arch::asm!("/* {} */", inout(reg) number, options(nomem, nostack, preserves_flags)) };
+    number
 }
 
 impl Frame {

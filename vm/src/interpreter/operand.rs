@@ -11,6 +11,8 @@ use hidden_class_ic::{AncestorSite, DefineSite, DeleteSite, LoadSite, Site, Stor
 use hidden_class_shapes::ShapeId;
 
 use super::Code;
+use super::dispatch::{Flow, Pc};
+use super::frame::opaque;
 use crate::regexp::Pattern;
 
 pub(super) struct Linker<'a> {
@@ -52,6 +54,25 @@ impl<Op> Cache<Site<Js, Op>> {
 /// The distance in bytes from an op to the one that it jumps to.
 #[derive(Clone, Copy)]
 pub(super) struct Offset(pub(super) i32);
+
+/// The first op of the function that a call entered last. It is only ever compared, so it may dangle.
+pub(super) struct Guess(Cell<Pc>);
+
+impl Guess {
+    /// Returns `flow` unchanged, but if it goes where it went before, takes the address from here. The
+    /// processor then predicts the comparison, and starts on the callee before it has even been loaded.
+    #[inline(always)]
+    pub(super) fn confirm(&self, flow: Flow) -> Flow {
+        let Flow::Go(entry, frame) = flow else { return flow };
+        let guess = self.0.get();
+        if opaque(guess.cast::<u8>().addr()) == entry.cast::<u8>().addr() {
+            return Flow::Go(guess, frame);
+        }
+        std::hint::cold_path();
+        self.0.set(entry);
+        flow
+    }
+}
 
 /// The sites of an assignment to a global variable: one finds which object has it, and one assigns.
 pub(super) struct GlobalStore {
@@ -139,6 +160,7 @@ operands! {
     bytecode::DefineSite => Cache<DefineSite<Js>>: |site, linker| cache(site.0, linker);
     bytecode::DeleteSite => Cache<DeleteSite<Js>>: |site, linker| cache(site.0, linker);
     bytecode::AncestorSite => Cache<InstanceSites>: |_site, _| Cache(InstanceSites::default().into());
+    bytecode::CallSite => Guess: |_site, _| Guess(Pc::exit().into());
     bytecode::PrivateSite => PrivateSite: |site, linker| PrivateSite { name: site.0.link(linker), site: cache(site.0, linker) };
     bytecode::RegExpSite => RegExpLiteral: |text, _| RegExpLiteral { text, pattern: Cell::new(None) };
     bytecode::GlobalStoreSite => GlobalStore: |site, linker| {

@@ -223,8 +223,8 @@ impl Verifier<'_> {
             ForInStart { state, .. } | ForInNext { state, .. } => self.range(state, 3),
             Call { window, count, .. }
             | CallFunction { window, count, .. }
-            | Construct { window, count }
-            | ConstructSuper { window, count } => self.window(window, count),
+            | Construct { window, count, .. }
+            | ConstructSuper { window, count, .. } => self.window(window, count),
             FinishConstruct { window, .. } => {
                 require(at > 0 && code[at - 1].constructs_in() == Some(window), Defect::Construct)
             }

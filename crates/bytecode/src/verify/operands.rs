@@ -14,6 +14,7 @@ impl Operand for bool {}
 impl Operand for i32 {}
 impl Operand for u16 {}
 impl Operand for AncestorSite {}
+impl Operand for CallSite {}
 impl Operand for ErrorType {}
 impl Operand for Member {}
 impl Operand for TypeName {}

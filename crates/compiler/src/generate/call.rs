@@ -1,7 +1,7 @@
 //! Calls and constructions.
 
 use hidden_class_bytecode::Instruction::{self, *};
-use hidden_class_bytecode::{Constant, Register, Window};
+use hidden_class_bytecode::{CallSite, Constant, Register, Window};
 use oxc_ast::ast::{Argument, CallExpression, Expression, NewExpression};
 use oxc_span::GetSpan;
 
@@ -23,7 +23,11 @@ pub struct Callee {
 impl Callee {
     pub fn call(self, dst: Register, count: u16) -> Instruction {
         let window = self.window;
-        if self.method { Call { dst, window, count } } else { CallFunction { dst, window, count } }
+        if self.method {
+            Call { dst, window, count, site: CallSite }
+        } else {
+            CallFunction { dst, window, count, site: CallSite }
+        }
     }
 }
 
@@ -78,7 +82,7 @@ impl<'a> Generator<'_, 'a> {
         }
         load(self, Output::Into(callee));
         let dst = self.destination_over(mark, output);
-        self.emit(Call { dst, window, count: argument.is_some().into() });
+        self.emit(Call { dst, window, count: argument.is_some().into(), site: CallSite });
         self.frame.release(mark);
     }
 
@@ -90,7 +94,7 @@ impl<'a> Generator<'_, 'a> {
             self.copy(above(Register(window.0), 1), Register(window.0));
             ConstructWith { window, list }
         } else {
-            Construct { window, count: self.arguments(&new.arguments, position) }
+            Construct { window, count: self.arguments(&new.arguments, position), site: CallSite }
         };
         let dst = self.destination_over(mark, output);
         self.emit_at(position, construction);

@@ -5,7 +5,7 @@
 //! an arrow function may be the one to call `super(…)`.
 
 use hidden_class_bytecode::Instruction::*;
-use hidden_class_bytecode::{FunctionKind, Implicit, Register, Window};
+use hidden_class_bytecode::{CallSite, FunctionKind, Implicit, Register, Window};
 use oxc_ast::ast::CallExpression;
 
 use super::Generator;
@@ -74,7 +74,7 @@ impl<'a> Generator<'_, 'a> {
         self.emit(GetPrototype { dst: callee, src });
         if self.kind == FunctionKind::DerivedConstructor && !call.arguments.iter().any(|it| it.is_spread()) {
             let count = self.arguments(&call.arguments, call.span.start);
-            self.emit_at(call.span.start, ConstructSuper { window, count });
+            self.emit_at(call.span.start, ConstructSuper { window, count, site: CallSite });
         } else {
             let list = self.argument_list(&call.arguments, call.span.start);
             self.new_target(Output::Into(receiver));

@@ -29,7 +29,11 @@ impl Frame {
 impl Step for op::Call {
     #[inline(always)]
     fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
-        vm.try_call(frame.resume(self, self.dst.0), frame.window(self.window), self.count.into())
+        self.site.confirm(vm.try_call(
+            frame.resume(self, self.dst.0),
+            frame.window(self.window),
+            self.count.into(),
+        ))
     }
 
     #[inline(always)]
@@ -44,7 +48,7 @@ impl Step for op::CallFunction {
     fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
         let window = frame.window(self.window);
         window.set(Register::THIS, Value::UNDEFINED);
-        vm.try_call(frame.resume(self, self.dst.0), window, self.count.into())
+        self.site.confirm(vm.try_call(frame.resume(self, self.dst.0), window, self.count.into()))
     }
 
     #[inline(always)]
@@ -111,7 +115,7 @@ impl Step for op::Construct {
     fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
         let window = frame.window(self.window);
         try_construct(vm, frame.resume(self, self.window.0), window, self.count.into(), window.at(0))
-            .unwrap_or(Flow::Miss)
+            .map_or(Flow::Miss, |flow| self.site.confirm(flow))
     }
 
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {

@@ -96,7 +96,8 @@ impl Step for op::ConstructSuper {
     #[inline(always)]
     fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
         let (back, window) = (frame.resume(self, self.window.0), frame.window(self.window));
-        try_construct(vm, back, window, self.count.into(), frame.new_target()).unwrap_or(Flow::Miss)
+        try_construct(vm, back, window, self.count.into(), frame.new_target())
+            .map_or(Flow::Miss, |flow| self.site.confirm(flow))
     }
 
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
