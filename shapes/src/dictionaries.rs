@@ -58,6 +58,10 @@ impl<D> Dictionaries<D> {
         Some(self.all.get_index_mut(at)?.1)
     }
 
+    pub(crate) fn ids(&self) -> impl Iterator<Item = ShapeId> {
+        self.all.keys().copied()
+    }
+
     pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut D> {
         self.all.values_mut().map(|dictionary| &mut **dictionary)
     }

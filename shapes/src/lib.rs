@@ -33,6 +33,7 @@
 extern crate alloc;
 
 mod attributes;
+mod check;
 mod dictionaries;
 mod dictionary;
 mod error;

@@ -1,42 +1,60 @@
-//! Random operations, by key and through warm sites, checked against ordered lists with parent links.
+//! The ready-made `Object`, by key and through sites.
 
 use hidden_class::shapes::Attributes;
-use hidden_class::{
-    DefineSite, DeleteSite, Error, Flags, Limits, LoadSite, Object, Options, Realm, StoreSite,
-};
-use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
+use hidden_class::{DefineSite, DeleteSite, Error, Flags, Keys, LoadSite, Object, Options, Realm, StoreSite};
+
+use super::{Kind, options};
+use crate::{Dice, Driver};
 
 const OBJECTS: usize = 5;
 const KEYS: u8 = 6;
 
+/// An object, a key, what to do, and whether to do it through a site.
 #[derive(Clone, Debug)]
-enum Step {
+pub struct Step(pub usize, pub u8, pub Action, pub bool);
+
+/// What to do to an object.
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs)]
+pub enum Action {
     Store,
     Insert,
-    InsertWithFlags(Flags),
+    InsertWithFlags(Kind),
     Remove,
     Freeze,
     Reparent(Option<usize>),
     /// Lets go of the object, which lives on only if it is a prototype, and takes a new one.
     Replace,
     Collect,
+    /// Takes one more key from an enumeration that goes on between the other steps.
+    Enumerate,
 }
 
-fn step() -> impl Strategy<Value = Step> {
-    let flags =
-        vec![Flags::PLAIN, Flags::CONFIGURABLE, Flags::WRITABLE, Flags::ACCESSOR | Flags::CONFIGURABLE];
-    prop_oneof![
-        12 => Just(Step::Store),
-        8 => Just(Step::Insert),
-        6 => prop::sample::select(flags).prop_map(Step::InsertWithFlags),
-        12 => Just(Step::Remove),
-        1 => Just(Step::Freeze),
-        6 => prop::option::weighted(0.8, 0..OBJECTS).prop_map(Step::Reparent),
-        4 => Just(Step::Replace),
-        2 => Just(Step::Collect),
-    ]
+impl Driver for Step {
+    const MAX_STEPS: usize = 200;
+
+    fn draw(dice: &mut Dice<'_>) -> Self {
+        let action = match dice.below(60) {
+            0..12 => Action::Store,
+            12..20 => Action::Insert,
+            20..26 => Action::InsertWithFlags(dice.pick(&Kind::ALL)),
+            26..38 => Action::Remove,
+            38..44 => Action::Reparent(dice.below(OBJECTS + 1).checked_sub(1)),
+            44..48 => Action::Replace,
+            48..57 => Action::Enumerate,
+            57..59 => Action::Collect,
+            _ => Action::Freeze,
+        };
+        Self(dice.below(OBJECTS), dice.below(KEYS.into()) as u8, action, dice.flip())
+    }
+
+    fn run(setting: u8, steps: &[Self]) {
+        run(options(setting), steps);
+    }
 }
+
+/// An enumeration, the object that it is of, and the keys that this had at the start and are still to come.
+struct Enumeration(Keys<String, u8>, usize, std::vec::IntoIter<u8>);
 
 #[derive(Clone, Default)]
 struct Plain {
@@ -92,41 +110,43 @@ fn find(plain: &[Plain], n: usize, key: u8) -> Option<&(u8, Flags, String)> {
     chain(plain, Some(n)).find_map(|n| plain[n].properties.iter().find(|p| p.0 == key))
 }
 
-fn run(options: Options, steps: &[(usize, u8, Step, bool)]) {
+fn run(options: Options, steps: &[Step]) {
     let realm = Realm::with_options(options);
     let mut plain = vec![Plain::default(); OBJECTS];
     let mut objects: Vec<_> = (0..OBJECTS).map(|n| (Object::new(&realm), n)).collect();
     let sites = |key| (LoadSite::new(key), StoreSite::new(key), DefineSite::new(key), DeleteSite::new(key));
     let sites: Vec<_> = (0..KEYS).map(sites).collect();
+    let mut enumeration = None;
 
-    for (count, &(at, key, ref step, cached)) in steps.iter().enumerate() {
+    for (count, &Step(at, key, action, cached)) in steps.iter().enumerate() {
         let ((object, n), value) = (objects[at].clone(), || count.to_string());
         let (_, store, define, delete) = &sites[usize::from(key)];
-        match *step {
-            Step::Store => {
+        match action {
+            Action::Store => {
                 let allowed = find(&plain, n, key).map_or(Ok(()), |p| writable(p.1));
                 let result = if cached { object.store(store, value()) } else { object.assign(key, value()) };
                 assert_eq!(result, allowed.and_then(|()| plain[n].insert(key, value(), None).map(drop)));
             }
-            Step::Insert => {
+            Action::Insert => {
                 let result =
                     if cached { object.define(define, value()) } else { object.insert(key, value()) };
                 assert_eq!(result, plain[n].insert(key, value(), None));
             }
-            Step::InsertWithFlags(flags) => {
+            Action::InsertWithFlags(kind) => {
+                let flags = kind.flags();
                 let expected = plain[n].insert(key, value(), Some(flags));
                 assert_eq!(object.insert_with_flags(key, value(), flags), expected);
             }
-            Step::Remove => {
+            Action::Remove => {
                 let result = if cached { object.delete(delete) } else { object.remove(&key) };
                 assert_eq!(result, plain[n].remove(key));
             }
-            Step::Freeze => {
+            Action::Freeze => {
                 object.freeze();
                 plain[n].frozen = true;
                 plain[n].properties.iter_mut().for_each(|p| p.1 = p.1.frozen());
             }
-            Step::Reparent(parent) => {
+            Action::Reparent(parent) => {
                 let (prototype, parent) = parent.map(|at| (&objects[at].0, objects[at].1)).unzip();
                 let cycle = chain(&plain, parent).any(|ancestor| ancestor == n).then_some(Error::Cycle);
                 let refusal = plain[n].frozen.then_some(Error::NotExtensible).or(cycle);
@@ -135,11 +155,23 @@ fn run(options: Options, steps: &[(usize, u8, Step, bool)]) {
                     plain[n].parent = parent;
                 }
             }
-            Step::Replace => {
+            Action::Replace => {
                 objects[at] = (Object::with_capacity(&realm, key.into()), plain.len());
                 plain.push(Plain::default());
             }
-            Step::Collect => realm.collect(),
+            Action::Collect => realm.collect(),
+            Action::Enumerate => {
+                let Enumeration(keys, n, expected) = enumeration.get_or_insert_with(|| {
+                    Enumeration(
+                        object.keys(),
+                        n,
+                        Vec::from_iter(plain[n].properties.iter().map(|p| p.0)).into_iter(),
+                    )
+                });
+                let next = keys.next();
+                assert_eq!(next, expected.find(|&key| plain[*n].position(key).is_some()));
+                enumeration = enumeration.filter(|_| next.is_some());
+            }
         }
         drop(object);
 
@@ -158,23 +190,7 @@ fn run(options: Options, steps: &[(usize, u8, Step, bool)]) {
             assert_eq!(object.inherits_from(&objects[at].0), inherits);
         }
     }
-    drop(objects);
+    drop((objects, enumeration));
     realm.collect();
     assert_eq!(realm.shape_count(), 1);
-}
-
-proptest! {
-    #![proptest_config(Config {
-        cases: 64,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    })]
-
-    #[test]
-    fn agrees_with_ordered_lists(steps in prop::collection::vec((0..OBJECTS, 0..KEYS, step(), any::<bool>()), 1..120)) {
-        let limits = Limits { properties: 3, properties_on_delete: 2, delete_shapes_per_root: 2, shared_bytes: 4000 };
-        run(Options::default(), &steps);
-        run(Options { limits, cached_answers: 40, ..Options::default() }, &steps);
-    }
 }

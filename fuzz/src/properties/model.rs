@@ -1,53 +1,73 @@
-//! Random operations through warm sites, checked against ordered lists with parent links.
+//! A `Model` with records of its own, as a tracing host has.
 
+#[path = "../../../ic/tests/vm/mod.rs"]
 mod vm;
 
-use hidden_class_ic::{
-    AncestorSite, Caching, Define, Delete, KeyedSite, Load, Operation, Options, Site, Store,
-};
-use hidden_class_shapes::{Attributes, Error, Flags, Limits, Record, ShapeId, Slot, Storage};
-use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
-use vm::Vm;
+use hidden_class_ic::{AncestorSite, Define, Delete, KeyedSite, Load, Operation, Options, Site, Store};
+use hidden_class_shapes::{Attributes, Error, Flags, Record, ShapeId, Slot, Storage};
 
-const OBJECTS: usize = 6;
-const KEYS: u32 = 5;
+use self::vm::Vm;
+use super::{Kind, options};
+use crate::{Dice, Driver};
 
+const OBJECTS: usize = 10;
+const KEYS: u32 = 10;
+
+/// An object, a key, what to do, and a bit for each object to check then. The others' answers grow old.
 #[derive(Clone, Debug)]
-enum Step {
-    Add(Flags),
+pub struct Step(pub usize, pub u32, pub Action, pub u16);
+
+/// What to do to an object.
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs)]
+pub enum Action {
+    Add(Kind),
     Store,
     Define,
     Delete,
-    Reconfigure(Flags),
+    Reconfigure(Kind),
     Freeze,
     PreventExtensions,
     MakeDictionary,
     Share,
     Reparent(Option<usize>),
+    /// Frees it, unless it is a prototype, and makes a new one.
     Replace,
     Sweep,
 }
 
-fn step() -> impl Strategy<Value = Step> {
-    let flags = || {
-        let accessor = Flags::ACCESSOR | Flags::CONFIGURABLE;
-        prop::sample::select(vec![Flags::PLAIN, Flags::CONFIGURABLE, Flags::WRITABLE, accessor])
-    };
-    prop_oneof![
-        6 => flags().prop_map(Step::Add),
-        16 => Just(Step::Store),
-        8 => Just(Step::Define),
-        16 => Just(Step::Delete),
-        6 => flags().prop_map(Step::Reconfigure),
-        1 => Just(Step::Freeze),
-        1 => Just(Step::PreventExtensions),
-        2 => Just(Step::MakeDictionary),
-        3 => Just(Step::Share),
-        8 => prop::option::weighted(0.8, 0..OBJECTS / 2).prop_map(Step::Reparent),
-        4 => Just(Step::Replace),
-        3 => Just(Step::Sweep),
-    ]
+impl Driver for Step {
+    const MAX_STEPS: usize = 200;
+
+    fn draw(dice: &mut Dice<'_>) -> Self {
+        let action = match dice.below(72) {
+            0..16 => Action::Store,
+            16..24 => Action::Define,
+            24..30 => Action::Add(dice.pick(&Kind::ALL)),
+            30..46 => Action::Delete,
+            46..52 => Action::Reconfigure(dice.pick(&Kind::ALL)),
+            52..60 => Action::Reparent(dice.below(OBJECTS / 2 + 1).checked_sub(1)),
+            60..64 => Action::Replace,
+            64..66 => Action::Sweep,
+            66..68 => Action::Share,
+            68..70 => Action::MakeDictionary,
+            70 => Action::Freeze,
+            _ => Action::PreventExtensions,
+        };
+        // Half the steps stay among a few objects and keys, so that they meet again.
+        let spread = 1 + usize::from(dice.flip());
+        let (n, key) = (dice.below(OBJECTS / spread), dice.below(KEYS as usize / spread / spread));
+        Self(n, key as u32, action, u16::from(dice.byte()) << dice.below(3))
+    }
+
+    fn run(setting: u8, steps: &[Self]) {
+        let mut world = World::new(options(setting));
+        for (value, &Self(n, key, action, checked)) in (0..).zip(steps) {
+            world.apply(n, key, action, value).unwrap();
+            world.vm.model.shapes().check_invariants();
+            (0..OBJECTS).filter(|n| checked >> n & 1 == 1).for_each(|n| world.check(n).unwrap());
+        }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -135,28 +155,29 @@ impl World {
         self.expected[n].properties.push((key, Flags::PLAIN, value));
     }
 
-    fn apply(&mut self, n: usize, key: u32, step: Step, value: u32) -> Result<(), Error> {
+    fn apply(&mut self, n: usize, key: u32, action: Action, value: u32) -> Result<(), Error> {
         let position = self.position(n, key);
         let (model, object, expected) = (&mut self.vm.model, &mut self.vm.heap[n], &mut self.expected[n]);
-        match step {
-            Step::Add(flags) => {
+        match action {
+            Action::Add(kind) => {
+                let flags = kind.flags();
                 let allowed = position.is_none() && !expected.closed;
                 assert_eq!(model.add(object, key, flags, value).is_ok(), allowed);
                 expected.properties.extend(allowed.then_some((key, flags, value)));
             }
-            Step::Store => match self.stores.ask(&mut self.vm, n, key) {
+            Action::Store => match self.stores.ask(&mut self.vm, n, key) {
                 Store::Own(slot) => self.overwrite(n, key, slot, value),
                 Store::Add(slot, shape) => self.append(n, key, Some((slot, shape)), value),
                 Store::Insert => self.append(n, key, None, value),
                 Store::Accessor(..) | Store::ReadOnly | Store::NotExtensible => {}
             },
-            Step::Define => match self.defines.ask(&mut self.vm, n, key) {
+            Action::Define => match self.defines.ask(&mut self.vm, n, key) {
                 Define::Own(slot) => self.overwrite(n, key, slot, value),
                 Define::Add(slot, shape) => self.append(n, key, Some((slot, shape)), value),
                 Define::Insert => self.append(n, key, None, value),
                 Define::Conflict(_) | Define::NotExtensible => {}
             },
-            Step::Delete => {
+            Action::Delete => {
                 let answer = self.deletes.ask(&mut self.vm, n, key);
                 let object = &mut self.vm.heap[n];
                 let removed = match answer {
@@ -169,25 +190,26 @@ impl World {
                 };
                 assert_eq!(removed, self.expected[n].properties.remove(position.unwrap()).2);
             }
-            Step::Reconfigure(flags) => {
+            Action::Reconfigure(kind) => {
+                let flags = kind.flags();
                 if let Some(at) = position {
                     let slot = model.shapes().get(object.shape)?.find(&key).unwrap().slot;
                     model.set_attributes(object, slot, flags)?;
                     expected.properties[at].1 = flags;
                 }
             }
-            Step::Freeze => {
+            Action::Freeze => {
                 model.map_attributes(object, |_, flags| flags.frozen())?;
                 expected.properties.iter_mut().for_each(|p| p.1 = p.1.frozen());
-                self.apply(n, key, Step::PreventExtensions, value)?;
+                self.apply(n, key, Action::PreventExtensions, value)?;
             }
-            Step::PreventExtensions => {
+            Action::PreventExtensions => {
                 model.prevent_extensions(object)?;
                 expected.closed = true;
             }
-            Step::MakeDictionary => model.make_dictionary(object)?,
-            Step::Share => assert_eq!(model.share(object).is_err(), object.shape.is_dictionary()),
-            Step::Reparent(parent) => {
+            Action::MakeDictionary => model.make_dictionary(object)?,
+            Action::Share => assert_eq!(model.share(object).is_err(), object.shape.is_dictionary()),
+            Action::Reparent(parent) => {
                 let cycle = self.chain(parent).any(|ancestor| ancestor == n);
                 let prototype = self.vm.prototype(parent);
                 let result = self.vm.model.set_prototype(&mut self.vm.heap[n], prototype);
@@ -196,14 +218,14 @@ impl World {
                     self.expected[n].parent = parent;
                 }
             }
-            Step::Replace => {
+            Action::Replace => {
                 if self.expected.iter().all(|other| other.parent != Some(n)) {
                     self.vm.model.release(self.vm.heap[n].shape);
                     self.vm.heap[n] = Record::new(self.vm.model.root(None, ()));
                     self.expected[n] = Expected::default();
                 }
             }
-            Step::Sweep => self.vm.collect(),
+            Action::Sweep => self.vm.collect(),
         }
         Ok(())
     }
@@ -259,40 +281,5 @@ impl World {
             assert_eq!(self.vm.model.inherits(&mut self.ancestors[other], shape, prototype)?, expected);
         }
         Ok(())
-    }
-}
-
-fn settings() -> impl Strategy<Value = Options> {
-    let default = Limits::default();
-    let few = Limits { properties: 3, properties_on_delete: 2, delete_shapes_per_root: 2, ..default };
-    let limits = prop::sample::select(vec![default, default, few, Limits { shared_bytes: 4000, ..default }]);
-    let caching = prop_oneof![4 => Just(Caching::On), 4 => Just(Caching::Verify), 1 => Just(Caching::Off)];
-    let budget = prop_oneof![4 => Just(Options::default().cached_answers), 1 => 0..20usize, 1 => Just(400)];
-    (caching, limits, budget).prop_map(|(caching, limits, cached_answers)| Options {
-        caching,
-        limits,
-        cached_answers,
-    })
-}
-
-proptest! {
-    #![proptest_config(Config {
-        cases: 96,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    })]
-
-    /// Only some objects are checked after each step, so that some answers grow old before they are used.
-    #[test]
-    fn warm_sites_agree_with_ordered_lists(
-        options in settings(),
-        steps in prop::collection::vec((0..OBJECTS, 0..KEYS, step(), any::<u8>()), 1..120),
-    ) {
-        let mut world = World::new(options);
-        for (value, (n, key, step, checked)) in (0..).zip(steps) {
-            world.apply(n, key, step, value)?;
-            (0..OBJECTS).filter(|n| checked >> n & 1 == 1).try_for_each(|n| world.check(n))?;
-        }
     }
 }

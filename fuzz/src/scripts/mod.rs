@@ -1,0 +1,58 @@
+//! Generated scripts, which must log the same with caches off, on and verified, and under collector stress.
+
+mod generate;
+
+use std::borrow::Cow;
+
+use hidden_class_vm::{Caching, Engine, Options};
+
+use self::generate::Generator;
+use crate::{Dice, Driver};
+
+const PRELUDE: &str = include_str!("prelude.js");
+
+/// Checks the script of these bytes.
+pub fn check(bytes: &[u8]) {
+    Step::check(bytes);
+}
+
+/// The body of an arrow function.
+#[derive(Clone)]
+pub struct Step(pub Cow<'static, str>);
+
+impl std::fmt::Debug for Step {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Step({:?}.into())", self.0)
+    }
+}
+
+/// A script whose value is its log.
+pub fn source(steps: &[Step]) -> String {
+    let steps: String = steps.iter().map(|Step(code)| format!("step(() => {code});\n")).collect();
+    format!("{PRELUDE}{steps}log")
+}
+
+/// The value of a script.
+///
+/// # Panics
+/// If it throws.
+pub fn evaluate(source: &str, caching: Caching, gc_stress: bool) -> String {
+    let mut engine = Engine::new(Options { caching, gc_stress }, std::io::sink());
+    engine.evaluate("generated.js", source).unwrap_or_else(|error| panic!("{error}"))
+}
+
+impl Driver for Step {
+    const MAX_STEPS: usize = 40;
+
+    fn draw(dice: &mut Dice<'_>) -> Self {
+        Self(Generator { dice, depth: 2 }.statement().into())
+    }
+
+    /// Stress is slow, so it is only one setting in eight.
+    fn run(setting: u8, steps: &[Self]) {
+        let source = source(steps);
+        let expected = evaluate(&source, Caching::Off, false);
+        let caching = if setting % 8 == 1 { Caching::Verify } else { Caching::On };
+        assert_eq!(evaluate(&source, caching, setting.is_multiple_of(8)), expected);
+    }
+}
