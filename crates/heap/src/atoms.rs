@@ -21,11 +21,14 @@ impl Atoms {
         self.table.retain(|&mut (_, atom)| is_live(atom));
     }
 
-    /// Strings are as narrow as their text allows, so equal texts have equal bytes.
+    /// Equal texts have equal hashes, whatever their widths.
     pub(crate) fn hash(&self, units: Units<'_>) -> u64 {
         match units {
             Units::Latin1(units) => self.hasher.hash_one(units),
-            Units::Utf16(units) => self.hasher.hash_one(units),
+            Units::Utf16(wide) => match units.to_latin1() {
+                Some(narrow) => self.hasher.hash_one(&*narrow),
+                None => self.hasher.hash_one(wide),
+            },
         }
     }
 

@@ -1,5 +1,6 @@
 //! Borrowed text, in either width.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt::{self, Write};
 use std::ops::Range;
@@ -57,6 +58,15 @@ impl<'a> Units<'a> {
             Self::Utf16(units) => (&[], units),
         };
         narrow.iter().map(|&unit| unit.into()).chain(wide.iter().copied())
+    }
+
+    /// The units as bytes, if none is above 255.
+    #[inline]
+    pub fn to_latin1(self) -> Option<Cow<'a, [u8]>> {
+        match self {
+            Self::Latin1(units) => Some(units.into()),
+            Self::Utf16(units) => units.iter().map(|&unit| u8::try_from(unit).ok()).collect(),
+        }
     }
 
     /// The array index that this is the canonical text of, if any.

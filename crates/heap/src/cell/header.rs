@@ -38,7 +38,7 @@ pub(super) const IRREGULAR: u64 = 0x8000;
 pub(super) const SLICE: u64 = 0x4000;
 /// On a list of values: they are weak pairs.
 pub(super) const WEAK: u64 = 0x4000;
-/// On a rope: some unit is above 255.
+/// On a rope: its units take two bytes.
 pub(super) const WIDE: u64 = 0x8000;
 
 impl Header {

@@ -76,7 +76,7 @@ kinds! {
     Words,
     /// A string of one-byte units.
     Latin1,
-    /// A string with some unit above 255.
+    /// A string of two-byte units.
     Utf16,
     /// Two strings joined.
     Rope,

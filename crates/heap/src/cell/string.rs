@@ -1,6 +1,6 @@
 //! Strings: a header with the length, the key that the text names once that is known, and then the
 //! units; or, for a rope, the two halves; or, for a slice, the string that has its units and their
-//! address. A string is wide only if some unit needs it.
+//! address. A string is wide only if some unit needs it, or if it was made from a slice of one that does.
 
 use std::ops::Range;
 use std::ptr::NonNull;
@@ -25,14 +25,13 @@ const LEFT: usize = 2;
 const RIGHT: usize = 3;
 /// Below this, a copy is no larger than a rope.
 const MIN_ROPE_LEN: usize = 17;
-/// A slice has the string that it is part of, which is no slice, and the address of its first unit. A wide
-/// one knows where it has a unit above 255, so that slicing it again seldom has to look for one.
+/// A slice has the string that it is part of, which is no slice, and the address of its first unit.
 const WHOLE: usize = 2;
 const START: usize = 3;
-const WIDE_UNIT: usize = 4;
 /// Below this, a copy is about as quick as a slice.
 const MIN_SLICE_LEN: usize = 64;
-/// A slice keeps alive at most this many times its own length.
+/// Below this, a part is copied rather than keep alive more than `MAX_RETAINED` times its own length.
+const MAX_COPIED: usize = 2048;
 const MAX_RETAINED: usize = 16;
 
 impl Str {
@@ -113,15 +112,6 @@ impl Flat {
         if self.is_slice() { Self(unsafe { self.0.get(WHOLE).to_cell() }) } else { self }
     }
 
-    /// Where, from the start of `range`, wide text has a unit above 255.
-    fn wide_unit(self, units: &[u16], range: Range<usize>) -> Option<usize> {
-        // SAFETY: a slice has this word.
-        let known = self.is_slice().then(|| unsafe { self.0.0.add(WIDE_UNIT).read() } as usize);
-        let known = known.filter(|known| range.contains(known)).map(|known| known - range.start);
-        // The last one stays in range for longest while a text is consumed from the front.
-        known.or_else(|| units[range].iter().rposition(|&unit| unit > 0xff))
-    }
-
     /// Writes into a string that is still being made. Narrowing drops the high bytes.
     fn write(self, at: usize, source: Units<'_>) {
         let header = self.0.header();
@@ -176,23 +166,18 @@ impl Heap {
     #[inline]
     pub fn substring(&mut self, string: Flat, range: Range<usize>) -> Str {
         let part = string.units().slice(range.clone());
-        if part.len() < MIN_SLICE_LEN || part.len() * MAX_RETAINED < Str::from(string.whole()).len() {
+        if part.len() < MIN_SLICE_LEN
+            || part.len() < MAX_COPIED.min(Str::from(string.whole()).len() / MAX_RETAINED)
+        {
             return self.string(part);
         }
-        let (width, wide_unit) = match string.units() {
-            Units::Latin1(_) => (1, 0),
-            Units::Utf16(units) => match string.wide_unit(units, range.clone()) {
-                Some(at) => (2, at),
-                None => return self.string(part),
-            },
-        };
-        let cell = self.space.allocate(WIDE_UNIT + 1);
+        let width = 1 + usize::from(Str::from(string).is_wide());
+        let cell = self.space.allocate(START + 1);
         cell.set_header(Header(Header::sized(string.0.header().kind(), part.len() as u32).0 | SLICE));
         // SAFETY: the cell is young and has these words. The range is in bounds, and cells never move.
         unsafe {
             cell.put(WHOLE, string.whole().into());
             cell.0.add(START).cast().write(string.text().add(range.start * width));
-            cell.0.add(WIDE_UNIT).write(wide_unit as u64);
         }
         Str(cell)
     }

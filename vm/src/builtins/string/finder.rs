@@ -35,8 +35,7 @@ impl<'a> Finder<'a> {
     /// The pattern's bytes in the width of the text, unless it has a unit that the text cannot have.
     fn needle(&self) -> Option<Cow<'a, [u8]>> {
         match (self.text, self.pattern) {
-            (Units::Latin1(_), Units::Latin1(pattern)) => Some(pattern.into()),
-            (Units::Latin1(_), Units::Utf16(_)) => None,
+            (Units::Latin1(_), pattern) => pattern.to_latin1(),
             (Units::Utf16(_), pattern) => Some(pattern.iter().flat_map(u16::to_ne_bytes).collect()),
         }
     }
