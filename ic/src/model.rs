@@ -180,6 +180,20 @@ impl<H: Host> Model<H> {
         self.shapes.add(object, key, attributes, value)
     }
 
+    /// Like [`add`](Self::add), for an object that is not extensible and is to stay so. It suits the
+    /// properties that a language hides from its programs.
+    pub fn add_to_closed<S: Storage>(
+        &mut self,
+        object: &mut S,
+        key: H::Key,
+        attributes: H::Attributes,
+        value: S::Value,
+    ) -> Result<Slot, Error> {
+        self.shapes.allow_extensions(object)?;
+        let added = self.add(object, key, attributes, value);
+        self.prevent_extensions(object).and(added)
+    }
+
     /// See [`Shapes::find_or_add`].
     #[inline]
     pub fn find_or_add<S: Storage>(

@@ -226,6 +226,18 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
         Ok(())
     }
 
+    /// Undoes [`prevent_extensions`](Self::prevent_extensions).
+    pub fn allow_extensions(&mut self, object: &mut impl Storage) -> Result<(), Error> {
+        let shared = self.node_key(object.shape()).map(|node| match self.nodes[node] {
+            closed if !closed.extensible => self.nodes[closed.parent].id,
+            open => open.id,
+        });
+        if let Some(dictionary) = self.move_or_open(object, shared)? {
+            dictionary.extensible = true;
+        }
+        Ok(())
+    }
+
     /// Gives the object another tag. Its properties keep their slots.
     pub fn set_tag(&mut self, object: &mut impl Storage, tag: T) -> Result<(), Error> {
         let shared = self.rebuilt(object.shape(), tag.clone(), |_, attributes| attributes);

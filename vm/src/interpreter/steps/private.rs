@@ -3,7 +3,7 @@
 //! A site takes the key of the class that first runs it. Each evaluation of a class has keys of its own,
 //! so later ones go through their key's shared table.
 
-use hidden_class_heap::{Key, Object, Origin, Value};
+use hidden_class_heap::{Attributes, Key, Object, Origin, Value};
 use hidden_class_ic::{Define, Site};
 use hidden_class_shapes::Slot;
 
@@ -15,7 +15,7 @@ use crate::interpreter::dispatch::{Flow, Step};
 use crate::interpreter::frame::Frame;
 use crate::interpreter::op;
 use crate::interpreter::operand::PrivateSite;
-use crate::object::answered;
+use crate::object::{OWN_SHAPE, answered};
 use crate::vm::Vm;
 
 impl PrivateSite {
@@ -137,7 +137,12 @@ impl Step for op::DefinePrivate {
         match self.site.lookup(frame, vm, object, key) {
             Define::Own(_) | Define::Conflict(_) => Err(self.site.refuse(vm, object.into(), "already has")),
             Define::NotExtensible => {
-                Err(self.site.refuse(vm, object.into(), "is not extensible, and cannot take"))
+                let (name, value) = (Key::from_stored(key), frame.get(self.src));
+                let added = vm
+                    .heap
+                    .edit(object, |model, slots| model.add_to_closed(slots, name, Attributes::PLAIN, value));
+                added.expect(OWN_SHAPE);
+                Ok(Flow::Next)
             }
             answer => vm
                 .finish_define(Some(answer), object, Key::from_stored(key), frame.get(self.src))
