@@ -1,6 +1,6 @@
 //! The global values, and the global functions on numbers.
 
-use hidden_class_heap::{Attributes, Value};
+use hidden_class_heap::{Attributes, Units, Value};
 
 use super::define::{self, Method};
 use crate::exception::JsResult;
@@ -23,12 +23,17 @@ pub(super) fn install(vm: &mut Vm) {
     define::methods(vm, global, FUNCTIONS);
 }
 
-fn unsigned(text: &str) -> &str {
-    text.strip_prefix(['+', '-']).unwrap_or(text)
+/// What follows the first unit, if that is one of `wanted`.
+fn after<'a>(units: Units<'a>, wanted: &[u8]) -> Option<Units<'a>> {
+    wanted.contains(&u8::try_from(units.get(0)?).ok()?).then(|| units.slice(1..units.len()))
 }
 
-fn after_digits(text: &str, radix: u32) -> &str {
-    text.trim_start_matches(|digit: char| digit.is_digit(radix))
+fn unsigned(units: Units<'_>) -> Units<'_> {
+    after(units, b"+-").unwrap_or(units)
+}
+
+fn after_digits(units: Units<'_>, radix: u32) -> Units<'_> {
+    units.slice(leading(units, |c| char::from(c).is_digit(radix)).len()..units.len())
 }
 
 fn parse_int(vm: &mut Vm, args: &Args<'_>) -> JsResult {
@@ -37,31 +42,29 @@ fn parse_int(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     if let (0 | 10, Some(index)) = (radix, string.units().to_index()) {
         return Ok(index.into());
     }
-    let text =
-        leading(trim(string.units(), true, false), |c| c.is_ascii_alphanumeric() || matches!(c, b'+' | b'-'));
-    let rest = unsigned(&text);
-    let (rest, radix) = match (radix, rest.as_bytes()) {
-        (0 | 16, [b'0', b'x' | b'X', ..]) => (&rest[2..], 16),
+    let text = trim(string.units(), true, false);
+    let rest = unsigned(text);
+    let (rest, radix) = match (radix, after(rest, b"0").and_then(|rest| after(rest, b"xX"))) {
+        (0 | 16, Some(rest)) => (rest, 16),
         (0, _) => (rest, 10),
         (2..=36, _) => (rest, radix.cast_unsigned()),
         _ => return Ok(Value::NAN),
     };
-    let digits = &rest[..rest.len() - after_digits(rest, radix).len()];
-    let magnitude = parse_integer(digits, radix).unwrap_or(f64::NAN);
-    Ok(Value::number(if text.starts_with('-') { -magnitude } else { magnitude }))
+    let magnitude =
+        parse_integer(&leading(rest, |c| char::from(c).is_digit(radix)), radix).unwrap_or(f64::NAN);
+    Ok(Value::number(if after(text, b"-").is_some() { -magnitude } else { magnitude }))
 }
 
 fn parse_float(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let string = vm.to_flat(args.get(0))?;
-    let text = leading(trim(string.units(), true, false), |c| {
-        c.is_ascii_alphanumeric() || matches!(c, b'+' | b'-' | b'.')
-    });
-    let rest = unsigned(&text).strip_prefix("Infinity").unwrap_or_else(|| {
-        let rest = after_digits(unsigned(&text), 10);
-        let rest = rest.strip_prefix('.').map_or(rest, |fraction| after_digits(fraction, 10));
-        let exponent = rest.strip_prefix(['e', 'E']).map(unsigned);
-        let exponent = exponent.filter(|exponent| exponent.starts_with(|digit: char| digit.is_ascii_digit()));
+    let text = trim(string.units(), true, false);
+    let rest = b"Infinity".iter().try_fold(unsigned(text), |rest, &letter| after(rest, &[letter]));
+    let rest = rest.unwrap_or_else(|| {
+        let rest = after_digits(unsigned(text), 10);
+        let rest = after(rest, b".").map_or(rest, |fraction| after_digits(fraction, 10));
+        let exponent = after(rest, b"eE").map(unsigned).and_then(|digits| after(digits, b"0123456789"));
         exponent.map_or(rest, |exponent| after_digits(exponent, 10))
     });
-    Ok(parse_decimal(&text[..text.len() - rest.len()]).map_or(Value::NAN, Value::number))
+    let number = leading(text.slice(0..text.len() - rest.len()), |_| true);
+    Ok(parse_decimal(&number).map_or(Value::NAN, Value::number))
 }
