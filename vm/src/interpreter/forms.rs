@@ -96,6 +96,7 @@ macro_rules! frequent {
             JumpUnlessEqual JumpUnlessStrictEqual JumpUnlessLess InstanceOf
             GetFieldWord GetFieldEntry GetFieldTable GetMethodEntry GetMethodTable GetLength GetElement
             SetFieldWord SetFieldEntry SetFieldTable SetKeyed GetScoped GetOuter GetGlobal
+            GetFieldInstance GetMethodInstance CallFunctionValueClass
             $($others)*
         ] => $body)
     };
