@@ -30,7 +30,7 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// An engine whose `print` and `console.log` write to `output`.
+    /// An engine whose `print` and `console` write to `output`.
     pub fn new(options: Options, output: impl Write + 'static) -> Self {
         Self::with_limits(options, Limits::default(), output)
     }
@@ -42,6 +42,11 @@ impl Engine {
         vm.heap.set_limit(limits.heap_bytes.unwrap_or(usize::MAX));
         vm.limits = limits;
         Self { vm }
+    }
+
+    /// From now on, `console.warn` and `console.error` write here.
+    pub fn send_warnings_to(&mut self, warnings: impl Write + 'static) {
+        self.vm.warnings = Some(Box::new(warnings));
     }
 
     /// The way to exchange values, functions and classes with scripts.

@@ -105,6 +105,16 @@ impl Vm {
     /// An error object, with a `stack` that describes the running functions.
     pub(crate) fn new_error(&mut self, prototype: Object, message: Option<Str>) -> Object {
         let error = self.new_with_fields(prototype, Kind::Error, []);
+        let stack = self.stack_text(error, message);
+        self.add_property(error, self.names.stack, stack.into(), Attributes::HIDDEN);
+        if let Some(message) = message {
+            self.add_property(error, self.names.message, message.into(), Attributes::HIDDEN);
+        }
+        error
+    }
+
+    /// An error's name and message, and a line for each running function.
+    pub(crate) fn stack_text(&mut self, error: Object, message: Option<Str>) -> Str {
         let mut stack = self.quiet_get(error, self.names.name).unwrap_or_else(|| "Error".into());
         if let Some(message) = message.filter(|message| !message.is_empty()) {
             let _ = write!(stack, ": {}", self.heap.flatten(message).units());
@@ -112,12 +122,7 @@ impl Vm {
         for (code, position) in self.stack.positions().take(TRACE_FRAMES) {
             let _ = write!(stack, "\n    at {}", code.describe(position));
         }
-        let stack = self.text(&stack);
-        self.add_property(error, self.names.stack, stack.into(), Attributes::HIDDEN);
-        if let Some(message) = message {
-            self.add_property(error, self.names.message, message.into(), Attributes::HIDDEN);
-        }
-        error
+        self.text(&stack)
     }
 
     /// A data property's text, if it is a string. No script runs.

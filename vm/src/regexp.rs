@@ -44,6 +44,15 @@ impl Trace for Pattern {
     }
 }
 
+/// Enough to run a search again.
+#[derive(Clone, Copy)]
+pub(crate) struct LastSearch {
+    pub(crate) source: Str,
+    pub(crate) flags: Flags,
+    pub(crate) text: Flat,
+    pub(crate) from: (usize, bool),
+}
+
 pub(crate) struct RegExps {
     pub(crate) prototype: Object,
     /// The original `RegExp` and `exec`, and the original getters of `flags` and of each flag.
@@ -57,6 +66,8 @@ pub(crate) struct RegExps {
     pub(crate) result: ShapeId,
     /// What the last search found.
     pub(crate) captures: Captures,
+    /// The last search that found something.
+    pub(crate) last: Option<LastSearch>,
     /// Each with whether it has been asked for since the last major collection.
     patterns: FxHashMap<(Key, Flags), (Boxed<Pattern>, bool)>,
 }
@@ -78,6 +89,7 @@ impl RegExps {
             header: Header::object(shape, Kind::RegExp.into()),
             result: heap.model.with_added(realm.array.shape(), added).expect(OWN_SHAPE),
             captures: Captures::default(),
+            last: None,
             patterns: FxHashMap::default(),
         }
     }
@@ -91,6 +103,10 @@ impl RegExps {
             }
             [self.header.shape(), self.result].into_iter().for_each(|shape| tracer.shape(shape));
         }
+        self.last
+            .iter()
+            .flat_map(|last| [last.source, last.text.into()])
+            .for_each(|string| tracer.value(string));
         let originals = [self.prototype.into(), self.iterator_prototype.into(), self.constructor, self.exec];
         originals.iter().chain(&self.getters).for_each(|&value| tracer.value(value));
     }
@@ -120,6 +136,10 @@ impl Vm {
             .regex
             .find(search, &mut self.regexps.captures)
             .map_err(|error| self.range_error(error))?;
+        if found {
+            let (source, flags) = (pattern.source, pattern.regex.flags());
+            self.regexps.last = Some(LastSearch { source, flags, text, from: (start, sticky) });
+        }
         Ok(found.then(|| self.regexps.captures.span()))
     }
 
@@ -127,6 +147,11 @@ impl Vm {
     pub(crate) fn compile_regexp(&mut self, source: Str, flags: Str) -> JsResult<Boxed<Pattern>> {
         let parsed = Flags::parse(self.heap.flatten(flags).units().iter());
         let flags = parsed.map_err(|error| self.invalid_regexp(error, flags))?;
+        self.compile_pattern(source, flags)
+    }
+
+    /// Like `compile_regexp`, with flags that have been parsed.
+    pub(crate) fn compile_pattern(&mut self, source: Str, flags: Flags) -> JsResult<Boxed<Pattern>> {
         let key = (self.heap.intern(source), flags);
         if let Some((pattern, used)) = self.regexps.patterns.get_mut(&key) {
             *used = true;

@@ -54,6 +54,8 @@ pub(crate) struct Vm {
     pub(crate) stopped: Option<Stop>,
     /// Where `print` writes.
     pub(crate) output: Box<dyn Write>,
+    /// Where `console.warn` writes, if elsewhere.
+    pub(crate) warnings: Option<Box<dyn Write>>,
 }
 
 impl Vm {
@@ -84,6 +86,7 @@ impl Vm {
             limits: Limits::default(),
             stopped: None,
             output,
+            warnings: None,
         }
     }
 

@@ -16,6 +16,7 @@ fn main() -> ExitCode {
     let (options, scripts) = arguments::parse();
     // The system takes the memory back faster than the engine can free it.
     let mut engine = ManuallyDrop::new(Engine::new(options, Output::new()));
+    engine.send_warnings_to(io::stderr());
     let ran = scripts.iter().try_for_each(|script| run(&mut engine, script));
     let flushed = engine.flush().map_err(|error| format!("hcjs: cannot write the output: {error}"));
     let mut code = ExitCode::SUCCESS;

@@ -1,4 +1,4 @@
-//! `print` and `console.log`.
+//! `print` and `console`.
 
 use std::fmt::Write;
 
@@ -11,8 +11,20 @@ use crate::function::Args;
 use crate::vm::Vm;
 
 pub(super) fn install(vm: &mut Vm) {
-    define::methods(vm, vm.realm.global, &[("print", 0, |vm, args| write_line(vm, args, as_string))]);
-    define::namespace(vm, "console", &[("log", 0, |vm, args| write_line(vm, args, readably))]);
+    define::methods(vm, vm.realm.global, &[("print", 0, |vm, args| write_line(vm, args, as_string, false))]);
+    define::namespace(
+        vm,
+        "console",
+        &[("debug", 0, log), ("error", 0, warn), ("info", 0, log), ("log", 0, log), ("warn", 0, warn)],
+    );
+}
+
+fn log(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    write_line(vm, args, readably, false)
+}
+
+fn warn(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    write_line(vm, args, readably, true)
 }
 
 fn as_string(vm: &mut Vm, line: &mut String, value: Value) -> JsResult<()> {
@@ -37,6 +49,7 @@ fn write_line(
     vm: &mut Vm,
     args: &Args<'_>,
     show: fn(&mut Vm, &mut String, Value) -> JsResult<()>,
+    is_warning: bool,
 ) -> JsResult {
     let mut line = String::new();
     for (index, &value) in args.values.iter().enumerate() {
@@ -44,7 +57,11 @@ fn write_line(
         show(vm, &mut line, value)?;
     }
     line.push('\n');
-    let written = vm.output.write_all(line.as_bytes());
+    let written = match vm.warnings.as_mut().filter(|_| is_warning) {
+        // The two may end up in one place.
+        Some(warnings) => vm.output.flush().and_then(|()| warnings.write_all(line.as_bytes())),
+        None => vm.output.write_all(line.as_bytes()),
+    };
     written.map_err(|error| vm.error(ErrorKind::Error, format_args!("Cannot write the output: {error}")))?;
     Ok(Value::UNDEFINED)
 }

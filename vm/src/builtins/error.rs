@@ -2,15 +2,17 @@
 
 use hidden_class_heap::{Attributes, Key, Object, Str, Value};
 
-use super::argument::{given, new_prototype, wrong_receiver};
+use super::argument::{given, new_prototype, object, wrong_receiver};
 use super::define::{self, Method};
 use crate::exception::{ErrorKind, JsResult};
 use crate::function::Args;
+use crate::object::Descriptor;
 use crate::vm::Vm;
 
 pub(super) fn install(vm: &mut Vm) {
     let base = install_kind(vm, ErrorKind::Error);
     define::methods(vm, vm.realm.error_prototypes[ErrorKind::Error as usize], &[("toString", 0, to_string)]);
+    define::methods(vm, base, &[("captureStackTrace", 2, capture_stack_trace)]);
     for kind in ErrorKind::ALL.into_iter().filter(|&kind| kind != ErrorKind::Error) {
         let constructor = install_kind(vm, kind);
         vm.set_prototype(constructor, Some(base)).expect("a new function can take any prototype");
@@ -59,6 +61,14 @@ fn construct(vm: &mut Vm, args: &Args<'_>, first: usize) -> JsResult<Object> {
         vm.add_property(error, vm.names.cause, cause, Attributes::HIDDEN);
     }
     Ok(error)
+}
+
+/// Not in the standard, but many packages count on it. It leaves out no frames.
+fn capture_stack_trace(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    let error = object(vm, args.get(0))?;
+    let message = vm.get(error, vm.names.message)?.as_string();
+    let stack = Descriptor::data(vm.stack_text(error, message).into(), Attributes::HIDDEN);
+    vm.define_property(error, vm.names.stack, &stack).map(|()| Value::UNDEFINED)
 }
 
 fn to_string(vm: &mut Vm, args: &Args<'_>) -> JsResult {

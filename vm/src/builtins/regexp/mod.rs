@@ -5,6 +5,7 @@
 
 mod exec;
 mod iterator;
+mod last_match;
 mod matching;
 mod replace;
 mod source;
@@ -64,6 +65,7 @@ pub(super) fn install(vm: &mut Vm) {
     define::species(vm, constructor);
     define::methods(vm, prototype, METHODS);
     iterator::install(vm);
+    last_match::install(vm, constructor);
     let mut original = |known| vm.own_property(prototype, vm.known_key(known)).expect("it is installed");
     let (exec, getters) = (original(Known::Exec), GETTERS.map(original));
     vm.regexps.getters =
