@@ -1,6 +1,6 @@
 // Ten million instances of a value class, beside the same class as an ordinary wrapper object.
-// One operation = one instance made and stored in a 1024-slot ring, and one read, GC included.
-// `store` makes it with the constructor, and `method` with a method of another instance.
+// One operation = one instance made and stored in a 1024-slot ring, GC included. `make` does only that.
+// `store` also reads a field, and `method` makes the instance with a method of another.
 // Prints: <name> <checksum> <ns per operation, best of 3>. It needs Meta, so it runs only on hcjs.
 (function () {
 "use strict";
@@ -15,6 +15,14 @@ class Wrapper {
 }
 
 // Each kind of instance has its own copy of a loop, so that no site sees both.
+function makeValues(ring, s) {
+  for (var i = 0; i < 1024; i++) ring[i] = Count(i);
+  return s + ring[s & 1023].n & 0xfffff;
+}
+function makeWrappers(ring, s) {
+  for (var i = 0; i < 1024; i++) ring[i] = new Wrapper(i);
+  return s + ring[s & 1023].n & 0xfffff;
+}
 function storeValues(ring, s) {
   for (var i = 0; i < 1024; i += 2) {
     s = s + ring[i].n + ring[i + 1].n & 0xfffff;
@@ -56,6 +64,7 @@ function compare(name, values, wrappers) {
   print(name + "/value " + runs[0].checksum + " " + best[0].toFixed(3));
   print(name + "/wrapper " + runs[1].checksum + " " + best[1].toFixed(3));
 }
+compare("make", makeValues, makeWrappers);
 compare("store", storeValues, storeWrappers);
 compare("method", methodValues, methodWrappers);
 })();

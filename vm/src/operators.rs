@@ -33,7 +33,10 @@ pub(crate) fn quick_strict_equals(a: Value, b: Value) -> Option<bool> {
     match (a.as_string(), b.as_string()) {
         (Some(x), Some(y)) if a == b || x.len() != y.len() => Some(a == b),
         (Some(x), Some(y)) => Some(x.key()? == y.key()?),
-        _ => (a.as_number().is_some() || b.as_number().is_some()).then(|| a.as_number() == b.as_number()),
+        _ => match (a.as_number(), b.as_number()) {
+            (None, None) => None,
+            (a, b) => Some(a == b),
+        },
     }
 }
 

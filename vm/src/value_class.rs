@@ -23,7 +23,7 @@ pub(crate) struct Classes {
 /// The class that `function` constructs, if it is a value class.
 #[inline(always)]
 pub(crate) fn class_number(function: Object) -> Option<ClassNumber> {
-    let number = (function.kind() == Kind::ValueClass).then(|| function.field(NUMBER).as_int())??;
+    let number = function.field_if(Kind::ValueClass, NUMBER)?.as_int()?;
     Some(ClassNumber(number.cast_unsigned()))
 }
 
@@ -31,7 +31,8 @@ pub(crate) fn class_number(function: Object) -> Option<ClassNumber> {
 #[inline(always)]
 pub(crate) fn unchecked_class(callee: Value) -> Option<ClassNumber> {
     let function = callee.as_object()?;
-    class_number(function).filter(|_| function.field(function::DATA).is_undefined())
+    class_number(function)
+        .filter(|_| function.field_if(Kind::ValueClass, function::DATA) == Some(Value::UNDEFINED))
 }
 
 impl Vm {

@@ -55,7 +55,7 @@ impl Vm {
 
     /// The elements of an array for which they and the length are the whole truth: it has no other index
     /// and inherits none, and can be extended. There may be fewer of them than the length.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn regular_elements(&self, object: Object) -> Option<Values> {
         let regular = object.kind() == Kind::Array
             && !object.is_irregular()

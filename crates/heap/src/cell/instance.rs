@@ -105,6 +105,20 @@ impl Instance {
 }
 
 impl Value {
+    /// If it is an instance in the value word, its class. Otherwise a number that no class has, or nothing.
+    #[inline(always)]
+    pub fn class_in_word(self) -> Option<ClassNumber> {
+        (self.0 as u16 == SPECIAL).then_some(ClassNumber(self.0 as u32 >> NUMBER_SHIFT))
+    }
+
+    /// Like [`class_in_word`](Self::class_in_word), only if the payload is an integer, which it gives too.
+    #[inline(always)]
+    pub fn as_integer_instance(self) -> Option<(ClassNumber, Self)> {
+        let low = self.0 as u32;
+        let is_signed = low % (1 << NUMBER_SHIFT) == SIGNED << FORM_SHIFT | u32::from(SPECIAL);
+        is_signed.then_some((ClassNumber(low >> NUMBER_SHIFT), Self::int((self.0 >> 32) as i32)))
+    }
+
     /// The instance of a value class, if it is one.
     #[inline]
     pub fn as_instance(self) -> Option<Instance> {

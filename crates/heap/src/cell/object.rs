@@ -90,7 +90,7 @@ impl Object {
     }
 
     /// The cell and word of a slot, if the object has room for it.
-    #[inline]
+    #[inline(always)]
     fn place(self, slot: Slot) -> Option<(Cell, usize)> {
         let capacity = usize::from(self.header().capacity());
         if slot.index() < capacity {
@@ -169,6 +169,13 @@ impl Object {
         assert!(index < self.kind().fields());
         // SAFETY: the kind has the field.
         unsafe { self.field_unchecked(index) }
+    }
+
+    /// A field, if the object is of this very kind and that has the field. With constants, it is one test.
+    #[inline(always)]
+    pub fn field_if(self, kind: Kind, index: usize) -> Option<Value> {
+        // SAFETY: the kind has the field.
+        (index < kind.fields() && self.kind() == kind).then(|| unsafe { self.field_unchecked(index) })
     }
 
     /// # Safety

@@ -1,11 +1,14 @@
 //! The forms that an instruction takes once it has met a value class. None of them allocates.
 
+use std::marker::PhantomData;
+
 use hidden_class_bytecode::{Register, Window};
 use hidden_class_heap::{Instance, Value};
+use hidden_class_ic::Load;
 
 use super::ByInstance;
 use super::load::{Reads, deliver, inherited};
-use crate::interpreter::dispatch::{Flow, Form, Pc, Step};
+use crate::interpreter::dispatch::{Flow, Form, Handler, Pc, Step, single};
 use crate::interpreter::forms::FormId;
 use crate::interpreter::frame::Frame;
 use crate::interpreter::op;
@@ -32,24 +35,63 @@ fn make(window: Frame, count: u16) -> Option<Value> {
     Instance::in_word(class, window.at(2)).map(Value::from)
 }
 
+/// What [`ByInstance`] falls back on. That takes only the commonest case, and so needs no stack.
+struct ByAnyInstance<Op>(PhantomData<Op>);
+
+#[inline(always)]
+fn read_integer(op: &op::GetField, frame: Frame, vm: &Vm) -> Option<Value> {
+    let (class, payload) = frame.get(op.object).as_integer_instance()?;
+    (vm.heap.try_value_class(class)?.field == op.site.key()).then_some(payload)
+}
+
+#[inline(always)]
+fn own_method(op: &op::GetMethod, receiver: Value, vm: &Vm) -> Option<Value> {
+    let class = vm.heap.try_value_class(receiver.class_in_word()?)?;
+    let Load::Own(slot) = op.site.with(|site| site.entry(class.shape))? else { return None };
+    class.prototype.try_slot(slot)
+}
+
+#[inline(always)]
+fn make_integer(window: Frame, count: u16) -> Option<Value> {
+    (count > 0 && window.at(2).as_int().is_some()).then(|| make(window, count))?
+}
+
 macro_rules! forms {
-    ($($name:ident: |$op:ident, $frame:ident, $vm:pat_param| $run:expr;)*) => {$(
+    ($($name:ident: |$op:ident, $frame:ident, $vm:pat_param| $common:expr, $any:expr;)*) => {$(
         impl Form for ByInstance<op::$name> {
+            type Op = op::$name;
+            const FALLBACK: Handler = single::<ByAnyInstance<op::$name>>;
+
+            #[inline(always)]
+            fn run($op: &op::$name, $frame: Frame, $vm: &mut Vm) -> Flow {
+                $common
+            }
+        }
+
+        impl Form for ByAnyInstance<op::$name> {
             type Op = op::$name;
 
             #[inline(always)]
             fn run($op: &op::$name, $frame: Frame, $vm: &mut Vm) -> Flow {
-                $run
+                $any
             }
         }
     )*};
 }
 
 forms! {
-    GetField: |op, frame, vm| read(op, frame, vm).unwrap_or(Flow::Miss);
-    GetMethod: |op, frame, vm| read(op, frame, vm).unwrap_or(Flow::Miss);
-    Call: |op, frame, _| frame.give(op.dst, make(frame.window(op.window), op.count));
-    CallFunction: |op, frame, _| frame.give(op.dst, make(frame.window(op.window), op.count));
+    GetField: |op, frame, vm|
+        frame.give(op.dst, read_integer(op, frame, vm)),
+        read(op, frame, vm).unwrap_or(Flow::Miss);
+    GetMethod: |op, frame, vm|
+        deliver::<op::GetMethod>(frame, op.dst, frame.get(op.object), own_method(op, frame.get(op.object), vm)),
+        read(op, frame, vm).unwrap_or(Flow::Miss);
+    Call: |op, frame, _|
+        frame.give(op.dst, make_integer(frame.window(op.window), op.count)),
+        frame.give(op.dst, make(frame.window(op.window), op.count));
+    CallFunction: |op, frame, _|
+        frame.give(op.dst, make_integer(frame.window(op.window), op.count)),
+        frame.give(op.dst, make(frame.window(op.window), op.count));
 }
 
 /// Gives a call the `form` if it is about to make an instance that fits in the value word.

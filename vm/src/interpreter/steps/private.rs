@@ -22,7 +22,10 @@ impl PrivateSite {
     #[inline(always)]
     fn cached(&self, object: Value, key: Value) -> Option<(Object, Define)> {
         let object = object.as_object()?;
-        self.site.with(|site| (site.key().stored() == key).then_some((object, site.get(object.shape())?)))
+        self.site.with(
+            #[inline(always)]
+            |site| (site.key().stored() == key).then_some((object, site.get(object.shape())?)),
+        )
     }
 
     #[inline(always)]
