@@ -30,10 +30,15 @@ impl PrivateSite {
 
     #[inline(always)]
     fn cached_slot(&self, object: Value, key: Value) -> Option<(Object, Slot)> {
-        match self.cached(object, key)? {
-            (object, Define::Own(slot)) => Some((object, slot)),
-            _ => None,
-        }
+        let object = object.as_object().filter(|_| self.site.key().stored() == key)?;
+        let slot = self.site.with(
+            #[inline(always)]
+            |site| match site.probe(object.shape()).slot(u8::MAX) {
+                None if let Some(Define::Own(slot)) = site.entry(object.shape()) => Some(slot),
+                slot => slot,
+            },
+        );
+        Some((object, slot?))
     }
 
     fn lookup(&self, frame: Frame, vm: &mut Vm, object: Object, key: Value) -> Define {
