@@ -28,7 +28,6 @@ impl Vm {
         let source = Source::new("<eval>", text);
         let script = compile_as(&source.text, goal).map_err(|error| self.error(ErrorKind::Syntax, error))?;
         let unit = self.heap.boxed(Unit::new(source, script));
-        self.heap.note_outside(unit.bytes());
         self.declare_globals(&unit, true).map_err(|_| Thrown::pending())?;
         Ok(self.top_level(unit, scope))
     }

@@ -14,11 +14,20 @@ use crate::vm::Vm;
 /// What an [`Engine`](crate::Engine) may use. By default there are no limits.
 #[derive(Clone, Debug, Default)]
 pub struct Limits {
-    /// The most bytes of live cells and shapes. It is checked at collections, and by the built-in functions
+    /// The most bytes of live cells, shapes and code. It is checked at collections, and by the built-in functions
     /// that make long strings and arrays: those stop if the heap, garbage included, would pass twice that.
     pub heap_bytes: Option<usize>,
-    /// What the engine looks at in each turn of a loop, and each call of a script's function.
+    /// What the engine looks at in each call, and each turn of a loop, its own or a script's.
     pub interrupt: Option<Interrupt>,
+}
+
+impl Limits {
+    /// The switch of the interrupt, or one that is never on.
+    #[inline]
+    pub(crate) fn switch(&self) -> &AtomicBool {
+        static NEVER: AtomicBool = AtomicBool::new(false);
+        self.interrupt.as_ref().map_or(&NEVER, |interrupt| &interrupt.0)
+    }
 }
 
 /// A switch that stops scripts, from any thread. Its clones are the same switch.
@@ -95,21 +104,31 @@ impl Vm {
         self.limits.interrupt.as_ref().is_some_and(Interrupt::is_requested)
     }
 
+    /// Stops if that has been asked for. Any loop in Rust whose length a script chooses comes by here.
+    #[inline]
+    pub(crate) fn poll(&mut self) -> JsResult<()> {
+        if self.is_interrupted() { Err(self.stop(Stop::Interrupted)) } else { Ok(()) }
+    }
+
     /// Stops if the heap cannot take this many more bytes. It is for code that allocates as much as a script
     /// asks, and reaches no safepoint meanwhile.
     #[inline]
     pub(crate) fn admit(&mut self, bytes: usize) -> JsResult<()> {
         match self.limits.heap_bytes {
-            Some(limit) if self.heap.memory_usage().saturating_add(bytes) / 2 > limit => {
+            Some(limit) if self.heap.cell_bytes().saturating_add(bytes) / 2 > limit => {
                 Err(self.stop(Stop::HeapLimit(limit)))
             }
-            _ => Ok(()),
+            _ => self.poll(),
         }
+    }
+
+    pub(crate) fn is_over_limit(&self) -> bool {
+        self.limits.heap_bytes.is_some_and(|limit| self.heap.memory_usage() > limit)
     }
 
     /// Stops if a major collection has left too much.
     pub(crate) fn check_heap(&mut self) -> JsResult<()> {
-        let limit = self.limits.heap_bytes.filter(|&limit| self.heap.memory_usage() > limit);
+        let limit = self.limits.heap_bytes.filter(|_| self.is_over_limit());
         limit.map_or(Ok(()), |limit| Err(self.stop(Stop::HeapLimit(limit))))
     }
 }

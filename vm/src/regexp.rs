@@ -131,11 +131,12 @@ impl Vm {
         (start, sticky): (usize, bool),
         wanted: Wanted,
     ) -> JsResult<Option<Range<usize>>> {
-        let search = Search { text: as_text(text.units()), start, sticky, wanted };
+        let search =
+            Search { text: as_text(text.units()), start, sticky, wanted, stop: self.limits.switch() };
         let found = pattern
             .regex
             .find(search, &mut self.regexps.captures)
-            .map_err(|error| self.range_error(error))?;
+            .map_err(|error| self.poll().err().unwrap_or_else(|| self.range_error(error)))?;
         if found {
             let (source, flags) = (pattern.source, pattern.regex.flags());
             self.regexps.last = Some(LastSearch { source, flags, text, from: (start, sticky) });

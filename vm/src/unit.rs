@@ -31,14 +31,6 @@ impl Unit {
         }
     }
 
-    /// An estimate of the bytes that it owns, once linked.
-    pub(crate) fn bytes(&self) -> usize {
-        const PER_INSTRUCTION: usize = 64;
-        let code: usize =
-            self.script.functions.iter().map(|it| size_of_val(it) + it.code.len() * PER_INSTRUCTION).sum();
-        size_of::<Script>() + self.source.text.len() + code
-    }
-
     pub(crate) fn units(&self, name: Name) -> Units<'_> {
         Units::Utf16(&self.script.strings[name.0 as usize])
     }
@@ -82,6 +74,14 @@ impl Unit {
 }
 
 impl Trace for Unit {
+    /// As it will be once linked.
+    fn outside_bytes(&self) -> usize {
+        const PER_INSTRUCTION: usize = 64;
+        let code: usize =
+            self.script.functions.iter().map(|it| size_of_val(it) + it.code.len() * PER_INSTRUCTION).sum();
+        size_of::<Script>() + self.source.text.len() + code
+    }
+
     fn trace(&self, tracer: &mut Tracer<'_>) {
         self.strings.iter().filter_map(Cell::get).for_each(|string| tracer.value(string));
         self.templates.iter().filter_map(Cell::get).for_each(|template| tracer.value(template));

@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum};
-use hidden_class_vm::{Caching, Options};
+use hidden_class_vm::{Caching, Limits, Options};
 
 /// Runs JavaScript. The scripts run in the order given, in one global scope.
 #[derive(Parser)]
@@ -23,6 +23,10 @@ struct Arguments {
     #[arg(long, value_enum, value_name = "MODE", default_value = "on")]
     caches: Caches,
 
+    /// Stop a script that keeps more than this alive, such as 512M or 16G
+    #[arg(long, value_name = "SIZE", default_value = "4G", value_parser = size)]
+    max_heap: usize,
+
     /// Collect garbage at every chance; very slow
     #[arg(long)]
     gc_stress: bool,
@@ -36,6 +40,11 @@ enum Caches {
     Off,
     /// Check every hit against a fresh look-up
     Verify,
+}
+
+/// Bytes, with the prefixes as powers of 1,024.
+fn size(text: &str) -> Result<usize, parse_size::Error> {
+    parse_size::Config::new().with_binary().parse_size(text).map(|bytes| bytes as usize)
 }
 
 /// Where a script comes from.
@@ -65,9 +74,9 @@ impl Script {
 }
 
 /// Exits if the command line is wrong, names no script, or asks for help or the version.
-pub fn parse() -> (Options, Vec<Script>) {
+pub fn parse() -> (Options, Limits, Vec<Script>) {
     let matches = Arguments::command().get_matches();
-    let Arguments { files, code, caches, gc_stress } =
+    let Arguments { files, code, caches, max_heap, gc_stress } =
         Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let positions = |id| matches.indices_of(id).into_iter().flatten();
     let files = files
@@ -84,5 +93,6 @@ pub fn parse() -> (Options, Vec<Script>) {
         Caches::Off => Caching::Off,
         Caches::Verify => Caching::Verify,
     };
-    (Options { caching, gc_stress }, scripts.into_iter().map(|(_, script)| script).collect())
+    let limits = Limits { heap_bytes: Some(max_heap), ..Limits::default() };
+    (Options { caching, gc_stress }, limits, scripts.into_iter().map(|(_, script)| script).collect())
 }

@@ -12,10 +12,17 @@ use hidden_class_vm::Engine;
 use crate::arguments::Script;
 use crate::output::Output;
 
+/// Enough for 10,000 calls that each pass through a built-in function. Only what is used costs memory.
+const STACK_BYTES: usize = 64 << 20;
+
 fn main() -> ExitCode {
-    let (options, scripts) = arguments::parse();
+    stacker::grow(STACK_BYTES, run_all)
+}
+
+fn run_all() -> ExitCode {
+    let (options, limits, scripts) = arguments::parse();
     // The system takes the memory back faster than the engine can free it.
-    let mut engine = ManuallyDrop::new(Engine::new(options, Output::new()));
+    let mut engine = ManuallyDrop::new(Engine::with_limits(options, limits, Output::new()));
     engine.send_warnings_to(io::stderr());
     let ran = scripts.iter().try_for_each(|script| run(&mut engine, script));
     let flushed = engine.flush().map_err(|error| format!("hcjs: cannot write the output: {error}"));

@@ -42,6 +42,24 @@ fn scripts_run_in_order_in_one_scope() {
 }
 
 #[test]
+fn a_file_gives_the_same_however_it_was_saved() {
+    let clean =
+        "#!/usr/bin/env hcjs\nconst größe = `a\nb`, 名前 = 'c\\\nd';\nprint(größe.length, 名前);\nnull.x;\n";
+    let name = "пример 例.js";
+    let expected = run(&[file(name, clean.as_bytes())]);
+    assert!(expected.1 == "3 cd\n" && expected.2.starts_with("пример 例.js:6:"), "{expected:?}");
+    for saved in [format!("\u{feff}{clean}"), clean.replace('\n', "\r\n")] {
+        assert_eq!(run(&[file(name, saved.as_bytes())]), expected);
+    }
+    assert_eq!(run(&[file("empty.js", b"")]), success(""));
+}
+
+#[test]
+fn warnings_go_to_standard_error() {
+    assert_eq!(run(&["-e", "console.warn('w'); console.log(1)"]), (0, "1\n".into(), "w\n".into()));
+}
+
+#[test]
 fn code_may_start_with_a_hyphen() {
     assert_eq!(run(&["-e", "-print(1)"]), success("1\n"));
 }
@@ -97,7 +115,9 @@ fn a_script_with_a_syntax_error_does_not_start() {
 
 #[test]
 fn an_unreadable_file_is_named_with_the_cause() {
-    for (name, cause) in [("missing.js", "os error"), (file("latin1.js", b"'\xe9'"), "UTF-8")] {
+    for (name, cause) in
+        [("missing.js", "os error"), (".", "directory"), (file("latin1.js", b"'\xe9'"), "UTF-8")]
+    {
         let (code, _, errors) = run(&[name]);
         assert_eq!(code, 1);
         assert!(

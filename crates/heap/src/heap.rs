@@ -63,8 +63,14 @@ impl Heap {
         self.space.allocated_bytes()
     }
 
-    /// The bytes of cells that survived the last collection or were allocated since, and of shapes.
+    /// The bytes of cells that survived the last collection or were allocated since.
+    #[inline]
+    pub fn cell_bytes(&self) -> usize {
+        self.space.old_bytes + self.space.young_bytes
+    }
+
+    /// The same, and the bytes of shapes and of what boxed values own.
     pub fn memory_usage(&self) -> usize {
-        self.space.old_bytes + self.space.young_bytes + self.model.memory_usage()
+        self.cell_bytes() + self.pace.outside_bytes + self.model.memory_usage()
     }
 }

@@ -33,4 +33,7 @@ pub enum Error {
     /// A search has too many choices open to remember them all.
     #[error("The regular expression is too complex for this text")]
     TooComplex,
+    /// [`Search::stop`] was set.
+    #[error("The search was stopped")]
+    Stopped,
 }

@@ -1,6 +1,7 @@
 //! A compiled pattern, and the choice of engine for each search.
 
 use std::cell::{Cell, OnceCell};
+use std::sync::atomic::AtomicBool;
 
 use crate::automaton::Automaton;
 use crate::backtracker::Backtracker;
@@ -72,6 +73,8 @@ pub struct Search<'a> {
     pub sticky: bool,
     /// What the captures must hold afterwards.
     pub wanted: Wanted,
+    /// A switch that ends the search, if that has to backtrack.
+    pub stop: &'a AtomicBool,
 }
 
 /// A compiled pattern.
@@ -122,10 +125,10 @@ impl Regex {
     /// Whether there is a match, which is then in `captures`.
     ///
     /// # Errors
-    /// If finding out would take too much memory.
+    /// If finding out would take too much memory, or is stopped.
     #[inline]
     pub fn find(&self, search: Search<'_>, captures: &mut Captures) -> Result<bool, Error> {
-        let Search { text, start, sticky, wanted } = search;
+        let Search { text, start, sticky, wanted, stop } = search;
         if start > text.len() || (self.outline.anchored && start > 0) {
             return Ok(false);
         }
@@ -140,12 +143,12 @@ impl Regex {
                     let groups = if wanted == Wanted::Groups { self.groups() } else { wanted as usize };
                     return Ok(automaton.find(units, start, groups, captures));
                 }
-                let found = backtracker.find(text, (start, pin), captures)?;
+                let found = backtracker.find(text, (start, pin), stop, captures)?;
                 let end = if found { captures.span().end } else { units.len() };
                 self.work.set(self.work.get().saturating_add(1 + end - start));
                 Ok(found)
             }
-            _ => backtracker.find(text, (start, pin), captures),
+            _ => backtracker.find(text, (start, pin), stop, captures),
         }
     }
 

@@ -38,13 +38,14 @@ impl<'a> Context<'a> {
     fn enter(&mut self, action: impl FnOnce(&mut Vm) -> Result<Raw, Error>) -> Result<Value> {
         let held =
             |vm: &mut Vm| action(vm).map(|raw| vm.hold(raw)).map_err(|error| Exception::pending(vm, error));
-        match self.outermost {
-            true => self.vm.enter(held),
-            false if self.vm.can_reenter() => held(self.vm),
+        // A conversion of the host's may recurse on a script's data, with no script running.
+        let checked = |vm: &mut Vm| match vm.can_reenter() {
+            true => held(vm),
             false => {
                 Err(Exception::range_error("Maximum call stack size exceeded, or the stack was switched"))
             }
-        }
+        };
+        if self.outermost { self.vm.enter(checked) } else { checked(self.vm) }
     }
 
     /// Runs `action`, which may collect and run scripts. It must get its values from handles.
@@ -181,7 +182,8 @@ impl<'a> Context<'a> {
         let collect = |vm: &mut Vm| {
             // The last exception is a root.
             vm.throw(Raw::UNDEFINED);
-            vm.collect(Collection::Major).map(|()| Raw::UNDEFINED)
+            while vm.collect_once(Collection::Major)? {}
+            vm.check_heap().map(|()| Raw::UNDEFINED)
         };
         self.run(collect).map(drop)
     }
@@ -204,12 +206,18 @@ impl Vm {
         values.iter().map(|value| self.open(value)).collect()
     }
 
-    pub(super) fn define_global(&mut self, key: Key, value: Raw) -> JsResult<()> {
-        let global = self.realm.global;
+    pub(super) fn check_not_lexical(&mut self, key: Key) -> JsResult<()> {
         if self.is_lexical(key) {
             let name = self.show_key(key);
             return Err(self.type_error(format_args!("Identifier '{name}' has already been declared")));
         }
+        Ok(())
+    }
+
+    /// It may run a script's setter.
+    pub(super) fn define_global(&mut self, key: Key, value: Raw) -> JsResult<()> {
+        self.check_not_lexical(key)?;
+        let global = self.realm.global;
         // A script's `var` cannot be redefined, but can be assigned.
         match self.own_property(global, key).filter(|old| !old.has(Attributes::CONFIGURABLE)) {
             Some(_) => self.set(global, key, value, true),

@@ -23,6 +23,8 @@ use crate::vm::Vm;
 /// The fields of a host object.
 const OWNER: usize = 0;
 const CLASS: usize = 1;
+/// What scripts hold in its place, if it binds itself.
+pub(super) const PROXY: usize = 2;
 
 /// The Rust value of a host object.
 pub(super) struct Data<T: ?Sized = dyn Instance> {
@@ -35,6 +37,10 @@ pub(super) struct Data<T: ?Sized = dyn Instance> {
 struct Owner(Rc<Data>);
 
 impl Trace for Owner {
+    fn outside_bytes(&self) -> usize {
+        size_of_val(&*self.0)
+    }
+
     fn trace(&self, tracer: &mut Tracer<'_>) {
         self.0.held.borrow().iter().for_each(|root| root.trace(tracer));
     }
@@ -79,6 +85,10 @@ impl Owned {
             self.panic = self.panic.take().or(traced.err());
             data.held.replace(std::mem::take(&mut visitor.held));
         }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.objects.len() + self.closures.len()
     }
 
     /// Drops whatever has lost its cell, even if some of it panics.
@@ -161,10 +171,9 @@ impl Vm {
         let prototype = self.raw(&class.prototype)?.as_object().expect("a prototype is an object");
         let (index, binds_itself) = (Raw::int(class.index as i32), class.self_binding.is_some());
         let data: Rc<Data> = Rc::new(Data { class, held: RefCell::default(), value: RefCell::new(value) });
-        self.heap.note_outside(size_of::<Data<T>>());
         self.embedding.owned.objects.push(data.clone());
         let owner = self.heap.boxed(Owner(data));
-        let object = self.new_with_fields(prototype, Kind::Host, [owner.into(), index]);
+        let object = self.new_with_fields(prototype, Kind::Host, [owner.into(), index, Raw::UNDEFINED]);
         if binds_itself { self.intercept(object) } else { Ok(object) }
     }
 

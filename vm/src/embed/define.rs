@@ -6,7 +6,7 @@ use std::rc::Rc;
 use hidden_class::binder::{Conversion, static_type};
 use hidden_class_heap::{Attributes, Kind, Object};
 use hidden_class_ic::call::{Operation, Verb};
-use hidden_class_meta::{Class, Member};
+use hidden_class_meta::{Class, Declared, Member};
 
 use super::class::Outline;
 use super::dispatch::{Registered, call_member, construct};
@@ -117,6 +117,8 @@ fn define(
     mut outline: Outline,
     members: Vec<(Member, Code)>,
 ) -> JsResult {
+    let name = vm.key(class.name());
+    vm.check_not_lexical(name)?;
     let inherited = |vm: &mut Vm, part: fn(&Registered) -> &Value| {
         parent.as_deref().map_or(Ok(None), |parent| vm.open(part(parent)).map(Raw::as_object))
     };
@@ -142,8 +144,6 @@ fn define(
             constructor
         }
     };
-    let name = vm.key(class.name());
-    vm.define_global(name, constructor.into())?;
 
     let mut tracers = parent.as_ref().map_or_else(Vec::new, |parent| parent.tracers.clone());
     tracers.push(outline.trace);
@@ -160,10 +160,17 @@ fn define(
     let classes = vm.host_classes();
     classes.add(registered);
     members.into_iter().for_each(|(member, code)| classes.binder.add_member(class, member, code));
+    let takes_integers =
+        outline.conversions.iter().any(|conversion| conversion.parameters[0] == i32::class());
     for Erased { parameters, code, .. } in outline.conversions {
-        classes.binder.add_conversion(parameters[0], class, Conversion::Implicit(code));
+        // A whole number is an `i32`, and conversions do not chain.
+        let integers = (parameters[0] == f64::class() && !takes_integers).then(i32::class);
+        for from in integers.into_iter().chain([parameters[0]]) {
+            classes.binder.add_conversion(from, class, Conversion::Implicit(code.clone()));
+        }
     }
-    Ok(constructor.into())
+    // Last, since a script's setter may use the class at once.
+    vm.define_global(name, constructor.into()).map(|()| constructor.into())
 }
 
 /// Gives the prototype a function with a call site for each name. The receiver binds as this very class:

@@ -65,19 +65,17 @@ impl Embedding {
 }
 
 impl Vm {
-    /// Lets go of what a collection has found dead, and then checks the heap limit.
-    pub(crate) fn finish_collection(&mut self, collection: Collection) -> JsResult<()> {
+    /// Lets go of what a collection has found dead. Returns whether that had any data of the host's.
+    pub(crate) fn finish_collection(&mut self, collection: Collection) -> JsResult<bool> {
         let Embedding { roots, owned, classes, traps } = &mut self.embedding;
         roots.after_collection(collection);
         if collection == Collection::Minor {
-            return Ok(());
+            return Ok(false);
         }
         classes.iter().for_each(|classes| classes.binder.sweep());
         traps.iter_mut().for_each(self_binding::Traps::forget_keys);
-        if let Err(panic) = owned.drop_dead() {
-            return Err(self.stop(panic));
-        }
-        self.check_heap()
+        let before = owned.len();
+        owned.drop_dead().map(|()| owned.len() < before).map_err(|panic| self.stop(panic))
     }
 }
 

@@ -10,7 +10,7 @@ use hidden_class_ic::call::{self, Binder, Binding, CallSite, Language, Request, 
 use hidden_class_meta::Instance;
 use rustc_hash::FxHashMap;
 
-use super::data::Data;
+use super::data::{Data, PROXY};
 use super::function::Code;
 use super::{HostClass, HostFunction, Raw, Result, Value};
 use crate::exception::JsResult;
@@ -108,6 +108,9 @@ impl call::SelfBinding<Self> for Receiver {
     }
 }
 
+/// Indices are names too, and make no garbage that would bring on a collection.
+const MAX_SITES: usize = 4096;
+
 pub(super) struct Traps {
     handler: Value,
     rules: Rules<Receiver>,
@@ -140,6 +143,9 @@ impl Access {
             let name = vm.key_to_string(key);
             let name = Rc::from(vm.heap.flatten(name).units().to_string());
             let traps = vm.traps();
+            if traps.sites.len() == MAX_SITES {
+                traps.forget_keys();
+            }
             traps.sites.entry(key).or_insert(Rc::new(CallSite::new(&traps.rules, Verb::Get(name)))).clone()
         });
         let accessor = vm.run_host(|_| {
@@ -151,7 +157,7 @@ impl Access {
     }
 
     fn read(&self, vm: &mut Vm, accessor: &Accessor) -> JsResult {
-        vm.run_host(|vm| (accessor.get)(vm, self.target.into(), &[]))
+        vm.run_host(|vm| (accessor.get)(vm, self.target.field(PROXY), &[]))
     }
 }
 
@@ -184,7 +190,9 @@ fn get(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 fn set(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let Access { target, key, accessor } = Access::new(vm, args)?;
     match accessor.map(|accessor| accessor.set) {
-        Some(Some(set)) => vm.run_host(|vm| set(vm, target.into(), &args.values[2..3])).map(|_| Raw::TRUE),
+        Some(Some(set)) => {
+            vm.run_host(|vm| set(vm, target.field(PROXY), &args.values[2..3])).map(|_| Raw::TRUE)
+        }
         Some(None) => Ok(Raw::FALSE),
         None => Ok(vm.try_set(target, key, args.get(2), args.get(3))?.is_ok().into()),
     }
@@ -247,6 +255,8 @@ impl Vm {
     pub(super) fn intercept(&mut self, object: Object) -> Result<Object> {
         let handler = self.traps().handler.clone();
         let handler = self.raw(&handler)?.as_object().expect("the handler is an object");
-        Ok(Proxy::create_for_host(self, object, handler))
+        let proxy = Proxy::create_for_host(self, object, handler);
+        object.set_field(&mut self.heap, PROXY, proxy.into());
+        Ok(proxy)
     }
 }

@@ -62,10 +62,15 @@ impl Vm {
         black_box(&mut [0_u8; NATIVE_WIPED]);
     }
 
-    /// Throws a `RangeError` if the native stack is nearly used up. Anything recursive calls this.
+    /// Throws a `RangeError` if the native stack is nearly used up, and heeds an interrupt. Anything
+    /// recursive calls this.
     #[inline]
     pub(crate) fn check_stack(&mut self) -> JsResult<()> {
-        if native_stack_address() < self.stack.native.start { Err(self.stack_overflow()) } else { Ok(()) }
+        if native_stack_address() < self.stack.native.start {
+            Err(self.stack_overflow())
+        } else {
+            self.poll()
+        }
     }
 
     /// Whether a host function may call back from here: it has not used up the native stack, or moved to
@@ -88,18 +93,28 @@ impl Vm {
     }
 
     #[cold]
-    pub(crate) fn collect(&mut self, collection: Collection) -> JsResult<()> {
+    fn collect(&mut self, collection: Collection) -> JsResult<()> {
+        // The values in the host's data were roots until that was dropped. If they counted as alive, the
+        // heap would grow with each collection.
+        if self.collect_once(collection)? {
+            while self.collect_once(collection)? && self.is_over_limit() {}
+        }
+        if collection == Collection::Major { self.check_heap() } else { Ok(()) }
+    }
+
+    /// Returns whether any data of the host's was dropped, which may have made more garbage.
+    pub(crate) fn collect_once(&mut self, collection: Collection) -> JsResult<bool> {
         self.check_running()?;
         let (words, base) = (self.stack.words(), self.stack.native.end);
         // The built-ins are installed before any `enter`.
-        if base != 0 {
-            let (heap, roots) = self.trace(collection);
-            // SAFETY: `base` is from the `enter` that is running. The registers are left alone
-            // meanwhile, and the crate keeps handles only where the `vm` module says.
-            unsafe { heap.collect(collection, base, words.as_ref(), roots) }
-            self.finish_collection(collection)?;
+        if base == 0 {
+            return Ok(false);
         }
-        Ok(())
+        let (heap, roots) = self.trace(collection);
+        // SAFETY: `base` is from the `enter` that is running. The registers are left alone meanwhile, and
+        // the crate keeps handles only where the `vm` module says.
+        unsafe { heap.collect(collection, base, words.as_ref(), roots) }
+        self.finish_collection(collection)
     }
 
     /// Calls a function. The arguments are copied before anything can be collected.

@@ -221,3 +221,32 @@ fn a_faulty_definition_is_refused() {
     assert_eq!(message(cx.define_class(new())), "TypeError: `Animal` has been defined already");
     check(cx, &[("new Animal()", "TypeError: `Animal.new()` does not exist")]);
 }
+
+#[derive(Clone)]
+struct Meters(f64);
+declare!(class Meters);
+impl HostClass for Meters {}
+
+#[test]
+fn a_conversion_from_a_number_takes_whole_ones_too() {
+    in_every_mode(|cx| {
+        let meters = ClassBuilder::<Meters>::new().conversion(Meters).constructor(Meters);
+        cx.define_class(meters.method("plus", |a: &Meters, b: &Meters| a.0 + b.0))?;
+        check(cx, &[("[new Meters(1).plus(1.5), new Meters(1).plus(2)]", "2.5,3")]);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_setter_of_the_global_gets_a_class_that_works() {
+    in_every_mode(|cx| {
+        cx.eval::<()>(
+            "",
+            "var made; Object.defineProperty(globalThis, 'Meters', { set(C) { made = new C(2) } })",
+        )?;
+        cx.define_class(ClassBuilder::<Meters>::new().constructor(Meters))?;
+        let made = cx.global("made")?;
+        assert_eq!(cx.borrow(&made, |meters: &Meters| meters.0)?, 2.0);
+        Ok(())
+    });
+}

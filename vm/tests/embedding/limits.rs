@@ -44,6 +44,34 @@ fn a_panic_stops_the_script() {
 }
 
 #[test]
+fn an_interrupt_stops_the_loops_of_built_in_functions() {
+    let interrupt = Interrupt::new();
+    let mut engine = limited(Limits { interrupt: Some(interrupt.clone()), ..Limits::default() });
+    let cx = &mut engine.context();
+    let switch = interrupt.clone();
+    cx.define_function("trip", move || switch.request()).unwrap();
+    cx.eval::<()>(
+        "",
+        "var huge = { length: 2 ** 52 }, tree = []; for (let i = 0; i < 60; i++) tree = [tree, tree]",
+    )
+    .unwrap();
+    // None of these runs any function of a script, or would end in a year.
+    for source in [
+        r"/(a*)*\1b/.test('a'.repeat(90))",
+        "[].indexOf.call(new Proxy(huge, {}), 1)",
+        "[].fill.call(huge, 1)",
+        "[].findLast.call(huge, Boolean)",
+        "[].values.call(huge).drop(2 ** 51).next()",
+        "new Set({ [Symbol.iterator]: Object.bind(null, { next: Object }) })",
+        "tree.flat(Infinity)",
+    ] {
+        let source = format!("trip(); {source}");
+        assert_eq!(cx.eval::<()>("", &source).unwrap_err().stop(), Some(&Stop::Interrupted), "{source}");
+        interrupt.reset();
+    }
+}
+
+#[test]
 fn an_interrupt_stops_every_kind_of_loop() {
     let interrupt = Interrupt::new();
     let mut engine = limited(Limits { interrupt: Some(interrupt.clone()), ..Limits::default() });
@@ -118,4 +146,16 @@ fn a_script_can_let_go_after_the_heap_limit() {
     engine.run("", "list = null").unwrap();
     engine.context().collect_garbage().unwrap();
     assert!(engine.memory_usage() < LIMIT / 2);
+}
+
+#[test]
+fn what_dead_closures_held_does_not_count_as_alive() {
+    for heap_bytes in [Some(8 << 20), None] {
+        let mut engine = limited(Limits { heap_bytes, ..Limits::default() });
+        let cx = &mut engine.context();
+        cx.define_function("wrap", |cx: &mut Context<'_>, held: Value| cx.function("", move || held.clone()))
+            .unwrap();
+        cx.eval::<()>("", "for (let i = 0; i < 300; i++) wrap(Array(1e5).fill(0))").unwrap();
+        assert!(engine.memory_usage() < 64 << 20);
+    }
 }

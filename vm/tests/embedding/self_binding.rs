@@ -24,6 +24,9 @@ impl SelfBinding for Row {
 
     fn bind(&self, name: &str) -> Option<Accessor> {
         self.bindings.set(self.bindings.get() + 1);
+        if name == "itself" {
+            return Some(Accessor::new(|this: hidden_class_vm::embed::Value| this));
+        }
         let column = SCHEMAS[self.schema].iter().position(|&column| column == name)?;
         let accessor = Accessor::new(move |row: &Row| row.cells[column]);
         let set = move |row: &mut Row, cell: i32| row.cells[column] = cell;
@@ -69,6 +72,7 @@ fn columns_are_own_properties() {
                     "(row.age++, row.id = 0, row.note = 'x', JSON.stringify(row))",
                     r#"{"id":7,"age":31,"note":"x"}"#,
                 ),
+                ("row.itself === row", "true"),
                 ("[delete row.age, delete row.note, Object.keys(row)]", "false,true,id,age"),
                 ("[Reflect.defineProperty(row, 'age', {}), Reflect.preventExtensions(row)]", "false,false"),
                 ("row.age = 'old'", "TypeError: Expected a number, and got 'old'"),

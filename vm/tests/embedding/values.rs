@@ -192,3 +192,17 @@ fn a_handle_of_another_engine_is_refused() {
     cx.define_function("fail", move || Err::<(), _>(thrown.clone())).unwrap();
     check(cx, &[("give()", FOREIGN), ("fail()", FOREIGN), ("1 + 1", "2")]);
 }
+
+#[test]
+fn a_conversion_that_recurses_on_a_cycle_gets_an_error() {
+    struct Tree(usize);
+    impl FromJs for Tree {
+        fn from_js(value: &Value, cx: &mut Context<'_>) -> Result<Self> {
+            Ok(Self(1 + Vec::<Self>::from_js(value, cx)?.iter().map(|tree| tree.0).sum::<usize>()))
+        }
+    }
+    let mut engine = engine();
+    let cx = &mut engine.context();
+    assert!(message(cx.eval::<Tree>("", "var a = []; a[0] = a; a")).starts_with("RangeError"));
+    assert_eq!(cx.eval::<Tree>("", "[[], [[]]]").unwrap().0, 4);
+}

@@ -12,6 +12,11 @@ pub trait Trace: Any {
     /// Shows the tracer every cell and shape that this keeps alive. Only major collections ask, so
     /// those cells must be [old](Heap::tenure). `Drop` must not touch them.
     fn trace(&self, tracer: &mut Tracer<'_>);
+
+    /// An estimate of the memory that it owns outside the heap, which counts as the heap's.
+    fn outside_bytes(&self) -> usize {
+        0
+    }
 }
 
 /// A handle to a Rust value in the heap, which is dropped when the collector finds it dead.
@@ -90,6 +95,7 @@ impl Heap {
     /// Moves a Rust value into the heap. Its cell is old from the start.
     pub fn boxed<T: Trace>(&mut self, value: T) -> Boxed<T> {
         const { assert!(align_of::<T>() <= 8) };
+        self.pace.note_outside(value.outside_bytes());
         let cell = self.space.allocate(PAYLOAD + size_of::<T>().div_ceil(8));
         // SAFETY: the cell has room for the pointer and the payload, both aligned.
         let payload = unsafe {

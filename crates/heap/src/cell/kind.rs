@@ -97,8 +97,8 @@ kinds! {
         Wrapper: Plain [1],
         /// An interface that value classes can implement. Field: its class.
         Interface: Plain [1],
-        /// An object that holds the host's data. Fields: its owner, and the number of its class.
-        Host: Plain [2],
+        /// An object that holds the host's data. Fields: its owner, the number of its class, and its proxy.
+        Host: Plain [3],
         /// A date. Field: the time.
         Date: Plain [1],
         /// An iterator over an array. Fields: the array, the next index, and what it gives.

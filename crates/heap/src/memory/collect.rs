@@ -76,6 +76,8 @@ impl Heap {
                 // SAFETY: the cell is boxed and dead, and has left the list.
                 unsafe { cell.drop_payload() };
             }
+            self.pace.outside_bytes =
+                self.space.boxed.iter().filter_map(|cell| Some(cell.payload()?.outside_bytes())).sum();
         }
         let old_before = self.space.old_bytes;
         self.space.sweep(collection);

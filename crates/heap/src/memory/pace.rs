@@ -32,6 +32,8 @@ pub(crate) struct Pace {
     /// The bytes, young ones included, at which a major collection comes in any case.
     full_at: usize,
     urgent: bool,
+    /// What boxed values own outside the heap.
+    pub(crate) outside_bytes: usize,
     /// The major collections that are still to come before the next minor one.
     rest: u8,
     /// Under stress, the number of collections so far.
@@ -48,8 +50,15 @@ impl Pace {
             limit,
             full_at,
             urgent: false,
+            outside_bytes: 0,
             rest: 0,
             stress,
+        }
+    }
+
+    pub(crate) fn note_outside(&mut self, bytes: usize) {
+        if bytes > 0 {
+            (self.outside_bytes, self.next_check) = (self.outside_bytes + bytes, 0);
         }
     }
 
@@ -77,11 +86,6 @@ impl Pace {
 }
 
 impl Heap {
-    /// Brings the next major collection nearer, for memory that a new boxed value owns.
-    pub fn note_outside(&mut self, bytes: usize) {
-        (self.pace.major_at, self.pace.next_check) = (self.pace.major_at.saturating_sub(bytes), 0);
-    }
-
     /// While this is set, and anything has been allocated since the last collection, a major one is due.
     pub fn set_urgent(&mut self, urgent: bool) {
         self.pace.urgent = urgent;
@@ -113,7 +117,7 @@ impl Heap {
         }
         // Shapes can grow much faster than the cells that have them, so look again soon.
         pace.next_check = young + MIN_NURSERY / 32;
-        let old = self.space.old_bytes + self.model.memory_usage();
+        let old = self.space.old_bytes + pace.outside_bytes + self.model.memory_usage();
         let waiting = self.space.idle_bytes + if pace.rest > 0 { young } else { 0 };
         if old + waiting >= pace.major_at || old + young >= pace.full_at {
             Some(Collection::Major)

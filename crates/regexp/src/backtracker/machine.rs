@@ -1,6 +1,7 @@
 //! Running ops on a text.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Address, Backtracker, Guard, Op, Register, Run};
 use crate::set::Set;
@@ -53,6 +54,7 @@ pub(super) struct Machine<'a, U> {
     text: &'a [U],
     stack: &'a mut Vec<Undo>,
     registers: &'a mut [u32],
+    stop: &'a AtomicBool,
 }
 
 fn ends_line(unit: u16) -> bool {
@@ -68,10 +70,15 @@ impl<U> Drop for Machine<'_, U> {
 
 impl<'a, U: Unit> Machine<'a, U> {
     #[inline]
-    pub(super) fn new(program: &'a Backtracker, text: &'a [U], scratch: &'a mut Scratch) -> Self {
+    pub(super) fn new(
+        program: &'a Backtracker,
+        text: &'a [U],
+        stop: &'a AtomicBool,
+        scratch: &'a mut Scratch,
+    ) -> Self {
         scratch.registers.clear();
         scratch.registers.resize(program.registers, EMPTY);
-        Self { program, text, stack: &mut scratch.stack, registers: &mut scratch.registers }
+        Self { program, text, stop, stack: &mut scratch.stack, registers: &mut scratch.registers }
     }
 
     #[inline]
@@ -188,6 +195,9 @@ impl<'a, U: Unit> Machine<'a, U> {
                 }
                 Op::Done => return Ok(Some(at)),
             };
+            if next.is_none() && self.stop.load(Ordering::Relaxed) {
+                return Err(Error::Stopped);
+            }
             let Some(state) = next.map(|at| (pc, at)).or_else(|| self.back(base)) else { return Ok(None) };
             (pc, at) = state;
         }

@@ -8,6 +8,7 @@ mod machine;
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::atomic::AtomicBool;
 
 use self::machine::{Machine, Scratch, Unit};
 use crate::set::Set;
@@ -123,11 +124,14 @@ impl Backtracker {
         &self,
         text: Text<'_>,
         from: (usize, bool),
+        stop: &AtomicBool,
         captures: &mut Captures,
     ) -> Result<bool, Error> {
         SCRATCH.with_borrow_mut(|scratch| match text {
-            Text::Latin1(units) => self.search(text, Machine::new(self, units, scratch), from, captures),
-            Text::Utf16(units) => self.search(text, Machine::new(self, units, scratch), from, captures),
+            Text::Latin1(units) => {
+                self.search(text, Machine::new(self, units, stop, scratch), from, captures)
+            }
+            Text::Utf16(units) => self.search(text, Machine::new(self, units, stop, scratch), from, captures),
         })
     }
 

@@ -50,7 +50,12 @@ fn subject(rng: &mut Rng, letters: usize) -> String {
 
 fn groups(regex: &Regex, text: Text<'_>, start: usize, sticky: bool) -> Groups {
     let mut captures = Captures::default();
-    let found = regex.find(Search { text, start, sticky, wanted: Wanted::Groups }, &mut captures).unwrap();
+    let found = regex
+        .find(
+            Search { text, start, sticky, wanted: Wanted::Groups, stop: &Default::default() },
+            &mut captures,
+        )
+        .unwrap();
     found.then(|| (0..regex.groups()).map(|group| captures.get(group)).collect())
 }
 

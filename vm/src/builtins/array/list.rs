@@ -108,6 +108,7 @@ impl List {
         if let Some(value) = self.element(index) {
             return Ok(value);
         }
+        vm.poll()?;
         let key = key(vm, index);
         vm.get(self.object, key)
     }

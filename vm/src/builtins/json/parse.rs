@@ -117,6 +117,7 @@ impl<'a, U: Copy + Into<u16>> Parser<'a, U> {
                     return if self.peek().is_none() { Ok(value) } else { Err(self.unexpected(vm)) };
                 };
                 parts.push(value);
+                vm.admit(parts.len() * size_of::<Value>())?;
                 if self.eat_token(b',') {
                     break;
                 }
