@@ -32,7 +32,7 @@ fn fails(options: &[&str], script: &str, expected: &str) {
 #[test]
 fn source_nests_500_deep_but_not_without_end() {
     for (open, close) in [
-        ("(", ")"),
+        ("(0, ", ")"),
         ("[", "]"),
         ("({a:", "})"),
         ("{", "}"),
