@@ -26,9 +26,10 @@ fn main() -> io::Result<ExitCode> {
     for (seed, theirs) in node(&sources)?.iter().enumerate() {
         let ours = evaluate(&sources[seed], Caching::On, false);
         // Each step logs one line.
-        let mut lines = cases[seed].iter().zip(ours.lines().zip(theirs.lines()));
-        if let Some((Step(code), (ours, theirs))) = lines.find(|(_, (ours, theirs))| ours != theirs) {
-            println!("seed {seed}: {code}\n  hcjs: {ours}\n  node: {theirs}");
+        let mut lines = ours.lines().zip(theirs.lines()).enumerate();
+        if let Some((last, (ours, theirs))) = lines.find(|(_, (ours, theirs))| ours != theirs) {
+            cases[seed][..=last].iter().for_each(|Step(code)| println!("step(() => {code});"));
+            println!("// Seed {seed}, after the prelude:\n// hcjs: {ours}\n// node: {theirs}");
             differing += 1;
         }
     }
