@@ -129,6 +129,9 @@ impl Regex {
     #[inline]
     pub fn find(&self, search: Search<'_>, captures: &mut Captures) -> Result<bool, Error> {
         let Search { text, start, sticky, wanted, stop } = search;
+        // A start inside a surrogate pair is that of the pair.
+        let splits_pair = start > 0 && text.after(start - 1, self.flags().by_code_point()) > start;
+        let start = start - usize::from(splits_pair);
         if start > text.len() || (self.outline.anchored && start > 0) {
             return Ok(false);
         }

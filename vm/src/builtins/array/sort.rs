@@ -28,7 +28,7 @@ pub(super) fn to_sorted(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 
 pub(super) fn sort(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let (compare, list) = parts(vm, args)?;
-    sort_list(vm, list, compare)
+    if list.length < 2 { Ok(list.into()) } else { sort_list(vm, list, compare) }
 }
 
 fn sort_list(vm: &mut Vm, list: List, compare: Option<Value>) -> JsResult {
