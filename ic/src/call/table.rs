@@ -67,7 +67,7 @@ impl<L: Language> Table<L> {
             rules.iter().all(|rule| !mem::replace(&mut taken[place(rule, shift)], true))
         };
         if let Some(shift) = (16..64 - size.ilog2()).rev().find(separates) {
-            let mut direct = vec![Weak::new(); size];
+            let mut direct: Vec<_> = (0..size).map(|_| Weak::new()).collect();
             rules.iter().for_each(|rule| direct[place(rule, shift)] = Rc::downgrade(rule));
             self.direct.replace(direct);
             self.shift.set(shift);
