@@ -1,8 +1,10 @@
 //! The public face of a VM: running scripts. The rest is in [`embed`](crate::embed).
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
-use hidden_class_heap::{Attributes, Boxed, Kind, Value};
+use hidden_class_assembly::{Assembly, Module, Resolver};
+use hidden_class_heap::{Attributes, Kind, Value};
 use hidden_class_ic::Caching;
 
 use crate::embed::Context;
@@ -11,7 +13,7 @@ use crate::function::Args;
 use crate::interpreter;
 use crate::limits::Limits;
 use crate::object::Descriptor;
-use crate::report::{Error, Source};
+use crate::report::Error;
 use crate::unit::Unit;
 use crate::vm::Vm;
 
@@ -60,12 +62,34 @@ impl Engine {
     /// A syntax error, in which case nothing has run, an uncaught exception, a rejection that
     /// nothing has handled by the end, or a [stop](crate::Stop). The engine stays usable.
     pub fn run(&mut self, name: &str, source: &str) -> Result<(), Error> {
-        self.run_then(name, source, |_, _| Ok(()))
+        self.run_then(compile(name, source)?, |_, _| Ok(()))
     }
 
     /// Like [`run`](Self::run), and returns the value of the script's last statement as `String(value)`.
     pub fn evaluate(&mut self, name: &str, source: &str) -> Result<String, Error> {
-        self.run_then(name, source, |vm, value| Ok(vm.to_flat(value)?.units().to_string()))
+        self.run_then(compile(name, source)?, |vm, value| Ok(vm.to_flat(value)?.units().to_string()))
+    }
+
+    /// Like [`run`](Self::run), for a script that has been compiled, and that may `require` what `resolver`
+    /// has. Scripts that are given the same `Arc` share the instances of its modules.
+    ///
+    /// # Errors
+    /// Also if `script` is a module for `require`.
+    pub fn run_with(&mut self, script: &Module, resolver: Arc<dyn Resolver>) -> Result<(), Error> {
+        let loader = self.vm.enter(|vm| vm.loader_for(resolver));
+        let unit =
+            Unit::of(script, Some(loader)).filter(|_| script.kind() == hidden_class_assembly::Kind::Script);
+        self.run_then(unit.ok_or_else(|| Error::new(format!("{:?} is no script", script.name())))?, |_, _| {
+            Ok(())
+        })
+    }
+
+    /// Runs the entry points of an assembly, which may `require` its modules.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run), and if an entry point is damaged, in which case nothing has run.
+    pub fn run_assembly(&mut self, assembly: &Arc<Assembly>) -> Result<(), Error> {
+        assembly.entry_points()?.iter().try_for_each(|script| self.run_with(script, assembly.clone()))
     }
 
     /// Defines a global function that runs its argument as a script, and returns the script's value.
@@ -98,13 +122,7 @@ impl Engine {
         self.vm.heap.allocated_bytes()
     }
 
-    fn run_then<T>(
-        &mut self,
-        name: &str,
-        source: &str,
-        finish: fn(&mut Vm, Value) -> JsResult<T>,
-    ) -> Result<T, Error> {
-        let unit = compile(name, source)?;
+    fn run_then<T>(&mut self, unit: Unit, finish: fn(&mut Vm, Value) -> JsResult<T>) -> Result<T, Error> {
         self.vm.enter(|vm| {
             let value = run_unit(vm, unit, true)?;
             let result = vm.run_jobs().and_then(|()| finish(vm, value));
@@ -114,14 +132,7 @@ impl Engine {
 }
 
 pub(crate) fn compile(name: &str, source: &str) -> Result<Unit, Error> {
-    let source = Source::new(name, source);
-    match hidden_class_compiler::compile(&source.text) {
-        Ok(script) => Ok(Unit::new(source, script)),
-        Err(error) => {
-            let location = Some(source.location(error.position).into());
-            Err(Error { location, ..Error::new(format!("SyntaxError: {error}")) })
-        }
-    }
+    Ok(Unit::of(&Module::script(name, source)?, None).expect("a script has bytecode"))
 }
 
 /// Declares a script's globals and runs it. An exception is reported as by [`outcome`].
@@ -130,7 +141,7 @@ pub(crate) fn run_unit(vm: &mut Vm, unit: Unit, outermost: bool) -> Result<Value
     if let Err(position) = vm.declare_globals(&unit, false) {
         return Err(Error { location: Some(unit.source.location(position).into()), ..uncaught(vm) });
     }
-    let result = start(vm, unit);
+    let result = vm.start(unit);
     outcome(vm, result, outermost)
 }
 
@@ -148,19 +159,12 @@ pub(crate) fn outcome<T>(vm: &mut Vm, result: JsResult<T>, outermost: bool) -> R
     Err(Error { message: stop.to_string(), stop: Some(stop), ..error })
 }
 
-/// Runs a script whose globals have been declared.
-fn start(vm: &mut Vm, unit: Boxed<Unit>) -> JsResult {
-    let main = vm.top_level(unit, Value::UNDEFINED);
-    vm.call(main.into(), vm.realm.global.into(), &[])
-}
-
 fn run_argument(vm: &mut Vm, args: &Args<'_>) -> JsResult {
-    let source = Source::new("<script>", &vm.to_flat(args.get(0))?.units().to_string());
-    let script =
-        hidden_class_compiler::compile(&source.text).map_err(|error| vm.error(ErrorKind::Syntax, error))?;
-    let unit = vm.heap.boxed(Unit::new(source, script));
+    let source = vm.to_flat(args.get(0))?.units().to_string();
+    let module = Module::script("<script>", &source).map_err(|error| vm.error(ErrorKind::Syntax, error))?;
+    let unit = vm.heap.boxed(Unit::of(&module, None).expect("a script has bytecode"));
     vm.declare_globals(&unit, false).map_err(|_| Thrown::pending())?;
-    start(vm, unit)
+    vm.start(unit)
 }
 
 fn uncaught(vm: &mut Vm) -> Error {

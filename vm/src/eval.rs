@@ -1,6 +1,6 @@
 //! Turning source text into functions: scripts, `eval`, and the `Function` constructors.
 
-use hidden_class_bytecode::FunctionIndex;
+use hidden_class_bytecode::{FunctionIndex, Program};
 use hidden_class_compiler::{Goal, compile_as};
 use hidden_class_heap::{Boxed, Object, Str, Value};
 
@@ -17,6 +17,19 @@ impl Vm {
         self.heap.object(self.realm.closure, Value::UNDEFINED, [code.into(), scope])
     }
 
+    /// Runs a script whose globals have been declared.
+    pub(crate) fn start(&mut self, unit: Boxed<Unit>) -> JsResult {
+        let main = self.top_level(unit, Value::UNDEFINED);
+        self.call(main.into(), self.realm.global.into(), &[])
+    }
+
+    /// For code that the verifier has refused, or that has passed an instruction a value that no compiled
+    /// script would.
+    #[cold]
+    pub(crate) fn invalid_bytecode(&mut self, cause: impl std::fmt::Display) -> Thrown {
+        self.error(ErrorKind::Error, format_args!("The bytecode is invalid: {cause}"))
+    }
+
     /// A string as source text. A lone surrogate becomes U+FFFD.
     pub(crate) fn source_text(&mut self, source: Str) -> String {
         self.heap.flatten(source).units().to_string()
@@ -25,9 +38,20 @@ impl Vm {
     /// Compiles code that a script has made, declares its globals, and returns it as a function.
     pub(crate) fn compile(&mut self, text: &str, goal: Goal<'_>, scope: Value) -> JsResult<Object> {
         self.check_stack()?;
-        let source = Source::new("<eval>", text);
-        let script = compile_as(&source.text, goal).map_err(|error| self.error(ErrorKind::Syntax, error))?;
-        let unit = self.heap.boxed(Unit::new(source, script));
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let script = compile_as(text, goal).map_err(|error| self.error(ErrorKind::Syntax, error))?;
+        // What a direct `eval` is told of its scopes may come from a file.
+        if cfg!(debug_assertions) || matches!(goal, Goal::DirectEval(..)) {
+            let scopes = std::iter::successors(scope.as_values(), |scope| scope.get(0)?.as_values());
+            let mut sizes: Vec<_> = scopes.map(|scope| (scope.len() - 1) as u16).collect();
+            sizes.reverse();
+            script.verify_in(&sizes).map_err(|error| self.invalid_bytecode(error))?;
+        }
+        let unit = self.heap.boxed(Unit::new(
+            Source::new("<eval>".into(), text.into()),
+            Program::new(script).into(),
+            None,
+        ));
         self.declare_globals(&unit, true).map_err(|_| Thrown::pending())?;
         Ok(self.top_level(unit, scope))
     }

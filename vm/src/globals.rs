@@ -15,13 +15,13 @@ impl Vm {
     /// Creates all of a script's global bindings or none. On a conflict it throws, and returns the
     /// position of the declaration. Those of an `eval` are `deletable`.
     pub(crate) fn declare_globals(&mut self, unit: &Unit, deletable: bool) -> Result<(), u32> {
-        for declaration in &unit.script.declarations {
+        for declaration in &unit.script().declarations {
             let key = unit.key(&mut self.heap, declaration.name);
             self.check_declaration(key, declaration.kind).map_err(|_| declaration.position)?;
         }
         let (lexical, global) = (self.realm.lexical, self.realm.global);
         let variable = VARIABLE.set(Attributes::CONFIGURABLE, deletable);
-        for declaration in &unit.script.declarations {
+        for declaration in &unit.script().declarations {
             let key = unit.key(&mut self.heap, declaration.name);
             let existing = self.own_property(global, key).map(|property| property.attributes);
             match (declaration.kind, existing) {

@@ -28,6 +28,7 @@ mod promise;
 mod realm;
 mod regexp;
 mod report;
+mod require;
 mod string;
 mod symbols;
 mod unit;
@@ -35,6 +36,7 @@ mod value_class;
 mod vm;
 
 pub use engine::{Engine, Options};
+pub use hidden_class_assembly as modules;
 pub use hidden_class_ic::Caching;
 pub use limits::{Interrupt, Limits, Stop};
 pub use report::{Error, Location, StackFrame};

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::fmt;
+use std::sync::Arc;
 
 use crate::Stop;
 
@@ -31,6 +32,17 @@ impl Error {
     }
 }
 
+/// A syntax error comes with its place.
+impl From<hidden_class_assembly::Error> for Error {
+    fn from(error: hidden_class_assembly::Error) -> Self {
+        let hidden_class_assembly::Error::Syntax { name, text, error } = error else {
+            return Self::new(error.to_string());
+        };
+        let location = Some(Source::new(name.into(), text).location(error.position).into());
+        Self { location, ..Self::new(format!("SyntaxError: {error}")) }
+    }
+}
+
 /// A place in a script.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Location {
@@ -57,19 +69,15 @@ pub struct StackFrame {
 
 /// The text of a script.
 pub(crate) struct Source {
-    pub(crate) name: String,
-    pub(crate) text: String,
+    pub(crate) name: Arc<str>,
+    pub(crate) text: Arc<str>,
     /// The offset of each line's start, and of some places within long lines, with line and column.
     marks: OnceCell<Vec<(usize, u32, u32)>>,
 }
 
 impl Source {
-    pub(crate) fn new(name: &str, text: &str) -> Self {
-        Self {
-            name: name.into(),
-            text: text.strip_prefix('\u{feff}').unwrap_or(text).into(),
-            marks: OnceCell::new(),
-        }
+    pub(crate) fn new(name: Arc<str>, text: Arc<str>) -> Self {
+        Self { name, text, marks: OnceCell::new() }
     }
 
     /// The line and column of a byte offset, in time that does not grow with the line's length.
@@ -96,7 +104,7 @@ impl Source {
         let in_line = |character: &char| !LINE_ENDS.contains(character);
         let before: Vec<char> = before.chars().rev().take_while(in_line).take(CONTEXT).collect();
         let after = after.chars().take_while(in_line).take(CONTEXT).collect();
-        Location { file: self.name.clone(), line, column, before: before.iter().rev().collect(), after }
+        Location { file: self.name.to_string(), line, column, before: before.iter().rev().collect(), after }
     }
 }
 

@@ -1,9 +1,10 @@
 //! A compiled script in a VM, with its source and its interned strings.
 
 use std::cell::Cell;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use hidden_class_bytecode::{Name, Script, TemplateIndex};
+use hidden_class_assembly::Module;
+use hidden_class_bytecode::{Body, Function, Name, Program, Script, TemplateIndex};
 use hidden_class_heap::{Attributes, Heap, Key, Object, Str, Trace, Tracer, Units, Value};
 
 use crate::object::Integrity;
@@ -12,8 +13,10 @@ use crate::vm::Vm;
 
 pub(crate) struct Unit {
     pub(crate) source: Source,
-    /// It has passed the verifier.
-    pub(crate) script: Rc<Script>,
+    /// It is the compiler's, or gives out only bodies that have passed the verifier.
+    pub(crate) program: Arc<Program>,
+    /// The number of the loader that its `require` uses, if it has one.
+    pub(crate) loader: Option<usize>,
     /// By [`Name`]; each is made when first needed.
     strings: Box<[Cell<Option<Str>>]>,
     /// Likewise, by [`TemplateIndex`].
@@ -21,18 +24,25 @@ pub(crate) struct Unit {
 }
 
 impl Unit {
-    pub(crate) fn new(source: Source, script: Script) -> Self {
-        script.verify().expect("the compiler emits valid bytecode");
-        Self {
-            source,
-            templates: vec![Cell::new(None); script.templates.len()].into(),
-            strings: vec![Cell::new(None); script.strings.len()].into(),
-            script: script.into(),
-        }
+    pub(crate) fn new(source: Source, program: Arc<Program>, loader: Option<usize>) -> Self {
+        let templates = vec![Cell::new(None); program.script().templates.len()].into();
+        let strings = vec![Cell::new(None); program.script().strings.len()].into();
+        Self { source, program, loader, strings, templates }
+    }
+
+    /// `None` for JSON.
+    pub(crate) fn of(module: &Module, loader: Option<usize>) -> Option<Self> {
+        let source = Source::new(module.name().clone(), module.text().clone());
+        Some(Self::new(source, module.program()?.clone(), loader))
+    }
+
+    #[inline]
+    pub(crate) fn script(&self) -> &Script {
+        self.program.script()
     }
 
     pub(crate) fn units(&self, name: Name) -> Units<'_> {
-        Units::Utf16(&self.script.strings[name.0 as usize])
+        Units::Utf16(&self.script().strings[name.0 as usize])
     }
 
     /// An old string, which lives as long as the unit.
@@ -49,7 +59,7 @@ impl Unit {
 
     /// The frozen array of a tagged template's strings, which is old and lives as long as the unit.
     pub(crate) fn template(&self, vm: &mut Vm, index: TemplateIndex) -> Object {
-        let (known, parts) = (&self.templates[index.0 as usize], &self.script.templates[index.0 as usize]);
+        let (known, parts) = (&self.templates[index.0 as usize], &self.script().templates[index.0 as usize]);
         if let Some(template) = known.get() {
             return template;
         }
@@ -77,9 +87,10 @@ impl Trace for Unit {
     /// As it will be once linked.
     fn outside_bytes(&self) -> usize {
         const PER_INSTRUCTION: usize = 64;
-        let code: usize =
-            self.script.functions.iter().map(|it| size_of_val(it) + it.code.len() * PER_INSTRUCTION).sum();
-        size_of::<Script>() + self.source.text.len() + code
+        let bytes = |body: Option<&Body>| {
+            size_of::<Function>() + body.map_or(0, |body| body.code.len() * PER_INSTRUCTION)
+        };
+        size_of::<Script>() + self.source.text.len() + self.program.loaded().map(bytes).sum::<usize>()
     }
 
     fn trace(&self, tracer: &mut Tracer<'_>) {

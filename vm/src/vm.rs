@@ -21,6 +21,7 @@ use crate::object::{Plans, Samples, Sites};
 use crate::promise::{Jobs, Promises};
 use crate::realm::Realm;
 use crate::regexp::RegExps;
+use crate::require::Loaders;
 use crate::symbols::Symbols;
 use crate::value_class::Classes;
 
@@ -37,6 +38,7 @@ pub(crate) struct Vm {
     pub(crate) promises: Promises,
     pub(crate) jobs: Jobs,
     pub(crate) regexps: RegExps,
+    pub(crate) loaders: Loaders,
     /// The code of native functions, by the number in their cell.
     pub(crate) natives: Vec<NativeFn>,
     /// The code of built-in iterators, by the number in their `next`.
@@ -67,6 +69,7 @@ impl Vm {
             stack: Stack::new(),
             promises: Promises::new(&mut heap, &realm),
             jobs: Jobs::default(),
+            loaders: Loaders::default(),
             regexps: RegExps::new(&mut heap, &names, &realm),
             coroutines: Coroutines::new(&mut heap, &realm),
             heap,
@@ -100,7 +103,7 @@ impl Vm {
         let (names, realm, exception) = (&self.names, &self.realm, &self.exception);
         let symbols = &self.symbols;
         let (promises, jobs, regexps) = (&self.promises, &self.jobs, &mut self.regexps);
-        let (coroutines, embedding) = (&self.coroutines, &self.embedding);
+        let (coroutines, embedding, loaders) = (&self.coroutines, &self.embedding, &self.loaders);
         (&mut self.heap, move |tracer: &mut Tracer<'_>| {
             exception.trace(tracer);
             promises.trace(tracer);
@@ -112,6 +115,7 @@ impl Vm {
                 names.trace(tracer);
                 symbols.trace(tracer);
                 coroutines.trace(tracer);
+                loaders.trace(tracer);
                 realm.trace(tracer);
             }
         })

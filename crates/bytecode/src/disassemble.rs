@@ -53,12 +53,12 @@ impl Display for Listing<'_> {
             out,
             " ({kind:?}, {mode}, parameters: {parameters}, registers: {registers}, fields: {fields})"
         )?;
-        for (at, instruction) in self.function.code.iter().enumerate() {
+        for (at, instruction) in self.function.body.code.iter().enumerate() {
             write!(out, "{at:5}  ")?;
             print_instruction(instruction, self, out)?;
             writeln!(out)?;
         }
-        for handler in &self.function.handlers {
+        for handler in &self.function.body.handlers {
             let (start, end, target) = (handler.start.0, handler.end.0, handler.target.0);
             writeln!(out, "       catch @{start}..@{end} in r{} at @{target}", handler.exception.0)?;
         }
@@ -101,7 +101,7 @@ print_operands! {
 
 impl Operand for NameList {
     fn print(&self, listing: &Listing, out: &mut Formatter) -> fmt::Result {
-        let Some(names) = listing.function.name_lists.get(self.0 as usize) else {
+        let Some(names) = listing.function.body.name_lists.get(self.0 as usize) else {
             return out.write_char('?');
         };
         out.write_char('{')?;

@@ -1,9 +1,11 @@
 //! What a direct `eval` can see. The compiler records it, and reads it back to compile the eval's code.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Name;
 
 /// A scope that encloses a direct `eval`. At run time it exists only if it has variables.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Environment {
     /// The index of the enclosing one in [`Script::environments`](crate::Script::environments): a lower one.
     pub parent: Option<u32>,
@@ -16,7 +18,7 @@ pub struct Environment {
 }
 
 /// What a scope does with a `var` that a sloppy `eval` inside it declares.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ScopeRole {
     /// The top level, where it becomes a global.
     Global,
@@ -33,7 +35,7 @@ pub enum ScopeRole {
 }
 
 /// How a variable may be used.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum BindingKind {
     /// Always initialised, and assignable.
     Var,
@@ -46,7 +48,7 @@ pub enum BindingKind {
 }
 
 /// What an arrow function or a direct `eval` takes from the function around it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Implicit {
     /// `this`.
     This,
@@ -66,7 +68,7 @@ impl Implicit {
 }
 
 /// The surroundings of one direct `eval`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct EvalContext {
     /// The index of the innermost environment.
     pub environment: u32,

@@ -1,12 +1,14 @@
 //! Compiled scripts and functions, with the metadata that a VM needs to run them.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Environment, EvalContext, Instruction, Label, Name, Register};
 
 /// A JavaScript string: UTF-16 code units, lone surrogates allowed.
 pub type Text = Box<[u16]>;
 
 /// One compiled source file.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Script {
     /// Every function of the file. The first is the top-level code, which returns the script's
     /// completion value.
@@ -24,7 +26,7 @@ pub struct Script {
 }
 
 /// The text between two substitutions of a tagged template.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TemplatePart {
     /// With its escapes applied, unless one is malformed.
     pub cooked: Option<Name>,
@@ -33,7 +35,7 @@ pub struct TemplatePart {
 }
 
 /// A global binding that a script declares.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Declaration {
     /// The name that it binds.
     pub name: Name,
@@ -44,7 +46,7 @@ pub struct Declaration {
 }
 
 /// How a global binding was declared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DeclarationKind {
     /// A property of the global object, `undefined` unless it exists.
     Var,
@@ -58,12 +60,12 @@ pub enum DeclarationKind {
     Const,
 }
 
-/// The code of one function.
+/// One function.
 ///
 /// Its frame is `registers` values: [`Register::CALLEE`], [`Register::THIS`], the parameters, and
 /// then locals and temporaries. Missing arguments arrive as `undefined`. Every other register starts
 /// with garbage, and the code must write it before reading it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Function {
     /// The value of its `name` property.
     pub name: Name,
@@ -79,6 +81,16 @@ pub struct Function {
     pub registers: u16,
     /// How many distinct `this.name = …` assignments it has: a first guess at an instance's size.
     pub fields: u16,
+    /// Its source text, for `Function.prototype.toString`.
+    pub span: Span,
+    /// What only running it needs. It is encoded apart.
+    #[serde(skip)]
+    pub body: Body,
+}
+
+/// The code of a [`Function`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Body {
     /// The instructions. Control never runs off the end.
     pub code: Vec<Instruction>,
     /// For each instruction, the byte offset in the source that an error there is reported at.
@@ -87,12 +99,10 @@ pub struct Function {
     pub handlers: Vec<Handler>,
     /// The lists that [`NameList`](crate::NameList) operands refer to.
     pub name_lists: Vec<Box<[Name]>>,
-    /// Its source text, for `Function.prototype.toString`.
-    pub span: Span,
 }
 
 /// The ways in which a function can be entered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FunctionKind {
     /// The top-level code of a script or an `eval`.
     Script,
@@ -123,7 +133,7 @@ impl FunctionKind {
 }
 
 /// Where an exception thrown by an instruction in `start..end` goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Handler {
     /// The first instruction covered.
     pub start: Label,
@@ -136,7 +146,7 @@ pub struct Handler {
 }
 
 /// A range of bytes in the source.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Span {
     /// The first byte.
     pub start: u32,

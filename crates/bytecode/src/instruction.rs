@@ -339,7 +339,7 @@ macro_rules! for_each_instruction {
 macro_rules! declare_instruction {
     ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ident),* })*) => {
         /// One instruction.
-        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         #[allow(missing_docs)]
         pub enum Instruction {
             $($(#[$doc])* $name { $($field: $type),* },)*

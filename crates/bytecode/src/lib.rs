@@ -8,12 +8,16 @@ mod environment;
 mod function;
 mod instruction;
 mod operand;
+mod outline;
+mod program;
 mod verify;
 
 pub use environment::{BindingKind, Environment, EvalContext, Implicit, ScopeRole};
 pub use function::{
-    Declaration, DeclarationKind, Function, FunctionKind, Handler, Script, Span, TemplatePart, Text,
+    Body, Declaration, DeclarationKind, Function, FunctionKind, Handler, Script, Span, TemplatePart, Text,
 };
 pub use instruction::Instruction;
 pub use operand::*;
+pub use outline::{Class, ClassMember, MemberKind, Outline};
+pub use program::Program;
 pub use verify::{Defect, VerifyError, array_index};

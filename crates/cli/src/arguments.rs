@@ -1,17 +1,20 @@
 //! The command line: the options, and the scripts in their order.
 
 use std::path::PathBuf;
-use std::{fs, io};
 
 use clap::error::ErrorKind;
-use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use hidden_class_vm::{Caching, Limits, Options};
 
 /// Runs JavaScript. The scripts run in the order given, in one global scope.
 #[derive(Parser)]
 #[command(name = "hcjs", version, arg_required_else_help = true)]
+#[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
 struct Arguments {
-    /// A script to run; `-` is standard input
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    /// A script, or an assembly that ends with .hcm; `-` is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
@@ -30,6 +33,17 @@ struct Arguments {
     /// Collect garbage at every chance; very slow
     #[arg(long)]
     gc_stress: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Compile scripts, and all that they require, into an assembly
+    Build(crate::assemble::Build),
+    /// Show the manifest, metadata and bytecode of an assembly or a script
+    Inspect {
+        /// An assembly or a script
+        file: PathBuf,
+    },
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -54,30 +68,20 @@ pub enum Script {
     StandardInput,
 }
 
-impl Script {
-    /// What reports call it.
-    pub fn name(&self) -> String {
-        match self {
-            Self::File(path) => path.display().to_string(),
-            Self::Code(_) => "<eval>".into(),
-            Self::StandardInput => "<stdin>".into(),
-        }
-    }
-
-    pub fn read(&self) -> io::Result<String> {
-        match self {
-            Self::File(path) => fs::read_to_string(path),
-            Self::Code(code) => Ok(code.clone()),
-            Self::StandardInput => io::read_to_string(io::stdin()),
-        }
-    }
+/// What to do.
+pub enum Task {
+    Run(Options, Limits, Vec<Script>),
+    Other(Command),
 }
 
 /// Exits if the command line is wrong, names no script, or asks for help or the version.
-pub fn parse() -> (Options, Limits, Vec<Script>) {
+pub fn parse() -> Task {
     let matches = Arguments::command().get_matches();
-    let Arguments { files, code, caches, max_heap, gc_stress } =
+    let Arguments { command, files, code, caches, max_heap, gc_stress } =
         Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    if let Some(command) = command {
+        return Task::Other(command);
+    }
     let positions = |id| matches.indices_of(id).into_iter().flatten();
     let files = files
         .into_iter()
@@ -94,5 +98,5 @@ pub fn parse() -> (Options, Limits, Vec<Script>) {
         Caches::Verify => Caching::Verify,
     };
     let limits = Limits { heap_bytes: Some(max_heap), ..Limits::default() };
-    (Options { caching, gc_stress }, limits, scripts.into_iter().map(|(_, script)| script).collect())
+    Task::Run(Options { caching, gc_stress }, limits, scripts.into_iter().map(|(_, script)| script).collect())
 }

@@ -1,33 +1,27 @@
 //! `hcjs`: runs JavaScript from files, the command line or standard input.
 
 mod arguments;
+mod assemble;
 mod output;
 
 use std::io::{self, Write};
 use std::mem::ManuallyDrop;
+use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use hidden_class_vm::Engine;
+use hidden_class_vm::modules::{Assembly, Error, Files, Module};
 
-use crate::arguments::Script;
+use crate::arguments::{Command, Script, Task};
 use crate::output::Output;
 
 /// Enough for 10,000 calls that each pass through a built-in function. Only what is used costs memory.
 const STACK_BYTES: usize = 64 << 20;
 
 fn main() -> ExitCode {
-    stacker::grow(STACK_BYTES, run_all)
-}
-
-fn run_all() -> ExitCode {
-    let (options, limits, scripts) = arguments::parse();
-    // The system takes the memory back faster than the engine can free it.
-    let mut engine = ManuallyDrop::new(Engine::with_limits(options, limits, Output::new()));
-    engine.send_warnings_to(io::stderr());
-    let ran = scripts.iter().try_for_each(|script| run(&mut engine, script));
-    let flushed = engine.flush().map_err(|error| format!("hcjs: cannot write the output: {error}"));
     let mut code = ExitCode::SUCCESS;
-    for report in [ran, flushed].into_iter().filter_map(Result::err) {
+    for report in stacker::grow(STACK_BYTES, perform).into_iter().filter_map(Result::err) {
         // If this fails too, only the exit code is left to tell.
         let _ = writeln!(io::stderr(), "{report}");
         code = ExitCode::FAILURE;
@@ -35,9 +29,53 @@ fn run_all() -> ExitCode {
     code
 }
 
-/// Returns the report of a failure.
-fn run(engine: &mut Engine, script: &Script) -> Result<(), String> {
-    let name = script.name();
-    let source = script.read().map_err(|error| format!("hcjs: cannot read {name}: {error}"))?;
-    engine.run(&name, &source).map_err(|error| error.to_string())
+/// Returns the reports of the failures.
+fn perform() -> Vec<Result<(), String>> {
+    match arguments::parse() {
+        Task::Other(Command::Build(build)) => vec![assemble::build(build)],
+        Task::Other(Command::Inspect { file }) => vec![assemble::inspect(&file)],
+        Task::Run(options, limits, scripts) => {
+            // The system takes the memory back faster than the engine can free it.
+            let mut engine = ManuallyDrop::new(Engine::with_limits(options, limits, Output::new()));
+            engine.send_warnings_to(io::stderr());
+            let files = Arc::default();
+            let ran = scripts.iter().try_for_each(|script| run(&mut engine, script, &files));
+            vec![ran, engine.flush().map_err(report_output)]
+        }
+    }
+}
+
+fn run(engine: &mut Engine, script: &Script, files: &Arc<Files>) -> Result<(), String> {
+    let compiled = match script {
+        Script::File(path) if assemble::is_assembly(path) => {
+            let opened = Assembly::open(path).and_then(|assembly| assembly.entry_points().map(|_| assembly));
+            let assembly = Arc::new(opened.map_err(|error| report_on(path, error))?);
+            return engine.run_assembly(&assembly).map_err(|error| error.to_string());
+        }
+        Script::File(path) => Files::script(path),
+        Script::Code(code) => Module::script("<eval>", code),
+        Script::StandardInput => io::read_to_string(io::stdin())
+            .map_err(|cause| Error::Read { name: "<stdin>".into(), cause })
+            .and_then(|text| Module::script("<stdin>", &text)),
+    };
+    engine.run_with(&compiled.map_err(report)?, files.clone()).map_err(|error| error.to_string())
+}
+
+fn report(error: Error) -> String {
+    match error {
+        Error::Syntax { .. } => hidden_class_vm::Error::from(error).to_string(),
+        _ => format!("hcjs: {error}"),
+    }
+}
+
+/// Like `report`, and names the assembly.
+fn report_on(path: &Path, error: Error) -> String {
+    match error {
+        Error::Syntax { .. } | Error::Read { .. } => report(error),
+        _ => format!("hcjs: {}: {error}", path.to_string_lossy().escape_debug()),
+    }
+}
+
+fn report_output(error: io::Error) -> String {
+    format!("hcjs: cannot write the output: {error}")
 }

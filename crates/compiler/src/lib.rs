@@ -14,6 +14,8 @@
 
 mod assemble;
 mod generate;
+mod module;
+mod outline;
 mod parameters;
 mod parse;
 mod resolve;
@@ -22,6 +24,8 @@ mod syntax;
 
 use bumpalo::Bump;
 use hidden_class_bytecode::{EvalSite, Script};
+pub use module::compile_module;
+pub use outline::outline;
 use oxc_allocator::Allocator;
 pub use parameters::parameter_names;
 
@@ -64,7 +68,7 @@ pub enum Goal<'a> {
 ///
 /// ```
 /// let script = hidden_class_compiler::compile("function twice(x) { return x + x }").unwrap();
-/// assert_eq!(script.functions[1].code.len(), 2);
+/// assert_eq!(script.functions[1].body.code.len(), 2);
 ///
 /// let error = hidden_class_compiler::compile("let a; let a;").unwrap_err();
 /// assert_eq!(error.position, 11);

@@ -105,6 +105,7 @@ fn operands_that_would_not_fit_are_refused() {
 #[test]
 fn variables_past_those_that_are_followed_start_undefined() {
     let script = verified(&format!("function f(){{{}}}", numbered(200, |n| format!("var v{n}; g(v{n});"))));
-    let cleared = script.functions[1].code.iter().take_while(|it| format!("{it:?}").contains("Undefined"));
+    let cleared =
+        script.functions[1].body.code.iter().take_while(|it| format!("{it:?}").contains("Undefined"));
     assert_eq!(cleared.count(), 200);
 }

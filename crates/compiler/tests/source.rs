@@ -11,7 +11,7 @@ fn verified(source: &str) -> Script {
 
 /// The source from the position of the first top-level instruction named `instruction`.
 fn reported_at<'s>(source: &'s str, instruction: &str) -> &'s str {
-    let code = &verified(source).functions[0];
+    let code = &verified(source).functions[0].body;
     let at = code.code.iter().position(|it| format!("{it:?}").starts_with(&format!("{instruction} ")));
     &source[code.positions[at.unwrap()] as usize..]
 }
@@ -50,7 +50,7 @@ fn unsupported_syntax_throws_when_reached() {
         ("class A { accessor x }", "decorators are"),
     ] {
         let script = verified(source);
-        let thrown = script.functions.iter().flat_map(|it| &it.code).find_map(|it| match it {
+        let thrown = script.functions.iter().flat_map(|it| &it.body.code).find_map(|it| match it {
             Instruction::ThrowError { error: ErrorType::Syntax, message } => Some(message),
             _ => None,
         });

@@ -8,16 +8,12 @@ fn defect(damage: impl FnOnce(&mut Function)) -> Defect {
     let mut script = hidden_class_compiler::compile("a; b; c").unwrap();
     script.strings[0] = [u16::from(b'7')].into();
     script.functions[0].registers = 10;
-    script.functions[0].code = vec![ReturnUndefined {}; 3];
-    script.functions[0].positions = vec![0; 3];
+    script.functions[0].body.code = vec![ReturnUndefined {}; 3];
+    script.functions[0].body.positions = vec![0; 3];
     script.verify().unwrap();
     damage(&mut script.functions[0]);
     assert!(!script.to_string().is_empty());
-    match script.verify().unwrap_err() {
-        VerifyError::Script(defect)
-        | VerifyError::Function(_, defect)
-        | VerifyError::Instruction(_, _, defect) => defect,
-    }
+    script.verify().unwrap_err().defect()
 }
 
 #[test]
@@ -56,7 +52,7 @@ fn bad_instructions() {
         (Yield { coroutine: dst, src: dst, resumed: dst }, Defect::Coroutine),
         (Await { coroutine: dst, src: dst, resumed: dst }, Defect::Coroutine),
     ] {
-        assert_eq!(defect(|function| function.code[1] = instruction), expected, "{instruction:?}");
+        assert_eq!(defect(|function| function.body.code[1] = instruction), expected, "{instruction:?}");
     }
 }
 
@@ -66,8 +62,8 @@ fn bad_literals() {
         [([1, 1], Defect::LiteralKeys), ([1, 0], Defect::IndexName), ([1, 2], Defect::Register)]
     {
         let found = defect(|function| {
-            function.name_lists.push(keys.map(Name).into());
-            function.code[1] =
+            function.body.name_lists.push(keys.map(Name).into());
+            function.body.code[1] =
                 NewObject { dst: Register(2), first: Register(9), site: LiteralSite(NameList(0)) };
         });
         assert_eq!(found, expected);
@@ -77,28 +73,67 @@ fn bad_literals() {
 #[test]
 fn bad_metadata() {
     let handler = Handler { start: Label(0), end: Label(4), target: Label(1), exception: Register(2) };
-    assert_eq!(defect(|function| function.handlers.push(handler)), Defect::Handler);
-    assert_eq!(defect(|function| function.code[2] = CoerceThis {}), Defect::RunsOffEnd);
-    assert_eq!(defect(|function| function.positions.clear()), Defect::Positions);
+    assert_eq!(defect(|function| function.body.handlers.push(handler)), Defect::Handler);
+    assert_eq!(defect(|function| function.body.code[2] = CoerceThis {}), Defect::RunsOffEnd);
+    assert_eq!(defect(|function| function.body.positions.clear()), Defect::Positions);
     assert_eq!(defect(|function| function.parameters = 9), Defect::Register);
     assert_eq!(defect(|function| function.kind = FunctionKind::Method), Defect::TopLevel);
 }
 
+/// What is wrong with top-level code of twelve registers that has these instructions, and then returns.
+fn flaw(code: &[Instruction], handlers: &[Handler]) -> Option<Defect> {
+    let mut script = hidden_class_compiler::compile("{ let a, b; () => b + a }").unwrap();
+    let code = [code, &[ReturnUndefined {}]].concat();
+    let body =
+        Body { positions: vec![0; code.len()], code, handlers: handlers.into(), name_lists: Vec::new() };
+    (script.functions[0].registers, script.functions[0].body) = (12, body);
+    script.verify().err().map(VerifyError::defect)
+}
+
 #[test]
-fn a_resumable_function_must_scrub_after_calls_and_exceptions() {
-    let script = hidden_class_compiler::compile("function* g() { try { f() } catch { yield } }").unwrap();
-    script.verify().unwrap();
-    let code = &script.functions[1].code;
-    let scrubs: Vec<_> = (1..code.len()).filter(|&at| matches!(code[at], Scrub { .. })).collect();
-    assert_eq!(scrubs.len(), 2);
-    for at in scrubs {
-        let mut damaged = script.clone();
-        damaged.functions[1].code[at] = CoerceThis {};
-        assert!(matches!(
-            damaged.verify(),
-            Err(VerifyError::Function(1, Defect::Scrub) | VerifyError::Instruction(1, _, Defect::Scrub))
-        ));
+fn registers_must_hold_what_is_read_from_them() {
+    let ([callee, this, a, b], window) = ([0, 1, 2, 3].map(Register), Window(7));
+    let (none, copy) = (LoadConstant { dst: a, value: Constant::Undefined }, |dst, src| Move { dst, src });
+    let scope = |len| NewScope { dst: b, parent: a, len };
+    let closure = NewClosure { dst: a, scope: b, function: FunctionIndex(1) };
+    let call = [copy(Register(window.0), this), CallFunction { dst: a, window, count: 0, site: CallSite }];
+    for (code, expected) in [
+        (&[none, scope(2), closure][..], None),
+        (&[Return { src: a }], Some(Defect::NoValue)),
+        (&[JumpIfTrue { src: this, target: Label(2) }, none, Return { src: a }], Some(Defect::NoValue)),
+        (&[copy(b, this), call[0], call[1], Return { src: a }], None),
+        (&[copy(b, this), call[0], call[1], Return { src: b }], Some(Defect::NoValue)),
+        (&[call[0], Call { dst: a, window, count: 0, site: CallSite }], Some(Defect::NoValue)),
+        (&[copy(callee, this)], Some(Defect::Reserved)),
+        (&[Scrub { first: 0 }], Some(Defect::Reserved)),
+        (&[none, scope(2), copy(this, b)], Some(Defect::Reserved)),
+        (&[none, scope(2), Return { src: b }], Some(Defect::NoValue)),
+        (&[none, scope(2), GetScoped { dst: a, scope: b, variable: 2 }], Some(Defect::Scope)),
+        (&[GetScoped { dst: a, scope: this, variable: 0 }], Some(Defect::Scope)),
+        (&[GetOuter { dst: a, depth: 0, variable: 0 }], Some(Defect::Scope)),
+        (&[none, CopyScope { scope: a }], Some(Defect::Scope)),
+        (&[none, scope(1), closure], Some(Defect::Scope)),
+        (&[none, scope(2), closure, none, scope(3), closure], Some(Defect::Scope)),
+        (&[ForInStart { state: a, src: this }, Return { src: Register(4) }], Some(Defect::NoValue)),
+        (&[Scrub { first: 2 }, ForInNext { dst: this, state: a, target: Label(0) }], Some(Defect::NoValue)),
+        (&[IterateClose { state: a }], Some(Defect::NoValue)),
+    ] {
+        assert_eq!(flaw(code, &[]), expected, "{code:?}");
     }
+
+    // A handler sees what a call has destroyed, although the next instruction would repair it.
+    let code = [copy(b, this), call[0], call[1], copy(b, this), ReturnUndefined {}, Return { src: b }];
+    let handler = |start| Handler { start: Label(start), end: Label(5), target: Label(5), exception: a };
+    assert_eq!([1, 4].map(|start| flaw(&code, &[handler(start)])), [Some(Defect::NoValue), None]);
+}
+
+#[test]
+fn a_frame_is_not_suspended_with_garbage_in_it() {
+    let mut script = hidden_class_compiler::compile("function* g() { f(f(), yield) }").unwrap();
+    script.verify().unwrap();
+    let scrubs = script.functions[1].body.code.iter_mut().filter(|it| matches!(it, Scrub { .. }));
+    scrubs.for_each(|scrub| *scrub = CoerceThis {});
+    assert_eq!(script.verify().unwrap_err().defect(), Defect::Scrub);
 }
 
 #[test]

@@ -95,7 +95,7 @@ impl From<Exception> for Error {
 
 /// Runs the host's code. Nothing of the VM's may be half changed meanwhile.
 #[inline(always)]
-pub(super) fn contained<R>(action: impl FnOnce() -> R) -> Result<R, Stop> {
+pub(crate) fn contained<R>(action: impl FnOnce() -> R) -> Result<R, Stop> {
     catch_unwind(AssertUnwindSafe(action)).map_err(|payload| {
         let text = payload.downcast_ref::<&str>().copied();
         let text = text.or_else(|| payload.downcast_ref::<String>().map(String::as_str));

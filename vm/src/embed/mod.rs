@@ -33,6 +33,7 @@ pub use self::class::{ClassBuilder, HostClass, ValueClass};
 pub use self::context::Context;
 pub use self::convert::{Arguments, FromJs, IntoJs};
 pub use self::data::Visitor;
+pub(crate) use self::exception::contained;
 pub use self::exception::{Exception, Result};
 pub use self::function::{Constructed, HostFunction};
 pub use self::property::Property;

@@ -134,9 +134,8 @@ impl Vm {
                 self.type_error(format_args!("Class constructor {name} cannot be invoked without 'new'"))
             );
         }
-        if !code.link(&mut self.heap, self.limits.interrupt.is_some()) {
-            return Err(self.range_error("The function is too large to run"));
-        }
+        code.link(&mut self.heap, self.limits.interrupt.is_some())
+            .map_err(|error| self.invalid_bytecode(error))?;
         if !self.stack.has_room(window, code.registers as usize * 8) {
             return Err(self.stack_overflow());
         }

@@ -4,9 +4,11 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ptr::NonNull;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use hidden_class_bytecode::{Function, FunctionIndex, FunctionKind, Register, Script};
+use hidden_class_bytecode::{
+    Body, Defect, Function, FunctionIndex, FunctionKind, Program, Register, VerifyError,
+};
 use hidden_class_heap::{Boxed, Heap, Kind, Object, Trace, Tracer, Value};
 use hidden_class_ic::Caching;
 use hidden_class_shapes::ShapeId;
@@ -32,7 +34,7 @@ pub(crate) struct Code {
     pub(super) strict: bool,
     pub(crate) unit: Boxed<Unit>,
     /// Shared with the unit, which may be dropped first.
-    script: Rc<Script>,
+    program: Arc<Program>,
     index: FunctionIndex,
     ops: OnceCell<Ops>,
     /// What the ops keep alive, besides the unit's strings.
@@ -80,7 +82,7 @@ impl Ops {
 
 impl Code {
     pub(crate) fn new(heap: &mut Heap, unit: Boxed<Unit>, index: FunctionIndex) -> Boxed<Self> {
-        let function = &unit.script.functions[index.0 as usize];
+        let function = &unit.script().functions[index.0 as usize];
         heap.boxed(Self {
             entry: Cell::new(Pc::exit()),
             call_bytes: Cell::new(CLOSED),
@@ -89,7 +91,7 @@ impl Code {
             registers: function.registers.into(),
             strict: function.strict,
             unit,
-            script: unit.script.clone(),
+            program: unit.program.clone(),
             index,
             ops: OnceCell::new(),
             kept: RefCell::default(),
@@ -106,7 +108,11 @@ impl Code {
     }
 
     pub(crate) fn function(&self) -> &Function {
-        &self.script.functions[self.index.0 as usize]
+        &self.program.script().functions[self.index.0 as usize]
+    }
+
+    pub(super) fn body(&self) -> &Body {
+        self.program.body(self.index).expect("code is linked only once its body has been verified")
     }
 
     pub(crate) fn source_text(&self) -> &str {
@@ -125,30 +131,27 @@ impl Code {
         self.kept.borrow_mut().push(cell.into());
     }
 
-    /// Makes the ops, unless that has been done. Returns whether they are within 2 GiB, as jumps need.
-    pub(super) fn link(&self, heap: &mut Heap, interruptible: bool) -> bool {
+    /// Decodes and verifies the body, makes the ops and opens the entry, unless that has been done.
+    pub(super) fn link(&self, heap: &mut Heap, interruptible: bool) -> Result<(), VerifyError> {
         if self.ops.get().is_some() {
-            return true;
+            return Ok(());
         }
-        let (function, mut bytes) = (self.function(), 0);
+        let (body, mut bytes) = (self.program.body(self.index)?, 0);
         let place = |instruction| {
             bytes += op::size(instruction);
             bytes - op::size(instruction)
         };
-        let offsets: Box<[u32]> = function.code.iter().map(place).map(|offset| offset as u32).collect();
-        if i32::try_from(bytes).is_err() {
-            return false;
-        }
+        let offsets: Box<[u32]> = body.code.iter().map(place).map(|offset| offset as u32).collect();
+        // Jumps reach 2 GiB.
+        i32::try_from(bytes).or(Err(VerifyError::Function(self.index.0 as usize, Defect::TooComplex)))?;
         let ops = Ops {
             memory: NonNull::from(vec![0_u64; bytes / 8].leak()),
             offsets,
-            forms: function.code.iter().map(|instruction| FormId::first(instruction).into()).collect(),
+            forms: body.code.iter().map(|instruction| FormId::first(instruction).into()).collect(),
             verifying: heap.model.caching() == Caching::Verify,
-            polls: (0..if interruptible { function.code.len() } else { 0 })
-                .map(|at| (at == 0).into())
-                .collect(),
+            polls: (0..if interruptible { body.code.len() } else { 0 }).map(|at| (at == 0).into()).collect(),
         };
-        for (index, &instruction) in function.code.iter().enumerate() {
+        for (index, &instruction) in body.code.iter().enumerate() {
             let mut linker = Linker { heap, code: self, offsets: &ops.offsets, index, loops: &ops.polls };
             // SAFETY: the memory has been laid out by the sizes of the ops.
             unsafe { op::write(ops.at(index), instruction, ops.handler(index), &mut linker) };
@@ -156,7 +159,7 @@ impl Code {
         (0..ops.polls.len()).filter(|&index| ops.polls[index].get()).for_each(|index| ops.refresh(index));
         self.entry.set(self.ops.get_or_init(|| ops).at(0));
         let frame_bytes = |kinds: &[FunctionKind]| {
-            if kinds.contains(&function.kind) { self.registers as usize * 8 } else { CLOSED }
+            if kinds.contains(&self.function().kind) { self.registers as usize * 8 } else { CLOSED }
         };
         self.call_bytes.set(frame_bytes(&[
             FunctionKind::Script,
@@ -166,7 +169,7 @@ impl Code {
             FunctionKind::Async,
         ]));
         self.construct_bytes.set(frame_bytes(&[FunctionKind::Ordinary, FunctionKind::BaseConstructor]));
-        true
+        Ok(())
     }
 
     fn ops(&self) -> &Ops {
@@ -184,12 +187,12 @@ impl Code {
 
     /// The position in the source of the instruction that covers `pc`.
     pub(super) fn position(&self, pc: Pc) -> u32 {
-        self.function().positions[self.ops().index_of(pc)]
+        self.body().positions[self.ops().index_of(pc)]
     }
 
     /// Where an exception at `pc` goes in this function, and the register that gets it.
     pub(super) fn catch(&self, pc: Pc) -> Option<(Pc, Register)> {
-        let handlers = Some(&self.function().handlers).filter(|handlers| !handlers.is_empty())?;
+        let handlers = Some(&self.body().handlers).filter(|handlers| !handlers.is_empty())?;
         let index = self.ops().index_of(pc) as u32;
         let handler = handlers.iter().find(|handler| (handler.start.0..handler.end.0).contains(&index))?;
         Some((self.ops().at(handler.target.0 as usize), handler.exception))
@@ -222,7 +225,7 @@ impl Drop for Code {
         let Some(ops) = self.ops.get() else { return };
         // SAFETY: every op was written, and none runs again. The memory was leaked from a full vector.
         unsafe {
-            self.function()
+            self.body()
                 .code
                 .iter()
                 .enumerate()

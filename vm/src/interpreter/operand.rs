@@ -167,7 +167,7 @@ operands! {
         GlobalStore { find: cache(site.0, linker), assign: cache(site.0, linker) }
     };
     bytecode::LiteralSite => Literal: |site, linker| {
-        let count = linker.code.function().name_lists[site.0.0 as usize].len() as u32;
+        let count = linker.code.body().name_lists[site.0.0 as usize].len() as u32;
         Literal { header: Header::NONE.into(), count, keys: site.0, shape: ShapeId::NONE.into() }
     };
 }

@@ -1,13 +1,26 @@
-//! Checks that a script is well formed, so that a VM can index by its operands without checks.
+//! Checks that a script is safe to run, so that a VM can do without checks of its own.
 //!
-//! Each operand type checks itself; instructions that use more registers than they name, or that
-//! depend on their neighbours, have a further rule. Which values the registers hold is not checked.
+//! First each operand type checks itself; instructions that use more registers than they name, or that
+//! depend on their neighbours, have a further rule. Then `flow` checks what the registers hold: that none
+//! is read before it is written, and that scopes are used as scopes of their size and never as values.
+//!
+//! Values are not told apart, so a VM must cope with any value wherever it takes one.
 
+mod effects;
+mod flow;
 mod operands;
+mod types;
+
+use std::collections::HashSet;
 
 use crate::operand::*;
-use crate::{Function, FunctionKind, Instruction, Script};
+use crate::{Body, Function, FunctionKind, Instruction, Script};
 use operands::{Operand, check_operands};
+pub(crate) use types::Outers;
+use types::Scopes;
+
+/// The most units in a string of the pool. A VM's strings must have room for that.
+const MAX_TEXT_LEN: usize = (1 << 30) - 1;
 
 /// Where a script is malformed, and how.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -57,9 +70,9 @@ pub enum Defect {
     NewArguments,
     #[error("IterateNext and its IterateResult are not side by side")]
     Iterate,
-    #[error("an instruction of coroutines is in the wrong kind of function")]
+    #[error("an instruction of coroutines is in the wrong kind of function, or has no coroutine")]
     Coroutine,
-    #[error("a resumable function does not scrub its registers after a call or an exception")]
+    #[error("a frame is suspended with garbage in a register")]
     Scrub,
     #[error("a template does not exist")]
     Template,
@@ -67,6 +80,18 @@ pub enum Defect {
     Environment,
     #[error("there is not one position for each instruction")]
     Positions,
+    #[error("a global is declared twice, or a string is too long")]
+    Tables,
+    #[error("a register may hold no value where one is read")]
+    NoValue,
+    #[error("the callee is overwritten, or the receiver with something that is no value")]
+    Reserved,
+    #[error("a scope may not exist, or not have the variable")]
+    Scope,
+    #[error("a function has too many registers and branches to verify")]
+    TooComplex,
+    #[error("the bytes are no encoding of bytecode")]
+    Encoding,
 }
 
 type Checked = Result<(), Defect>;
@@ -75,19 +100,59 @@ fn require(condition: bool, defect: Defect) -> Checked {
     if condition { Ok(()) } else { Err(defect) }
 }
 
+impl VerifyError {
+    /// The rule that is broken.
+    pub fn defect(self) -> Defect {
+        let (Self::Script(defect) | Self::Function(_, defect) | Self::Instruction(_, _, defect)) = self;
+        defect
+    }
+}
+
+/// Checks one body of a script whose tables have been verified. If no function that has been checked can
+/// make it, it cannot run either, and is refused.
+pub(crate) fn verify_body(
+    script: &Script,
+    index: usize,
+    body: &Body,
+    outers: &Outers,
+) -> Result<(), VerifyError> {
+    let verifier = Verifier { script, index, function: &script.functions[index], body };
+    verifier.outline().map_err(|defect| VerifyError::Function(index, defect))?;
+    let at_fault = |(at, defect)| VerifyError::Instruction(index, at, defect);
+    (0..body.code.len())
+        .try_for_each(|at| verifier.instruction(at).map_err(|defect| at_fault((at, defect))))?;
+    let outer = outers.get(index).ok_or(VerifyError::Function(index, Defect::Scope))?;
+    flow::check(&verifier, outers, Scopes::new(outer)).map_err(at_fault)
+}
+
 impl Script {
-    /// Checks that every operand is in range and that control stays inside each function.
+    /// Checks that the whole script is safe to run in the global scope.
     pub fn verify(&self) -> Result<(), VerifyError> {
-        require(!self.functions.is_empty(), Defect::TopLevel).map_err(VerifyError::Script)?;
-        self.tables().map_err(VerifyError::Script)?;
-        for (index, function) in self.functions.iter().enumerate() {
-            let verifier = Verifier { script: self, function };
-            verifier.metadata(index == 0).map_err(|defect| VerifyError::Function(index, defect))?;
-            for at in 0..function.code.len() {
-                verifier.instruction(at).map_err(|defect| VerifyError::Instruction(index, at, defect))?;
-            }
-        }
-        Ok(())
+        self.verify_in(&[])
+    }
+
+    /// Like [`verify`](Self::verify), inside scopes with these numbers of variables, from the outermost.
+    pub fn verify_in(&self, scopes: &[u16]) -> Result<(), VerifyError> {
+        self.verify_tables()?;
+        let outers = Outers::new(self.functions.len(), scopes);
+        let mut reachable =
+            self.functions.iter().enumerate().filter(|&(index, _)| outers.get(index).is_some());
+        reachable.try_for_each(|(index, function)| verify_body(self, index, &function.body, &outers))
+    }
+
+    /// Checks all but the bodies.
+    pub(crate) fn verify_tables(&self) -> Result<(), VerifyError> {
+        require(!self.functions.is_empty(), Defect::TopLevel)
+            .and(self.tables())
+            .map_err(VerifyError::Script)?;
+        self.functions.iter().enumerate().try_for_each(|(index, function)| {
+            let fits = usize::from(Register::FIRST_PARAMETER.0) + usize::from(function.parameters)
+                <= function.registers.into();
+            let checked = require((index == 0) == (function.kind == FunctionKind::Script), Defect::TopLevel)
+                .and(self.text(function.name))
+                .and(require(fits, Defect::Register));
+            checked.map_err(|defect| VerifyError::Function(index, defect))
+        })
     }
 
     fn tables(&self) -> Checked {
@@ -98,11 +163,15 @@ impl Script {
         let mut names =
             self.declarations.iter().map(|declaration| declaration.name).chain(parts).chain(variables);
         names.try_for_each(|name| self.text(name).map(drop))?;
+        let declared: HashSet<_> = self.declarations.iter().map(|it| self.text(it.name).ok()).collect();
+        let fit = self.strings.iter().all(|text| text.len() <= MAX_TEXT_LEN);
+        require(fit && declared.len() == self.declarations.len(), Defect::Tables)?;
         let exists = |(scope, slot): (u32, u16)| {
             self.environments.get(scope as usize).is_some_and(|it| usize::from(slot) < it.variables.len())
         };
         let scopes = self.environments.iter().zip(0..).all(|(scope, index)| {
             scope.parent.is_none_or(|parent| parent < index)
+                && u16::try_from(scope.variables.len()).is_ok()
                 && scope.object.is_none_or(|slot| exists((index, slot)))
         });
         let evals = self.evals.iter().all(|eval| {
@@ -178,41 +247,35 @@ impl Instruction {
 
 struct Verifier<'a> {
     script: &'a Script,
+    index: usize,
     function: &'a Function,
+    body: &'a Body,
 }
 
 impl Verifier<'_> {
-    fn metadata(&self, first: bool) -> Checked {
-        let function = self.function;
-        require(first == (function.kind == FunctionKind::Script), Defect::TopLevel)?;
-        function.name.check(self)?;
-        self.range(Register::FIRST_PARAMETER, function.parameters.into())?;
-        require(function.positions.len() == function.code.len(), Defect::Positions)?;
-        require(function.code.last().is_some_and(|last| !last.falls_through()), Defect::RunsOffEnd)?;
-        for handler in &function.handlers {
-            let inside = handler.start <= handler.end && handler.end.0 as usize <= function.code.len();
+    fn outline(&self) -> Checked {
+        let body = self.body;
+        require(body.positions.len() == body.code.len(), Defect::Positions)?;
+        require(body.code.last().is_some_and(|last| !last.falls_through()), Defect::RunsOffEnd)?;
+        for handler in &body.handlers {
+            let inside = handler.start <= handler.end && handler.end.0 as usize <= body.code.len();
             require(inside, Defect::Handler)?;
             handler.target.check(self)?;
             handler.exception.check(self)?;
-            let landing = function.code[handler.target.0 as usize];
-            let clean = matches!(landing, Instruction::Scrub { .. } | Instruction::Fail { .. });
-            require(clean || !function.kind.is_resumable(), Defect::Scrub)?;
+            require(handler.exception != Register::CALLEE, Defect::Reserved)?;
         }
-        function.name_lists.iter().flatten().try_for_each(|name| name.check(self))
+        body.name_lists.iter().flatten().try_for_each(|name| name.check(self))
     }
 
     fn instruction(&self, at: usize) -> Checked {
         use Instruction::*;
-        let code = &self.function.code;
+        let code = &self.body.code;
         check_operands(code[at], self)?;
         if code[at].constructs_in().is_some() {
             require(matches!(code.get(at + 1), Some(FinishConstruct { .. })), Defect::Construct)?;
         }
         require(at == 0 || !code[at].reads_arguments(), Defect::NewArguments)?;
         let (kind, next) = (self.function.kind, code.get(at + 1));
-        if let Some(destroyed) = code[at].first_destroyed().filter(|_| kind.is_resumable()) {
-            require(matches!(next, Some(&Scrub { first }) if first <= destroyed), Defect::Scrub)?;
-        }
         match code[at] {
             GetMethod { dst, .. } => self.range(dst, 2),
             NewArray { first, count, .. }
@@ -228,12 +291,14 @@ impl Verifier<'_> {
             FinishConstruct { window, .. } => {
                 require(at > 0 && code[at - 1].constructs_in() == Some(window), Defect::Construct)
             }
-            IterateNext { state, .. } => require(
-                matches!(next, Some(IterateResult { state: same, .. }) if *same == state),
-                Defect::Iterate,
-            ),
+            IterateNext { state, .. } => {
+                let paired = matches!(next, Some(IterateResult { state: same, .. }) if *same == state);
+                require(paired, Defect::Iterate).and(self.range(state, 4))
+            }
+            IterateResult { .. } => {
+                require(at > 0 && matches!(code[at - 1], IterateNext { .. }), Defect::Iterate)
+            }
             IterateStart { state, .. }
-            | IterateResult { state, .. }
             | AppendRemaining { state, .. }
             | IterateClose { state }
             | IterateAbort { state } => self.range(state, 4),
@@ -269,7 +334,7 @@ impl Verifier<'_> {
     }
 
     fn names(&self, list: NameList) -> Result<&[Name], Defect> {
-        self.function.name_lists.get(list.0 as usize).map(|names| &**names).ok_or(Defect::NameList)
+        self.body.name_lists.get(list.0 as usize).map(|names| &**names).ok_or(Defect::NameList)
     }
 
     fn key(&self, name: Name) -> Checked {

@@ -34,12 +34,11 @@ impl Operand for Window {
 impl Operand for Label {
     fn check(self, verifier: &Verifier) -> Checked {
         // These read what the call just before them left in the frame.
-        let follows_call =
-            |it: &Instruction| it.reads_arguments() || matches!(it, Instruction::FinishConstruct { .. });
-        require(
-            verifier.function.code.get(self.0 as usize).is_some_and(|it| !follows_call(it)),
-            Defect::Label,
-        )
+        let follows_call = |it: &Instruction| {
+            it.reads_arguments()
+                || matches!(it, Instruction::FinishConstruct { .. } | Instruction::IterateResult { .. })
+        };
+        require(verifier.body.code.get(self.0 as usize).is_some_and(|it| !follows_call(it)), Defect::Label)
     }
 }
 
@@ -51,7 +50,10 @@ impl Operand for Name {
 
 impl Operand for FunctionIndex {
     fn check(self, verifier: &Verifier) -> Checked {
-        require((1..verifier.script.functions.len()).contains(&(self.0 as usize)), Defect::FunctionIndex)
+        require(
+            (verifier.index + 1..verifier.script.functions.len()).contains(&(self.0 as usize)),
+            Defect::FunctionIndex,
+        )
     }
 }
 
@@ -91,7 +93,10 @@ impl Operand for LiteralSite {
         require(keys.len() <= Self::MAX_KEYS, Defect::LiteralKeys)?;
         for (index, &key) in keys.iter().enumerate() {
             verifier.key(key)?;
-            require(!keys[..index].contains(&key), Defect::LiteralKeys)?;
+            require(
+                keys[..index].iter().all(|&other| verifier.script.text(other) != verifier.script.text(key)),
+                Defect::LiteralKeys,
+            )?;
         }
         Ok(())
     }

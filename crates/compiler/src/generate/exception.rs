@@ -47,6 +47,8 @@ impl<'a> Generator<'_, 'a> {
         let Some(finalizer) = &statement.finalizer else { return self.try_catch(statement) };
         let (entry, code, value) =
             (self.asm.label(), self.allocate(Role::Reserved), self.allocate(Role::Reserved));
+        // The verifier cannot tell that only the ways which set it go on to read it.
+        self.emit(LoadConstant { dst: value, value: Constant::Undefined });
         let (flow, start) = (self.asm.flow(), self.asm.here());
         self.enclosing.push(Enclosing::Finally(Finally { entry, code, value, exits: Vec::new() }));
         self.try_catch(statement);

@@ -220,10 +220,12 @@ impl<'a> Generator<'_, 'a> {
             length: 0,
             registers: self.frame.size(),
             fields: self.fields.len().try_into().unwrap_or(u16::MAX),
-            code: code.instructions,
-            positions: code.positions,
-            handlers: code.handlers,
-            name_lists: self.name_lists,
+            body: bytecode::Body {
+                code: code.instructions,
+                positions: code.positions,
+                handlers: code.handlers,
+                name_lists: self.name_lists,
+            },
             span: bytecode::Span { start: heading.span.start, end: heading.span.end },
         }
     }

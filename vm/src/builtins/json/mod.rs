@@ -6,7 +6,7 @@ mod revive;
 mod stringify;
 mod transitions;
 
-use hidden_class_heap::{Object, Value};
+use hidden_class_heap::{Object, Str, Value};
 
 pub(crate) use self::transitions::Transitions;
 use super::argument::as_function;
@@ -28,9 +28,14 @@ fn outermost_holder(vm: &mut Vm, value: Value) -> JsResult<Object> {
     Ok(holder)
 }
 
+pub(crate) fn parse_json(vm: &mut Vm, text: Str) -> JsResult {
+    let text = vm.heap.flatten(text);
+    parse::parse(vm, text.units())
+}
+
 fn parse(vm: &mut Vm, args: &Args<'_>) -> JsResult {
-    let text = vm.to_flat(args.get(0))?;
-    let value = parse::parse(vm, text.units())?;
+    let text = vm.to_string(args.get(0))?;
+    let value = parse_json(vm, text)?;
     let Some(reviver) = as_function(args.get(1)) else { return Ok(value) };
     let holder = outermost_holder(vm, value)?;
     revive::revive(vm, holder, vm.names.empty, reviver)

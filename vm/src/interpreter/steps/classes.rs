@@ -23,6 +23,9 @@ impl Step for op::InitClass {
         } else {
             Some(vm.realm.object_prototype)
         };
+        if Code::of(class).is_none() || !vm.is_extensible(class) || vm.has_own(class, vm.names.prototype)? {
+            return Err(vm.invalid_bytecode("a class is no new constructor"));
+        }
         let prototype = vm.new_object_from(inherited);
         vm.link_constructor(class, prototype, Attributes::NONE);
         frame.finish(self.dst, prototype)

@@ -1,7 +1,7 @@
 //! `with` and direct `eval`: variables that are found by name at run time.
 
 use hidden_class_compiler::Goal;
-use hidden_class_heap::{Attributes, Key, Object, Value};
+use hidden_class_heap::{Key, Object, Value};
 
 use super::control::jump_if;
 use crate::exception::JsResult;
@@ -56,7 +56,7 @@ impl Step for op::DeclareBinding {
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
         let object = vm.to_object(frame.get(self.object))?;
         if !vm.has(object, self.name)? {
-            vm.add_property(object, self.name, Value::UNDEFINED, Attributes::PLAIN);
+            vm.create_property(object, self.name, Value::UNDEFINED)?;
         }
         Ok(Flow::Next)
     }
@@ -67,7 +67,7 @@ impl Step for op::PrepareEval {
         let source = frame.get(self.source).as_string().filter(|_| frame.get(self.callee) == vm.realm.eval);
         let Some(source) = source else { return Ok(Flow::Next) };
         let (text, unit) = (vm.source_text(source), frame.code().unit);
-        let goal = Goal::DirectEval(&unit.script, self.site);
+        let goal = Goal::DirectEval(unit.script(), self.site);
         frame.finish(self.callee, vm.compile(&text, goal, frame.get(self.scope))?)
     }
 }

@@ -1,7 +1,7 @@
 //! Making closures, `arguments` and rest parameters.
 
 use hidden_class_bytecode::{FunctionKind, Register};
-use hidden_class_heap::Value;
+use hidden_class_heap::{Kind, Value};
 
 use crate::exception::JsResult;
 use crate::interpreter::dispatch::{Flow, Step};
@@ -64,6 +64,11 @@ impl Step for op::NewArguments {
 impl Step for op::MapArgument {
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
         let arguments = vm.to_object(frame.get(self.arguments))?;
+        if arguments.kind() != Kind::Arguments || !vm.is_extensible(arguments) {
+            return Err(
+                vm.invalid_bytecode("a parameter is mapped to something that is no new arguments object")
+            );
+        }
         vm.map_argument(arguments, self.index.into(), frame.get(self.scope), Scope::position(self.variable));
         Ok(Flow::Next)
     }

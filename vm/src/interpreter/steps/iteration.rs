@@ -5,7 +5,7 @@
 //! a built-in iterator, nor a generator makes result objects.
 
 use hidden_class_bytecode::Register;
-use hidden_class_heap::{Key, Object, Value};
+use hidden_class_heap::{Key, Kind, Object, Value};
 
 use super::next_if;
 use crate::exception::{JsResult, Thrown};
@@ -90,6 +90,7 @@ impl Step for op::IterateStart {
             return Flow::Miss;
         }
         state.0.put(ITERATOR, src);
+        state.0.put(METHOD, Value::UNDEFINED);
         state.set(Value::int(0));
         Flow::Next
     }
@@ -217,6 +218,9 @@ impl Step for op::AppendElements {
         let (array, values) = (vm.to_object(frame.get(self.array))?, frame.up(self.first.0.into()));
         if array.length() as usize + usize::from(self.count) > MAX_DENSE {
             return Err(vm.range_error(format_args!("Too many elements: the limit is {MAX_DENSE}")));
+        }
+        if array.kind() != Kind::Array || !vm.is_extensible(array) {
+            return Err(vm.invalid_bytecode("elements are appended to something that is no new array"));
         }
         (0..self.count.into()).for_each(|index| vm.push(array, values.at(index)));
         Ok(Flow::Next)

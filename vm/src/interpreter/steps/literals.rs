@@ -24,7 +24,7 @@ impl Step for op::NewObject {
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
         let (site, code, values) = (&self.site, frame.code(), frame.up(self.first.0.into()));
         if site.shape.get() == ShapeId::NONE {
-            let names = code.function().name_lists[site.keys.0 as usize].iter();
+            let names = code.body().name_lists[site.keys.0 as usize].iter();
             let keys: Vec<Key> = names.map(|&name| code.unit.key(&mut vm.heap, name)).collect();
             let properties = keys.iter().map(|key| (key, Attributes::PLAIN));
             let Ok(shape) = vm.heap.model.with_added(vm.realm.empty_object, properties) else {

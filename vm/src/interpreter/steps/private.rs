@@ -41,8 +41,9 @@ impl PrivateSite {
         Some((object, slot?))
     }
 
-    fn lookup(&self, frame: Frame, vm: &mut Vm, object: Object, key: Value) -> Define {
-        let key = Key::from_stored(key);
+    fn lookup(&self, frame: Frame, vm: &mut Vm, object: Object, key: Value) -> JsResult<Define> {
+        let key = key.as_symbol().map(Key::from).filter(|key| key.is_private());
+        let key = key.ok_or_else(|| vm.invalid_bytecode("a private name is something else"))?;
         vm.wake(object);
         if self.site.key() == self.name {
             frame.code().keep(key.stored());
@@ -53,12 +54,13 @@ impl PrivateSite {
             false => answered(vm.heap.model.lookup_key(&key, object.shape())),
         };
         // A proxy holds private members itself, and has no say in them.
-        answer.unwrap_or(Define::Insert)
+        Ok(answer.unwrap_or(Define::Insert))
     }
 
     /// Where the member is, or a `TypeError`.
     fn find(&self, frame: Frame, vm: &mut Vm, object: Value, key: Value) -> JsResult<(Object, Slot)> {
-        match object.as_object().map(|object| (object, self.lookup(frame, vm, object, key))) {
+        let answer = object.as_object().map(|object| self.lookup(frame, vm, object, key)).transpose()?;
+        match object.as_object().zip(answer) {
             Some((object, Define::Own(slot))) => Ok((object, slot)),
             _ => Err(self.refuse(vm, object, "does not have")),
         }
@@ -126,7 +128,7 @@ impl Step for op::HasPrivate {
         let object = searched(vm, frame.get(self.object))?;
         frame.finish(
             self.dst,
-            matches!(self.site.lookup(frame, vm, object, frame.get(self.key)), Define::Own(_)),
+            matches!(self.site.lookup(frame, vm, object, frame.get(self.key))?, Define::Own(_)),
         )
     }
 }
@@ -142,7 +144,7 @@ impl Step for op::DefinePrivate {
 
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
         let (object, key) = (vm.to_object(frame.get(self.object))?, frame.get(self.key));
-        match self.site.lookup(frame, vm, object, key) {
+        match self.site.lookup(frame, vm, object, key)? {
             Define::Own(_) | Define::Conflict(_) => Err(self.site.refuse(vm, object.into(), "already has")),
             Define::NotExtensible => {
                 let (name, value) = (Key::from_stored(key), frame.get(self.src));

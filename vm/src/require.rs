@@ -1,0 +1,147 @@
+//! CommonJS's `require`, over the resolvers that the host has given.
+//!
+//! A module has a `require` of its own. Scripts share a global one, which starts from the script that calls it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use hidden_class_assembly::{Error, Kind, Module, Resolver, folder_of};
+use hidden_class_heap::{Attributes, Object, Tracer, Value};
+
+use crate::builtins::parse_json;
+use crate::exception::{ErrorKind, JsResult, Thrown};
+use crate::function::Args;
+use crate::object::Descriptor;
+use crate::report::Source;
+use crate::unit::Unit;
+use crate::vm::Vm;
+
+struct Loader {
+    resolver: Arc<dyn Resolver>,
+    /// The `module` object of each name that has been required, and has not thrown. They are old.
+    modules: HashMap<String, Object>,
+    /// What each `require` has resolved to, by where it was and what it asked for.
+    resolved: HashMap<(Arc<str>, String), String>,
+}
+
+#[derive(Default)]
+pub(crate) struct Loaders(Vec<Loader>);
+
+impl Loaders {
+    pub(crate) fn trace(&self, tracer: &mut Tracer<'_>) {
+        self.0.iter().flat_map(|loader| loader.modules.values()).for_each(|&module| tracer.value(module));
+    }
+}
+
+impl Vm {
+    /// The number of a resolver's loader. The first one brings the global `require`.
+    pub(crate) fn loader_for(&mut self, resolver: Arc<dyn Resolver>) -> usize {
+        if self.loaders.0.is_empty() {
+            let (key, code) = (self.key("require"), self.register(global_require, false));
+            let function = self.new_native(code, key.stored(), 1.0, Value::UNDEFINED);
+            // It is refused only if a script has made the name permanent.
+            let _ = self.try_define_property(
+                self.realm.global,
+                key,
+                &Descriptor::data(function.into(), Attributes::HIDDEN),
+            );
+        }
+        let loaders = &mut self.loaders.0;
+        loaders.iter().position(|loader| Arc::ptr_eq(&loader.resolver, &resolver)).unwrap_or_else(|| {
+            loaders.push(Loader { resolver, modules: Default::default(), resolved: Default::default() });
+            loaders.len() - 1
+        })
+    }
+
+    fn require(&mut self, loader: usize, from: Arc<str>, specifier: Value) -> JsResult {
+        let Some(specifier) = specifier.as_string() else {
+            let shown = self.show(specifier);
+            return Err(self.type_error(format_args!("require takes a string, not {shown}")));
+        };
+        let request = (from, self.source_text(specifier));
+        let resolver = self.loaders.0[loader].resolver.clone();
+        let name = match self.loaders.0[loader].resolved.get(&request) {
+            Some(name) => name.clone(),
+            None => self.ask_resolver(|| resolver.resolve(&request.0, &request.1))?,
+        };
+        self.loaders.0[loader].resolved.entry(request).or_insert_with(|| name.clone());
+        let module = match self.loaders.0[loader].modules.get(&name) {
+            Some(&module) => module,
+            None => {
+                let (loaded, module) = (self.ask_resolver(|| resolver.load(&name))?, self.new_object(2));
+                self.heap.tenure(module.into());
+                self.loaders.0[loader].modules.insert(name.clone(), module);
+                self.run_required(loader, &loaded, module)
+                    .inspect_err(|_| _ = self.loaders.0[loader].modules.remove(&name))?;
+                module
+            }
+        };
+        let exports = self.key("exports");
+        self.get(module, exports)
+    }
+
+    fn run_required(&mut self, loader: usize, loaded: &Module, module: Object) -> JsResult<()> {
+        let (name, exports) = (Value::from(self.text(loaded.name())), Value::from(self.new_object(4)));
+        let [id_key, exports_key] = ["id", "exports"].map(|key| self.key(key));
+        self.create_property(module, id_key, name)?;
+        if loaded.kind() == Kind::Json {
+            let text = self.text(loaded.text());
+            let value = parse_json(self, text).map_err(|thrown| self.blame(thrown, loaded.name()))?;
+            return self.create_property(module, exports_key, value);
+        }
+        self.create_property(module, exports_key, exports)?;
+        let unit = Unit::of(loaded, Some(loader)).filter(|_| loaded.kind() == Kind::CommonJs);
+        let unit = unit
+            .ok_or_else(|| self.type_error(format_args!("{:?} is a script, not a module", loaded.name())))?;
+        let unit = self.heap.boxed(unit);
+        let function = self.start(unit)?;
+        let origin = self.heap.values_from(&[Value::int(loader as i32), name]);
+        let (require, folder) =
+            (self.new_callback(own_require, 1, origin), self.text(&folder_of(loaded.name())));
+        self.call(function, exports, &[exports, require, module.into(), name, folder.into()]).map(drop)
+    }
+
+    /// Puts the name of a file in the message of a syntax error that has just been thrown.
+    fn blame(&mut self, thrown: Thrown, name: &str) -> Thrown {
+        let error = self.exception.value().as_object().filter(|_| self.stopped.is_none());
+        match error.and_then(|error| self.quiet_get(error, self.names.message)) {
+            Some(message) => self.error(ErrorKind::Syntax, format_args!("{name}: {message}")),
+            None => thrown,
+        }
+    }
+
+    /// Runs the host's code, whose panic is a stop.
+    fn ask_resolver<T>(&mut self, ask: impl FnOnce() -> Result<T, Error>) -> JsResult<T> {
+        match crate::embed::contained(ask).map_err(|panic| self.stop(panic))? {
+            Ok(answer) => Ok(answer),
+            Err(Error::Syntax { name, text, error }) => {
+                let (line, column) = Source::new(name.as_str().into(), text).line_and_column(error.position);
+                Err(self.error(ErrorKind::Syntax, format_args!("{name}:{line}:{column}: {error}")))
+            }
+            Err(error) => {
+                let thrown = self.error(ErrorKind::Error, &error);
+                if let (Error::NotFound { .. }, Some(object)) = (error, self.exception.value().as_object()) {
+                    let (key, code) = (self.key("code"), self.text("MODULE_NOT_FOUND"));
+                    self.add_property(object, key, code.into(), Attributes::PLAIN);
+                }
+                Err(thrown)
+            }
+        }
+    }
+}
+
+fn global_require(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    let caller =
+        vm.stack.positions().find_map(|(code, _)| Some((code.unit.loader?, code.unit.source.name.clone())));
+    let (loader, from) =
+        caller.ok_or_else(|| vm.type_error("require must be called by a script that has a resolver"))?;
+    vm.require(loader, from, args.get(0))
+}
+
+/// The data is the number of a loader, and the name of the module.
+fn own_require(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    let [loader, from] = [0, 1].map(|index| args.list().get(index).unwrap_or(Value::UNDEFINED));
+    let (loader, from) = (vm.to_int32(loader)?, vm.to_string(from)?);
+    let from = vm.source_text(from).into();
+    vm.require(loader as usize, from, args.get(0))
+}
