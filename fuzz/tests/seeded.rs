@@ -26,3 +26,9 @@ fn parsers_agree_with_their_oracles() {
         hidden_class_fuzz::parsers::check(&Vec::from_iter(bytes.iter().map(|byte| byte | 128)));
     }
 }
+
+#[cfg(feature = "engine")]
+#[test]
+fn damaged_assemblies_are_refused_or_safe() {
+    seeded(1000).for_each(|bytes| hidden_class_fuzz::assemblies::check(&bytes[..4 + bytes.len() % 12]));
+}

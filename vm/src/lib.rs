@@ -40,3 +40,7 @@ pub use hidden_class_assembly as modules;
 pub use hidden_class_ic::Caching;
 pub use limits::{Interrupt, Limits, Stop};
 pub use report::{Error, Location, StackFrame};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/modules.md")]
+struct Manual;

@@ -7,9 +7,11 @@ use std::cell::RefCell;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 use std::{fs, thread};
 
-use hidden_class_vm::{Caching, Engine, Options};
+use hidden_class_vm::modules::{Assembly, Builder, Files, Module};
+use hidden_class_vm::{Caching, Engine, Error, Options};
 
 const FOLDERS: [&str; 4] = ["cases", "scripts/builtins", "scripts/language", "scripts/engine"];
 const PRELUDE: &str = include_str!("scripts/prelude.js");
@@ -39,8 +41,11 @@ fn scripts() -> Vec<PathBuf> {
     paths
 }
 
+/// Runs a script with this name and source.
+type Runner = fn(&mut Engine, &str, &str) -> Result<(), Error>;
+
 /// What the script prints, and then the report of its failure, if any.
-fn run(path: &Path, options: Options) -> String {
+fn run(path: &Path, options: Options, runner: Runner) -> String {
     let mut source = fs::read_to_string(path).unwrap();
     if source.starts_with("const N = ") && (options.gc_stress || cfg!(debug_assertions)) {
         source.replace_range(..source.find('\n').unwrap(), SMALLEST_SIZE);
@@ -50,16 +55,17 @@ fn run(path: &Path, options: Options) -> String {
     if !path.parent().unwrap().ends_with("cases") {
         engine.run("prelude.js", PRELUDE).unwrap();
     }
-    let failure = engine.run(path.file_name().unwrap().to_str().unwrap(), &source).err();
+    let failure = runner(&mut engine, path.file_name().unwrap().to_str().unwrap(), &source).err();
     String::from_utf8(printed.0.take()).unwrap() + &failure.map(|error| error.to_string()).unwrap_or_default()
 }
 
 /// The first line that differs, if any.
-fn difference(path: &Path, options: Options) -> Option<String> {
+fn difference(path: &Path, options: Options, runner: Runner) -> Option<String> {
     let expected = fs::read_to_string(path.with_extension("out")).unwrap();
     // A panic names its thread, and so the script.
     let thread = thread::Builder::new().name(path.display().to_string()).stack_size(STACK_BYTES);
-    let actual = thread::scope(|scope| thread.spawn_scoped(scope, || run(path, options)).unwrap().join());
+    let actual =
+        thread::scope(|scope| thread.spawn_scoped(scope, || run(path, options, runner)).unwrap().join());
     let actual = actual.unwrap_or_else(|_| "a panic".into());
     (actual != expected).then(|| {
         let same = actual.lines().zip(expected.lines()).take_while(|(a, b)| a == b).count();
@@ -69,8 +75,11 @@ fn difference(path: &Path, options: Options) -> Option<String> {
 }
 
 fn check_all(caching: Caching, gc_stress: bool) {
-    let options = Options { caching, gc_stress };
-    let differences: Vec<_> = scripts().iter().filter_map(|path| difference(path, options)).collect();
+    check_all_with(Options { caching, gc_stress }, Engine::run);
+}
+
+fn check_all_with(options: Options, runner: Runner) {
+    let differences: Vec<_> = scripts().iter().filter_map(|path| difference(path, options, runner)).collect();
     assert!(differences.is_empty(), "{}", differences.join("\n"));
 }
 
@@ -92,4 +101,12 @@ fn with_caches_verified() {
 #[test]
 fn collecting_at_every_chance() {
     check_all(Caching::On, true);
+}
+
+#[test]
+fn from_an_assembly() {
+    check_all_with(Options::default(), |engine, name, source| {
+        let builder = Builder { entry_points: vec![Module::script(name, source)?], ..Builder::default() };
+        engine.run_assembly(&Arc::new(Assembly::from_bytes(builder.build(&Files::default())?.bytes)?))
+    });
 }
