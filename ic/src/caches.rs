@@ -14,6 +14,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::Host;
 use crate::answer::{INHERITING_OPERATIONS, OPERATIONS};
+use crate::assume::Assumptions;
 use crate::entry::{Cached, Entry};
 use crate::recent::Recent;
 use crate::sightings::Sightings;
@@ -40,9 +41,26 @@ pub(crate) struct Caches<H: Host> {
     dependent: Vec<Shared<H>>,
     sightings: Sightings,
     pub(crate) recent: Recent<H>,
+    pub(crate) assumptions: Assumptions,
     /// At least the number of answers, and `TABLE_WEIGHT` for each table.
     weight: usize,
     budget: usize,
+}
+
+#[inline]
+fn table_in<'a, H: Host>(
+    by_key: &'a mut HashTable<KeyTables<H>>,
+    hash: u64,
+    key: &H::Key,
+    operation: usize,
+    weight: &mut usize,
+) -> &'a Shared<H> {
+    let found = by_key.entry(hash, |found| found.key == *key, |found| found.hash);
+    let found = found.or_insert_with(|| KeyTables { hash, key: key.clone(), tables: Default::default() });
+    found.into_mut().tables[operation].get_or_insert_with(|| {
+        *weight += TABLE_WEIGHT;
+        Table::new(true)
+    })
 }
 
 impl<H: Host> Caches<H> {
@@ -55,6 +73,7 @@ impl<H: Host> Caches<H> {
             dependent: Vec::new(),
             sightings,
             recent: Recent::new(),
+            assumptions: Assumptions::default(),
             weight: 0,
             budget,
         }
@@ -75,6 +94,20 @@ impl<H: Host> Caches<H> {
         self.tables(key).is_some() || self.sightings.repeats(self.hasher.hash_one(key))
     }
 
+    /// The key's table, which is made if need be.
+    pub(crate) fn table_of(&mut self, key: &H::Key, operation: usize) -> &Shared<H> {
+        table_in(&mut self.by_key, self.hasher.hash_one(key), key, operation, &mut self.weight)
+    }
+
+    pub(crate) fn assume(&mut self, key: &H::Key) {
+        self.assumptions.add(self.hasher.hash_one(key));
+    }
+
+    /// Tells whatever has assumed an answer about `key` that it may have changed.
+    pub(crate) fn disturb(&self, key: &H::Key) {
+        self.assumptions.disturb(|| self.hasher.hash_one(key));
+    }
+
     /// Puts an answer in its key's table, unless it is there, and returns the copy that is.
     pub(crate) fn insert(
         &mut self,
@@ -83,13 +116,7 @@ impl<H: Host> Caches<H> {
         fresh: Entry<H::Object>,
     ) -> (Cached<H::Object>, &Shared<H>) {
         self.make_room();
-        let hash = self.hasher.hash_one(key);
-        let found = self.by_key.entry(hash, |found| found.key == *key, |found| found.hash);
-        let found = found.or_insert_with(|| KeyTables { hash, key: key.clone(), tables: Default::default() });
-        let table = found.into_mut().tables[operation].get_or_insert_with(|| {
-            self.weight += TABLE_WEIGHT;
-            Table::new(true)
-        });
+        let table = table_in(&mut self.by_key, self.hasher.hash_one(key), key, operation, &mut self.weight);
         let shape = fresh.shape();
         let cached = table.get(shape).unwrap_or_else(|| {
             let cached = fresh.word_slot().map_or_else(|| Cached::Entry(Rc::new(fresh)), Cached::Word);
@@ -134,11 +161,13 @@ impl<H: Host> Caches<H> {
 
     /// Withdraws every answer about `key` that a prototype could change.
     pub(crate) fn invalidate(&self, key: &H::Key) {
+        self.disturb(key);
         self.inheriting_tables(key).for_each(|table| table.clear_entries());
     }
 
     /// Withdraws every answer that rests on a chain, in time linear in their number.
     pub(crate) fn invalidate_chains(&mut self) {
+        self.assumptions.disturb_all();
         for table in self.dependent.drain(..) {
             table.listed.set(false);
             table.clear_entries();
@@ -163,7 +192,7 @@ impl<H: Host> Caches<H> {
             let len = table.index.len();
             table.listed.set(table.listed.get() && len > 0);
             weight += if len > 0 { len + TABLE_WEIGHT } else { 0 };
-            len > 0
+            len > 0 || (owner_is_live && table.index.is_published())
         };
         self.by_key.retain(|KeyTables { key, tables, .. }| {
             let live = key_is_live(key);
@@ -187,7 +216,7 @@ impl<H: Host> Caches<H> {
         if self.weight > self.budget {
             self.purge(|_| true, |_| true);
             if self.weight > self.budget / 2 {
-                self.purge(|_| false, |_| false);
+                self.purge(|_| true, |_| false);
             }
         }
     }

@@ -9,12 +9,14 @@
 #![allow(unsafe_code)]
 
 use alloc::boxed::Box;
+use alloc::rc::Rc;
 use alloc::vec;
 use alloc::vec::Vec;
-use core::cell::UnsafeCell;
+use core::cell::{Cell, OnceCell, UnsafeCell};
 
 use hidden_class_shapes::ShapeId;
 
+use crate::ProbeLayout;
 use crate::entry::EMPTY;
 use crate::span::Span;
 
@@ -25,11 +27,15 @@ const MAX_PLACES: usize = 1 << 15;
 const MAX_UNDIVIDED: usize = 256;
 /// With at least three places in eight free, a few tries settle almost every bucket.
 const TRIES: usize = 256;
-const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
+const SCATTER: u64 = ProbeLayout::SCATTER;
 const END: u16 = u16::MAX;
 
 /// Shared between sites, so it changes through `&self`. No method runs its caller's code.
-pub(crate) struct Index(UnsafeCell<Places>);
+pub(crate) struct Index {
+    places: UnsafeCell<Places>,
+    /// Where the places are, once a JIT has asked.
+    published: OnceCell<Rc<Cell<ProbeLayout>>>,
+}
 
 /// The slices all have `mask + 1` elements.
 struct Places {
@@ -76,14 +82,29 @@ impl Index {
     pub(crate) const CAPACITY: usize = MAX_PLACES / 2;
 
     pub(crate) fn new() -> Self {
-        Self(UnsafeCell::new(Places::new(MIN_PLACES)))
+        Self { places: UnsafeCell::new(Places::new(MIN_PLACES)), published: OnceCell::new() }
     }
 
     #[inline]
     fn with<R>(&self, action: impl FnOnce(&mut Places) -> R) -> R {
         // SAFETY: the type is not `Sync`, and every action is code of this module that neither
         // reaches an `Index` nor lets the reference escape. So this is the only reference.
-        action(unsafe { &mut *self.0.get() })
+        action(unsafe { &mut *self.places.get() })
+    }
+
+    /// Like `with`, for an action that may move the places.
+    fn change(&self, action: impl FnOnce(&mut Places)) {
+        self.with(action);
+        self.published.get().inspect(|layout| layout.set(self.with(|places| places.layout())));
+    }
+
+    pub(crate) fn publish(&self) -> Rc<Cell<ProbeLayout>> {
+        self.published.get_or_init(|| Rc::new(self.with(|places| places.layout()).into())).clone()
+    }
+
+    /// Whether anything still holds the layout.
+    pub(crate) fn is_published(&self) -> bool {
+        self.published.get().is_some_and(|layout| Rc::strong_count(layout) > 1)
     }
 
     /// The payload of `shape`, or `EMPTY` or more if there is none.
@@ -124,7 +145,7 @@ impl Index {
 
     /// Sets the payload of `shape`. If the ids cannot be told apart at any size, some are dropped.
     pub(crate) fn insert(&self, shape: ShapeId, payload: u16) {
-        self.with(|places| {
+        self.change(|places| {
             let word = shape.to_bits() | u64::from(payload);
             places.remove(shape.to_bits());
             let mut homeless = if places.has_room() { places.insert(word) } else { vec![word] };
@@ -141,11 +162,11 @@ impl Index {
     }
 
     pub(crate) fn remove(&self, shape: ShapeId) {
-        self.with(|places| places.remove(shape.to_bits()));
+        self.change(|places| places.remove(shape.to_bits()));
     }
 
     pub(crate) fn clear(&self) {
-        self.with(|places| *places = Places::new(MIN_PLACES));
+        self.change(|places| *places = Places::new(MIN_PLACES));
     }
 
     pub(crate) fn to_vec(&self) -> Vec<(ShapeId, u16)> {
@@ -166,6 +187,18 @@ impl Places {
             links: vec![Link { first: END, next: END }; size].into(),
             len: 0,
             span: Span::default(),
+        }
+    }
+
+    fn layout(&self) -> ProbeLayout {
+        ProbeLayout {
+            factor: self.sole,
+            mask: self.mask as u64,
+            words: self.words.as_ptr(),
+            multipliers: self.multipliers.as_ptr(),
+            span_base: self.span.base.to_bits(),
+            span_len: self.span.bytes.len() as u64,
+            span: self.span.bytes.as_ptr(),
         }
     }
 

@@ -159,7 +159,7 @@ impl<H: Host> Model<H> {
     /// Whether an answer may be cached. A pinned receiver is watched from then on, as a prototype is;
     /// that protects only loads and stores.
     #[inline]
-    fn admit<Op: Operation<H>>(&self, fresh: &Entry<H::Object>) -> Result<bool, Error> {
+    pub(crate) fn admit<Op: Operation<H>>(&self, fresh: &Entry<H::Object>) -> Result<bool, Error> {
         if self.caching == Caching::Off || fresh.kind() == kind::EDIT {
             return Ok(false);
         }
@@ -224,6 +224,6 @@ pub(crate) fn is_volatile(shape: ShapeId) -> bool {
 }
 
 #[inline]
-fn answer<H: Host, Op: Operation<H>>(fresh: &Entry<H::Object>) -> Op {
+pub(crate) fn answer<H: Host, Op: Operation<H>>(fresh: &Entry<H::Object>) -> Op {
     Op::decode(fresh.kind(), fresh).expect("an operation decodes what it resolves")
 }

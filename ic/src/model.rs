@@ -267,6 +267,7 @@ impl<H: Host> Model<H> {
         #[cfg(feature = "sync")]
         [removed_key, last_key].into_iter().for_each(|key| self.link.announce_key(key));
         self.caches.invalidate(removed_key);
+        self.caches.disturb(last_key);
         let moved = self.caches.inheriting_tables(last_key);
         let removed = self.shapes.remove(object, key)?;
         moved.for_each(|table| table.relocate(shape, slot));

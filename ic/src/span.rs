@@ -10,8 +10,8 @@ const SPARSEST: u64 = 32;
 
 /// A copy of those payloads of an index that fit in a byte.
 pub(crate) struct Span {
-    base: ShapeId,
-    bytes: Box<[u8]>,
+    pub(crate) base: ShapeId,
+    pub(crate) bytes: Box<[u8]>,
     /// The size of the index at which to try again, after its ids were found too far apart.
     retry_at: usize,
 }

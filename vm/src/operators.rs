@@ -84,7 +84,9 @@ impl Vm {
     /// Like `===`, except that `NaN` equals itself. `Heap::hash` agrees with it.
     #[inline]
     pub(crate) fn same_value_zero(&mut self, a: Value, b: Value) -> bool {
-        a == b || self.strict_equals(a, b)
+        // Compiled code leaves the sign of a NaN as it comes.
+        let is_nan = |value: Value| value.as_double().is_some_and(f64::is_nan);
+        a == b || self.strict_equals(a, b) || (is_nan(a) && is_nan(b))
     }
 
     /// `a == b`

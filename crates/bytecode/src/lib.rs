@@ -10,6 +10,7 @@ mod instruction;
 mod operand;
 mod outline;
 mod program;
+mod uses;
 mod verify;
 
 pub use environment::{BindingKind, Environment, EvalContext, Implicit, ScopeRole};
@@ -20,4 +21,5 @@ pub use instruction::Instruction;
 pub use operand::*;
 pub use outline::{Class, ClassMember, MemberKind, Outline};
 pub use program::Program;
-pub use verify::{Defect, VerifyError, array_index};
+pub use uses::Use;
+pub use verify::{Defect, VerifyError, array_index, innermost_handlers};

@@ -13,6 +13,7 @@ mod cell;
 mod hash;
 mod heap;
 mod key;
+pub mod layout;
 mod memory;
 mod units;
 mod value_classes;

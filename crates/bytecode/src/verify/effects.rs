@@ -12,40 +12,6 @@ fn above(first: Register, offset: u16) -> Register {
     Register(first.0 + offset)
 }
 
-/// `Some($field)` if the operand has this name and type.
-macro_rules! pick {
-    (target, $field:ident: Label) => {
-        Some($field)
-    };
-    (register, $field:ident: Register) => {
-        Some((stringify!($field), $field))
-    };
-    ($wanted:ident, $field:ident: $type:ident) => {{
-        let _ = $field;
-        None
-    }};
-}
-
-macro_rules! declare_plain {
-    ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ident),* })*) => {
-        /// Where an instruction may jump.
-        pub(super) fn target(instruction: &Instruction) -> Option<Label> {
-            match *instruction {
-                $(Instruction::$name { $($field),* } => None$(.or(pick!(target, $field: $type)))*,)*
-            }
-        }
-
-        /// Shows `visit` the name and register of each operand that is one.
-        fn registers(instruction: Instruction, visit: &mut dyn FnMut(Option<(&str, Register)>)) {
-            match instruction {
-                $(Instruction::$name { $($field),* } => { $(visit(pick!(register, $field: $type));)* })*
-            }
-        }
-    };
-}
-
-crate::for_each_instruction!(declare_plain);
-
 impl Flow<'_> {
     pub(super) fn apply(&mut self, instruction: Instruction) -> Checked {
         use Instruction::*;
@@ -158,13 +124,13 @@ impl Flow<'_> {
 
     fn plain(&mut self, instruction: Instruction) -> Checked {
         let (mut read, mut dst) = (Ok(()), None);
-        registers(instruction, &mut |operand| match operand {
+        instruction.registers(&mut |operand| match operand {
             Some(("dst", register)) => dst = Some(register),
             Some((_, register)) => read = read.and(self.read(register, 1)),
             None => {}
         });
         read.and_then(|()| dst.map_or(Ok(()), |dst| self.write(dst, Type::Value)))?;
-        target(&instruction).into_iter().for_each(|target| self.jump(target));
+        instruction.target().into_iter().for_each(|target| self.jump(target));
         Ok(())
     }
 

@@ -28,8 +28,8 @@ pub(super) struct Flow<'a> {
     kept_types: usize,
 }
 
-/// By instruction, the first handler that covers it.
-fn innermost_handlers(body: &Body) -> Vec<Option<Handler>> {
+/// By instruction, the first handler that covers it. It is empty if there are no handlers.
+pub fn innermost_handlers(body: &Body) -> Vec<Option<Handler>> {
     let mut uncovered = BTreeSet::from_iter(0..if body.handlers.is_empty() { 0 } else { body.code.len() });
     let mut handlers = vec![None; uncovered.len()];
     for &handler in &body.handlers {
@@ -45,7 +45,7 @@ pub(super) fn check(verifier: &Verifier, outers: &Outers, scopes: Scopes) -> Res
     let mut is_target = vec![false; code.len()];
     let labels = code
         .iter()
-        .filter_map(super::effects::target)
+        .filter_map(crate::Instruction::target)
         .chain(verifier.body.handlers.iter().map(|it| it.target));
     labels.for_each(|label| is_target[label.0 as usize] = true);
     let mut flow = Flow {

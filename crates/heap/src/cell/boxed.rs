@@ -24,7 +24,7 @@ pub trait Trace: Any {
 pub struct Boxed<T>(NonNull<T>);
 
 const POINTER: usize = 1;
-const PAYLOAD: usize = 3;
+pub(crate) const PAYLOAD: usize = 3;
 
 impl<T: Trace> Boxed<T> {
     /// The handle in `value`, if it is one to a `T`.

@@ -31,7 +31,7 @@ impl From<Kind> for Class {
 pub struct Header(pub(super) u64);
 
 /// It takes bits 8 to 13, and leaves 14 and 15 for flags.
-const KIND: u64 = (MAX_KINDS as u64 - 1) << 8;
+pub(crate) const KIND: u64 = (MAX_KINDS as u64 - 1) << 8;
 pub(super) const LAZY: u64 = 0x4000;
 pub(super) const IRREGULAR: u64 = 0x8000;
 /// On a flat string: its units lie in another.
@@ -64,6 +64,12 @@ impl Header {
     #[inline]
     pub(super) fn sized(kind: Kind, len: u32) -> Self {
         Self(u64::from(len) << 32 | (kind as u64) << 8)
+    }
+
+    /// The word. See [`layout`](crate::layout).
+    #[inline]
+    pub fn to_bits(self) -> u64 {
+        self.0
     }
 
     /// The shape.

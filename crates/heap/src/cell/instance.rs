@@ -20,7 +20,7 @@ pub struct Instance(Value);
 pub struct ClassNumber(pub u32);
 
 const FORM_SHIFT: u32 = 16;
-const NUMBER_SHIFT: u32 = 18;
+pub(crate) const NUMBER_SHIFT: u32 = 18;
 const SIGNED: u32 = 0;
 const UNSIGNED: u32 = 1;
 const FLOAT: u32 = 2;

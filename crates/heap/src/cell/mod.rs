@@ -6,14 +6,14 @@
 
 #![allow(unsafe_code)]
 
-mod boxed;
-mod header;
-mod instance;
+pub(crate) mod boxed;
+pub(crate) mod header;
+pub(crate) mod instance;
 mod kind;
-mod object;
-mod string;
+pub(crate) mod object;
+pub(crate) mod string;
 mod symbol;
-mod value;
+pub(crate) mod value;
 mod values;
 mod words;
 

@@ -17,10 +17,10 @@ use crate::memory::Space;
 pub struct Object(pub(super) Cell);
 
 /// Kinds with fields have one inline slot.
-const FIRST_FIELD: usize = 2;
+pub(crate) const FIRST_FIELD: usize = 2;
 /// A closure's last two words are not values: the header of its instances, and their prototype's id.
 const INSTANCE: usize = FIRST_FIELD + 2;
-const INSTANCE_PROTOTYPE: usize = INSTANCE + 1;
+pub(crate) const INSTANCE_PROTOTYPE: usize = INSTANCE + 1;
 
 impl Object {
     /// # Safety

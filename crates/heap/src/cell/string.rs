@@ -18,7 +18,7 @@ pub struct Str(pub(super) Cell);
 #[derive(Clone, Copy, Debug)]
 pub struct Flat(Cell);
 
-const KEY: usize = 1;
+pub(crate) const KEY: usize = 1;
 const TEXT: usize = 2;
 /// Once a rope has been flattened, this is the result and `RIGHT` is no string.
 const LEFT: usize = 2;

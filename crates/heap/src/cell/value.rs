@@ -38,12 +38,12 @@ pub enum Variant {
     Object(Object),
 }
 
-const OBJECT: u16 = 1;
-const STRING: u16 = 2;
-const INTERNAL: u16 = 3;
+pub(crate) const OBJECT: u16 = 1;
+pub(crate) const STRING: u16 = 2;
+pub(crate) const INTERNAL: u16 = 3;
 const SYMBOL: u16 = 4;
-pub(super) const SPECIAL: u16 = 6;
-const DOUBLE: u16 = 7;
+pub(crate) const SPECIAL: u16 = 6;
+pub(crate) const DOUBLE: u16 = 7;
 /// Special values are numbered below this. From `true` up, they and the instances are truthy.
 pub(super) const SPECIALS: u32 = 8;
 
@@ -231,8 +231,9 @@ impl Value {
         unsafe { Cell::at((self.0 >> 16) as usize) }
     }
 
+    /// The word. See [`layout`](crate::layout).
     #[inline]
-    pub(crate) fn to_bits(self) -> u64 {
+    pub const fn to_bits(self) -> u64 {
         self.0
     }
 

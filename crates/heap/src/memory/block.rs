@@ -9,14 +9,14 @@ use std::ptr::NonNull;
 
 use crate::cell::{Cell, Kind};
 
-pub(super) const BLOCK_BYTES: usize = 1 << 16;
-const GRANULE: usize = 16;
+pub(crate) const BLOCK_BYTES: usize = 1 << 16;
+pub(crate) const GRANULE: usize = 16;
 pub(super) const TABLE_BYTES: usize = BLOCK_BYTES / GRANULE;
 const INFO_BYTES: usize = TABLE_BYTES / GRANULE;
 
 /// Unmarked: young if its memory has been handed out since the last collection, and otherwise free.
 pub(super) const YOUNG: u8 = 0;
-pub(super) const OLD: u8 = 1;
+pub(crate) const OLD: u8 = 1;
 /// Old, and on the list of cells that may point to young ones.
 pub(super) const REMEMBERED: u8 = 2;
 

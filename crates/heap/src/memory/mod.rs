@@ -7,7 +7,7 @@
 
 #![allow(unsafe_code)]
 
-mod block;
+pub(crate) mod block;
 mod collect;
 mod ephemerons;
 mod native_stack;
@@ -17,5 +17,5 @@ mod tracer;
 
 pub use pace::Collection;
 pub(crate) use pace::Pace;
-pub(crate) use space::Space;
+pub(crate) use space::{EXACT_WORDS, Space};
 pub use tracer::Tracer;

@@ -19,13 +19,14 @@ const FEW_CELLS: usize = 48;
 const MAX_IDLE: usize = 8 << 20;
 
 /// Up to here every number of words is a size class, with that number.
-const EXACT_WORDS: usize = 65;
+pub(crate) const EXACT_WORDS: usize = 65;
 /// The words of the larger classes, each of which divides a block with little waste.
 const LARGER: [usize; 18] =
     [80, 96, 112, 128, 160, 192, 256, 320, 384, 480, 640, 768, 960, 1280, 1536, 1920, 2560, 3840];
 const CLASSES: usize = EXACT_WORDS + 1 + LARGER.len();
 
 #[derive(Clone, Copy, Default)]
+#[repr(C)]
 struct Run {
     next: usize,
     end: usize,
@@ -305,6 +306,30 @@ impl Space {
         });
         self.empty =
             self.chunks.iter().flat_map(|&chunk| Self::blocks_of(chunk)).rev().filter(is_empty).collect();
+    }
+}
+
+/// For machine code that allocates and writes cells itself.
+impl crate::Heap {
+    /// Two addresses for each number of words from two to [`RUN_WORDS`](crate::layout::RUN_WORDS), at twice
+    /// that number. If the first is below the second, it is a zeroed cell, and moving it past that takes it.
+    pub fn runs(&mut self) -> *mut usize {
+        self.space.runs.as_mut_ptr().cast()
+    }
+
+    /// Replaces a [run](Self::runs) that is used up.
+    pub fn refill(&mut self, words: usize) {
+        self.space.refill_for(words);
+    }
+
+    /// The write barrier, for the word at `address`.
+    ///
+    /// # Safety
+    /// That lies in a cell that starts at `cell`, and whose state is [`OLD`](crate::layout::OLD).
+    pub unsafe fn remember(&mut self, cell: usize, address: usize) {
+        let word = (address - cell) / 8;
+        // SAFETY: by the contract.
+        self.space.remember(unsafe { Cell::at(cell) }, word..word + 1);
     }
 }
 

@@ -1,0 +1,68 @@
+//! The built-in functions that the code performs itself, in their common cases.
+
+use cranelift_codegen::ir::InstBuilder;
+use cranelift_codegen::ir::condcodes::IntCC;
+use hidden_class_heap::layout::{CLASS_SHIFT, INT_SHIFT, SPECIAL};
+
+use super::Builder;
+use crate::state::{Repr, Val};
+use crate::{Intrinsic, Types};
+
+impl Builder<'_> {
+    pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, mut this: Val, arguments: &[Val]) -> Option<Val> {
+        match (intrinsic, arguments) {
+            (Intrinsic::Push, &[val]) => Some(self.fill(&mut this, None, val)),
+            (Intrinsic::CharCodeAt, &[index]) => {
+                let [string, index] = [this, index].map(|val| self.word(val));
+                Some(self.demand(self.runtime.helpers.code_unit, string, index, Types::NUMBER))
+            }
+            (Intrinsic::Make(class), &[mut payload]) if self.op().operands[0] == Types::INT => {
+                let (int, low) = (self.int(&mut payload, Types::INT), u64::from(class) << CLASS_SHIFT | SPECIAL);
+                Some(Val::word(self.cursor().ins().bor_imm_u(int, low as i64), Types::OTHER))
+            }
+            (Intrinsic::Abs | Intrinsic::Ceil | Intrinsic::Floor | Intrinsic::Sqrt, &[val]) => self.unary(intrinsic, val),
+            (Intrinsic::Imul | Intrinsic::Max | Intrinsic::Min, &[a, b]) => self.binary(intrinsic, [a, b]),
+            _ => None,
+        }
+    }
+
+    fn unary(&mut self, intrinsic: Intrinsic, mut val: Val) -> Option<Val> {
+        let [seen, _] = self.numeric([val, Val::constant(0)])?;
+        if Self::is_int(val, seen) && intrinsic != Intrinsic::Sqrt {
+            let mut int = self.int(&mut val, seen);
+            if intrinsic == Intrinsic::Abs {
+                int = self.cursor().ins().iabs(int);
+                let fits = self.compare_with(IntCC::SignedGreaterThanOrEqual, int, 0);
+                self.guard(fits);
+            }
+            return Some(Val::word(int, Types::INT));
+        }
+        let double = self.double(&mut val, seen);
+        let mut cursor = self.cursor();
+        let (result, types) = match intrinsic {
+            Intrinsic::Abs => (cursor.ins().fabs(double), Types::DOUBLE),
+            Intrinsic::Ceil => (cursor.ins().ceil(double), Types::NUMBER),
+            Intrinsic::Floor => (cursor.ins().floor(double), Types::NUMBER),
+            _ => (cursor.ins().sqrt(double), Types::NUMBER),
+        };
+        Some(Val::new(Repr::Double(result), types))
+    }
+
+    fn binary(&mut self, intrinsic: Intrinsic, operands: [Val; 2]) -> Option<Val> {
+        let (seen, max) = (self.numeric(operands)?, intrinsic == Intrinsic::Max);
+        let int = if intrinsic == Intrinsic::Imul {
+            let [a, b] = self.both(operands, seen, Self::truncated);
+            let factor = self.shift_right(b, INT_SHIFT);
+            self.cursor().ins().imul(a, factor)
+        } else if Self::are_ints(operands, seen) {
+            let [a, b] = self.both(operands, seen, Self::int);
+            if max { self.cursor().ins().smax(a, b) } else { self.cursor().ins().smin(a, b) }
+        } else {
+            // These keep a NaN and order the zeros, as JavaScript's do.
+            let [a, b] = self.both(operands, seen, Self::double);
+            let result = if max { self.cursor().ins().fmax(a, b) } else { self.cursor().ins().fmin(a, b) };
+            return Some(Val::new(Repr::Double(result), Types::NUMBER));
+        };
+        Some(Val::word(int, Types::INT))
+    }
+}
