@@ -16,6 +16,7 @@ use crate::object::Descriptor;
 use crate::report::Error;
 use crate::unit::Unit;
 use crate::vm::Vm;
+use crate::{Jit, JitStatistics};
 
 /// The settings of an [`Engine`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,6 +25,8 @@ pub struct Options {
     pub caching: Caching,
     /// Whether to collect garbage at every chance after an allocation. Very slow; for tests.
     pub gc_stress: bool,
+    /// When functions are compiled to machine code.
+    pub jit: Jit,
 }
 
 /// A JavaScript engine with one global scope.
@@ -120,6 +123,14 @@ impl Engine {
     /// The bytes of all the objects, strings and other cells that have ever been allocated.
     pub fn allocated_bytes(&self) -> u64 {
         self.vm.heap.allocated_bytes()
+    }
+
+    /// What the JIT has done so far.
+    pub fn jit_statistics(&self) -> JitStatistics {
+        std::cfg_select! {
+            feature = "jit" => self.vm.jit.statistics,
+            _ => JitStatistics::default(),
+        }
     }
 
     fn run_then<T>(&mut self, unit: Unit, finish: fn(&mut Vm, Value) -> JsResult<T>) -> Result<T, Error> {

@@ -31,6 +31,7 @@ mod report;
 mod require;
 mod string;
 mod symbols;
+mod tiering;
 mod unit;
 mod value_class;
 mod vm;
@@ -40,6 +41,7 @@ pub use hidden_class_assembly as modules;
 pub use hidden_class_ic::Caching;
 pub use limits::{Interrupt, Limits, Stop};
 pub use report::{Error, Location, StackFrame};
+pub use tiering::{Jit, JitStatistics};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/modules.md")]

@@ -27,6 +27,8 @@ use crate::value_class::Classes;
 
 pub(crate) struct Vm {
     pub(crate) stack: Stack,
+    #[cfg(feature = "jit")]
+    pub(crate) jit: crate::interpreter::Compiler,
     pub(crate) heap: Heap,
     pub(crate) realm: Realm,
     pub(crate) names: Names,
@@ -67,6 +69,8 @@ impl Vm {
         let realm = Realm::new(&mut heap, &names);
         Self {
             stack: Stack::new(),
+            #[cfg(feature = "jit")]
+            jit: crate::interpreter::Compiler::new(crate::Jit::Off),
             promises: Promises::new(&mut heap, &realm),
             jobs: Jobs::default(),
             loaders: Loaders::default(),
@@ -104,6 +108,8 @@ impl Vm {
         let symbols = &self.symbols;
         let (promises, jobs, regexps) = (&self.promises, &self.jobs, &mut self.regexps);
         let (coroutines, embedding, loaders) = (&self.coroutines, &self.embedding, &self.loaders);
+        #[cfg(feature = "jit")]
+        let jit = &self.jit;
         (&mut self.heap, move |tracer: &mut Tracer<'_>| {
             exception.trace(tracer);
             promises.trace(tracer);
@@ -117,6 +123,8 @@ impl Vm {
                 coroutines.trace(tracer);
                 loaders.trace(tracer);
                 realm.trace(tracer);
+                #[cfg(feature = "jit")]
+                jit.trace(tracer);
             }
         })
     }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::{fs, thread};
 
 use hidden_class_vm::modules::{Assembly, Builder, Files, Module};
-use hidden_class_vm::{Caching, Engine, Error, Options};
+use hidden_class_vm::{Caching, Engine, Error, Jit, Options};
 
 const FOLDERS: [&str; 4] = ["cases", "scripts/builtins", "scripts/language", "scripts/engine"];
 const PRELUDE: &str = include_str!("scripts/prelude.js");
@@ -75,7 +75,7 @@ fn difference(path: &Path, options: Options, runner: Runner) -> Option<String> {
 }
 
 fn check_all(caching: Caching, gc_stress: bool) {
-    check_all_with(Options { caching, gc_stress }, Engine::run);
+    check_all_with(Options { caching, gc_stress, jit: Jit::Off }, Engine::run);
 }
 
 fn check_all_with(options: Options, runner: Runner) {
@@ -101,6 +101,26 @@ fn with_caches_verified() {
 #[test]
 fn collecting_at_every_chance() {
     check_all(Caching::On, true);
+}
+
+#[test]
+fn compiling_what_is_hot() {
+    check_all_with(Options::default(), Engine::run);
+}
+
+#[test]
+fn compiling_each_function() {
+    check_all_with(Options { jit: Jit::Eager, ..Options::default() }, Engine::run);
+}
+
+#[test]
+fn failing_guards_at_random() {
+    check_all_with(Options { jit: Jit::Stress, ..Options::default() }, Engine::run);
+}
+
+#[test]
+fn collecting_under_compiled_code() {
+    check_all_with(Options { jit: Jit::Stress, gc_stress: true, ..Options::default() }, Engine::run);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
-use hidden_class_vm::{Caching, Limits, Options};
+use hidden_class_vm::{Caching, Jit, Limits, Options};
 
 /// Runs JavaScript. The scripts run in the order given, in one global scope.
 #[derive(Parser)]
@@ -25,6 +25,10 @@ struct Arguments {
     /// How to use the inline caches
     #[arg(long, value_enum, value_name = "MODE", default_value = "on")]
     caches: Caches,
+
+    /// When to compile functions to machine code
+    #[arg(long, value_enum, value_name = "MODE", default_value = "auto")]
+    jit: Compiling,
 
     /// Stop a script that keeps more than this alive, such as 512M or 16G
     #[arg(long, value_name = "SIZE", default_value = "4G", value_parser = size)]
@@ -56,6 +60,18 @@ enum Caches {
     Verify,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Compiling {
+    /// Once they are hot
+    Auto,
+    /// At their first call
+    Eager,
+    /// Never
+    Off,
+    /// Soon, with guards that fail at random; very slow
+    Stress,
+}
+
 /// Bytes, with the prefixes as powers of 1,024.
 fn size(text: &str) -> Result<usize, parse_size::Error> {
     parse_size::Config::new().with_binary().parse_size(text).map(|bytes| bytes as usize)
@@ -77,7 +93,7 @@ pub enum Task {
 /// Exits if the command line is wrong, names no script, or asks for help or the version.
 pub fn parse() -> Task {
     let matches = Arguments::command().get_matches();
-    let Arguments { command, files, code, caches, max_heap, gc_stress } =
+    let Arguments { command, files, code, caches, jit, max_heap, gc_stress } =
         Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     if let Some(command) = command {
         return Task::Other(command);
@@ -97,6 +113,12 @@ pub fn parse() -> Task {
         Caches::Off => Caching::Off,
         Caches::Verify => Caching::Verify,
     };
+    let jit = match jit {
+        Compiling::Auto => Jit::Auto,
+        Compiling::Eager => Jit::Eager,
+        Compiling::Off => Jit::Off,
+        Compiling::Stress => Jit::Stress,
+    };
     let limits = Limits { heap_bytes: Some(max_heap), ..Limits::default() };
-    Task::Run(Options { caching, gc_stress }, limits, scripts.into_iter().map(|(_, script)| script).collect())
+    Task::Run(Options { caching, gc_stress, jit }, limits, scripts.into_iter().map(|(_, script)| script).collect())
 }

@@ -36,6 +36,10 @@ struct Options {
     #[arg(long, value_enum, value_name = "MODE", default_value = "on")]
     caches: Caches,
 
+    /// When to compile functions to machine code
+    #[arg(long, value_enum, value_name = "MODE", default_value = "auto")]
+    jit: Compiling,
+
     /// Collect garbage at every chance; very slow
     #[arg(long)]
     gc_stress: bool,
@@ -59,6 +63,14 @@ struct Options {
     /// Run the tests named on standard input
     #[arg(long, hide = true)]
     worker: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Compiling {
+    Auto,
+    Eager,
+    Off,
+    Stress,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

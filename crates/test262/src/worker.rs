@@ -8,11 +8,11 @@ use std::sync::mpsc;
 use std::time::Duration;
 use std::{env, panic, thread};
 
-use hidden_class_vm::Caching;
+use hidden_class_vm::{Caching, Jit};
 
 use crate::case::Runner;
 use crate::lists::Scope;
-use crate::{Caches, Options, Outcome};
+use crate::{Caches, Compiling, Options, Outcome};
 
 /// As much as the main thread of `hcjs` usually has.
 const STACK_BYTES: usize = 8 << 20;
@@ -42,8 +42,14 @@ pub fn serve(options: Options) -> io::Result<()> {
         Caches::Off => Caching::Off,
         Caches::Verify => Caching::Verify,
     };
+    let jit = match options.jit {
+        Compiling::Auto => Jit::Auto,
+        Compiling::Eager => Jit::Eager,
+        Compiling::Off => Jit::Off,
+        Compiling::Stress => Jit::Stress,
+    };
     thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-        let settings = hidden_class_vm::Options { caching, gc_stress: options.gc_stress };
+        let settings = hidden_class_vm::Options { caching, gc_stress: options.gc_stress, jit };
         let runner = Runner { checkout: &options.checkout, scope: Scope::new(), options: settings };
         requests.iter().try_for_each(|name| {
             answer.send(match runner.run(&name) {

@@ -52,7 +52,10 @@ pub(crate) fn install(vm: &mut Vm) {
     reflect::install(vm);
     meta::install(vm);
     error::install(vm);
-    for (object, name) in [(math::install(vm), "Math"), (json::install(vm), "JSON")] {
+    let math = math::install(vm);
+    #[cfg(feature = "jit")]
+    vm.find_intrinsics(math);
+    for (object, name) in [(math, "Math"), (json::install(vm), "JSON")] {
         define::tag(vm, object, name);
     }
     date::install(vm);

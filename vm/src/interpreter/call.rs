@@ -126,16 +126,18 @@ impl Vm {
         new_target: Option<Value>,
     ) -> JsResult<Flow> {
         let code = window.code();
-        let is_class =
-            matches!(code.function().kind, FunctionKind::BaseConstructor | FunctionKind::DerivedConstructor);
-        if is_class && new_target.is_none() {
+        if code.is_class() && new_target.is_none() {
             let name = code.unit.units(code.function().name);
             return Err(
                 self.type_error(format_args!("Class constructor {name} cannot be invoked without 'new'"))
             );
         }
-        code.link(&mut self.heap, self.limits.interrupt.is_some())
-            .map_err(|error| self.invalid_bytecode(error))?;
+        let polls = self.limits.interrupt.is_some();
+        #[cfg(feature = "jit")]
+        let polls = polls || self.jit.is_on();
+        code.link(&mut self.heap, polls).map_err(|error| self.invalid_bytecode(error))?;
+        #[cfg(feature = "jit")]
+        self.linked(code);
         if !self.stack.has_room(window, code.registers as usize * 8) {
             return Err(self.stack_overflow());
         }

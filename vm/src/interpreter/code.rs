@@ -34,8 +34,10 @@ pub(crate) struct Code {
     pub(super) strict: bool,
     pub(crate) unit: Boxed<Unit>,
     /// Shared with the unit, which may be dropped first.
-    program: Arc<Program>,
-    index: FunctionIndex,
+    pub(super) program: Arc<Program>,
+    pub(super) index: FunctionIndex,
+    #[cfg(feature = "jit")]
+    pub(super) tiers: super::jit::Tiers,
     ops: OnceCell<Ops>,
     /// What the ops keep alive, besides the unit's strings.
     kept: RefCell<Vec<Value>>,
@@ -49,8 +51,22 @@ struct Ops {
     forms: Box<[Cell<FormId>]>,
     /// Whether every use of a cache must go through the model.
     verifying: bool,
-    /// By instruction, whether it looks for an interrupt. It is empty if none does.
-    polls: Box<[Cell<bool>]>,
+    /// By instruction. It is empty in an engine that needs none.
+    taps: Box<[Cell<Tap>]>,
+    /// Whether the JIT is to see each op before it runs.
+    #[cfg(feature = "jit")]
+    observed: Cell<bool>,
+}
+
+/// What comes before an op.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Tap {
+    None,
+    /// Where a function or a loop starts: a look for an interrupt, and a tick for the JIT.
+    Poll,
+    /// Compiled code, in place of that.
+    #[cfg(feature = "jit")]
+    Enter,
 }
 
 impl Ops {
@@ -66,10 +82,14 @@ impl Ops {
     fn handler(&self, index: usize) -> Handler {
         let mut forms = self.forms[index..].iter().map(Cell::get);
         let form = forms.next().expect("the index is an instruction's");
-        match self.polls.get(index).is_some_and(Cell::get) {
-            true => form.polling_handler(),
-            false if self.verifying => form.verifying_handler(),
-            false => form.handler(forms.next()),
+        match self.taps.get(index).map_or(Tap::None, Cell::get) {
+            #[cfg(feature = "jit")]
+            Tap::Enter => super::jit::enter,
+            #[cfg(feature = "jit")]
+            _ if self.observed.get() => super::jit::observed,
+            Tap::Poll => form.polling_handler(),
+            Tap::None if self.verifying => form.verifying_handler(),
+            Tap::None => form.handler(forms.next()),
         }
     }
 
@@ -93,6 +113,8 @@ impl Code {
             unit,
             program: unit.program.clone(),
             index,
+            #[cfg(feature = "jit")]
+            tiers: Default::default(),
             ops: OnceCell::new(),
             kept: RefCell::default(),
             shapes: RefCell::default(),
@@ -109,6 +131,10 @@ impl Code {
 
     pub(crate) fn function(&self) -> &Function {
         &self.program.script().functions[self.index.0 as usize]
+    }
+
+    pub(super) fn is_class(&self) -> bool {
+        matches!(self.function().kind, FunctionKind::BaseConstructor | FunctionKind::DerivedConstructor)
     }
 
     pub(super) fn body(&self) -> &Body {
@@ -132,7 +158,7 @@ impl Code {
     }
 
     /// Decodes and verifies the body, makes the ops and opens the entry, unless that has been done.
-    pub(super) fn link(&self, heap: &mut Heap, interruptible: bool) -> Result<(), VerifyError> {
+    pub(super) fn link(&self, heap: &mut Heap, polls: bool) -> Result<(), VerifyError> {
         if self.ops.get().is_some() {
             return Ok(());
         }
@@ -149,14 +175,16 @@ impl Code {
             offsets,
             forms: body.code.iter().map(|instruction| FormId::first(instruction).into()).collect(),
             verifying: heap.model.caching() == Caching::Verify,
-            polls: (0..if interruptible { body.code.len() } else { 0 }).map(|at| (at == 0).into()).collect(),
+            taps: (0..if polls { body.code.len() } else { 0 }).map(|at| if at == 0 { Tap::Poll } else { Tap::None }.into()).collect(),
+            #[cfg(feature = "jit")]
+            observed: Cell::new(false),
         };
         for (index, &instruction) in body.code.iter().enumerate() {
-            let mut linker = Linker { heap, code: self, offsets: &ops.offsets, index, loops: &ops.polls };
+            let mut linker = Linker { heap, code: self, offsets: &ops.offsets, index, loops: &ops.taps };
             // SAFETY: the memory has been laid out by the sizes of the ops.
             unsafe { op::write(ops.at(index), instruction, ops.handler(index), &mut linker) };
         }
-        (0..ops.polls.len()).filter(|&index| ops.polls[index].get()).for_each(|index| ops.refresh(index));
+        (0..ops.taps.len()).filter(|&index| ops.taps[index].get() == Tap::Poll).for_each(|index| ops.refresh(index));
         self.entry.set(self.ops.get_or_init(|| ops).at(0));
         let frame_bytes = |kinds: &[FunctionKind]| {
             if kinds.contains(&self.function().kind) { self.registers as usize * 8 } else { CLOSED }
@@ -212,9 +240,61 @@ impl Code {
     }
 }
 
+/// What the JIT needs of the ops.
+#[cfg(feature = "jit")]
+impl Code {
+    pub(super) fn is_linked(&self) -> bool {
+        self.ops.get().is_some()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.ops().memory.len() * 8
+    }
+
+    pub(super) fn op_at(&self, index: usize) -> Pc {
+        self.ops().at(index)
+    }
+
+    pub(super) fn index_of(&self, pc: Pc) -> usize {
+        self.ops().index_of(pc)
+    }
+
+    pub(super) fn linked(&self, index: usize) -> op::Linked<'_> {
+        // SAFETY: the op is that instruction's, and lives as long as the code.
+        unsafe { op::read(self.op_at(index), &self.body().code[index]) }
+    }
+
+    pub(super) fn form(&self, index: usize) -> FormId {
+        self.ops().forms[index].get()
+    }
+
+    pub(super) fn tap(&self, index: usize) -> Tap {
+        self.ops().taps[index].get()
+    }
+
+    pub(super) fn set_tap(&self, index: usize, tap: Tap) {
+        self.ops().taps[index].set(tap);
+        self.ops().refresh(index);
+    }
+
+    pub(super) fn set_observed(&self, observed: bool) {
+        let ops = self.ops();
+        if ops.observed.replace(observed) != observed {
+            (0..ops.forms.len()).for_each(|index| ops.refresh(index));
+        }
+    }
+
+    /// The handler that runs just this op in the interpreter.
+    pub(super) fn plain_handler(&self, index: usize) -> Handler {
+        if self.tap(index) == Tap::None { self.form(index).single() } else { self.form(index).polling_handler() }
+    }
+}
+
 impl Trace for Code {
     fn trace(&self, tracer: &mut Tracer<'_>) {
         tracer.value(self.unit);
+        #[cfg(feature = "jit")]
+        self.tiers.trace(tracer);
         self.kept.borrow().iter().for_each(|&cell| tracer.value(cell));
         self.shapes.borrow().iter().for_each(|&shape| tracer.shape(shape));
     }

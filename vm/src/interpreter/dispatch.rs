@@ -31,6 +31,12 @@ impl Pc {
         Self(address)
     }
 
+    /// The op at an address that compiled code has been given.
+    #[cfg(feature = "jit")]
+    pub(super) fn at(address: u64) -> Self {
+        Self(NonNull::new(std::ptr::with_exposed_provenance_mut(address as usize)).expect("no op is at zero"))
+    }
+
     #[inline(always)]
     pub(super) fn exit() -> Self {
         Self(NonNull::from(&EXIT).cast())
@@ -102,6 +108,13 @@ pub(super) trait Form {
     const FALLBACK: Handler = single::<Self::Op>;
 
     fn run(op: &Self::Op, frame: Frame, vm: &mut Vm) -> Flow;
+
+    /// The fast paths that `FALLBACK` leads through.
+    #[cfg(feature = "jit")]
+    #[inline(always)]
+    fn widen(op: &Self::Op, frame: Frame, vm: &mut Vm) -> Flow {
+        op.fast(frame, vm)
+    }
 }
 
 impl<S: Step> Form for S {
@@ -111,6 +124,12 @@ impl<S: Step> Form for S {
     #[inline(always)]
     fn run(op: &S, frame: Frame, vm: &mut Vm) -> Flow {
         op.fast(frame, vm)
+    }
+
+    #[cfg(feature = "jit")]
+    #[inline(always)]
+    fn widen(_: &S, _: Frame, _: &mut Vm) -> Flow {
+        Flow::Miss
     }
 }
 
@@ -131,7 +150,7 @@ pub(super) unsafe fn run(pc: Pc, frame: Frame, vm: &mut Vm) {
 /// # Safety
 /// As for a [`Handler`].
 #[inline(always)]
-unsafe fn dispatch(pc: Pc, frame: Frame, vm: &mut Vm) {
+pub(super) unsafe fn dispatch(pc: Pc, frame: Frame, vm: &mut Vm) {
     if cfg!(tail_calls) {
         // SAFETY: an op starts with its handler.
         unsafe { pc.cast::<Handler>().read()(pc, frame, vm) }
@@ -174,13 +193,17 @@ pub(super) unsafe fn pair<A: Form, B: Form>(pc: Pc, frame: Frame, vm: &mut Vm) {
     unsafe { dispatch(advance!(B, advance!(A, pc, frame, vm), frame, vm), frame, vm) }
 }
 
-/// The handler of one form where a loop or a function starts, in an engine that can be interrupted.
+/// The handler of one form where a loop or a function starts, in an engine that can be interrupted or has a JIT.
 pub(super) unsafe fn polled<A: Form>(pc: Pc, frame: Frame, vm: &mut Vm) {
     // SAFETY: by the contract of a handler.
     unsafe {
         if vm.is_interrupted() {
             let (pc, frame) = interrupt(pc, frame, vm);
             return dispatch(pc, frame, vm);
+        }
+        #[cfg(feature = "jit")]
+        if vm.jit.tick() {
+            return super::jit::sampled(pc, frame, vm);
         }
         single::<A>(pc, frame, vm);
     }

@@ -24,11 +24,17 @@ pub(crate) fn new_vm(options: Options, output: Box<dyn Write>) -> Box<Vm> {
     let model = hidden_class_ic::Options { caching: options.caching, ..Default::default() };
     // SAFETY: the crate's public API gives out only handles that are roots, and checks whose they are when
     // it takes them back. None is kept in a static.
-    Box::new(Vm::new(unsafe { Heap::new(model, options.gc_stress) }, output))
+    let heap = unsafe { Heap::new(model, options.gc_stress) };
+    Box::new(Vm {
+        // Compiled code neither does without caches nor checks them.
+        #[cfg(feature = "jit")]
+        jit: super::Compiler::new(if options.caching == crate::Caching::On { options.jit } else { crate::Jit::Off }),
+        ..Vm::new(heap, output)
+    })
 }
 
 #[inline(always)]
-fn native_stack_address() -> usize {
+pub(super) fn native_stack_address() -> usize {
     let marker = 0_u8;
     std::ptr::from_ref(black_box(&marker)) as usize
 }
@@ -47,6 +53,11 @@ impl Vm {
         let room = stacker::remaining_stack().unwrap_or(NATIVE_ASSUMED).saturating_sub(NATIVE_RESERVE);
         self.stack.native = base.saturating_sub(room)..base;
         self.stack.current = None;
+        // Deeper than this, functions are interpreted, which takes no more of it.
+        #[cfg(feature = "jit")]
+        {
+            self.jit.native_floor = base.saturating_sub(room / 2);
+        }
         let result = deeper(self, action);
         self.stack.native = 0..0;
         result
@@ -156,7 +167,7 @@ impl Vm {
         Ok(if new_target.is_some() && result.as_object().is_none() { window.at(1) } else { result })
     }
 
-    /// Finds where the pending exception goes: a handler, or the exit of the innermost call from Rust.
+    /// Finds where the pending exception goes: a handler, or out to the Rust or compiled code that has called.
     /// Without a `pc`, the search starts in the frame's caller.
     #[cold]
     pub(super) fn unwind(&mut self, mut frame: Frame, mut pc: Option<Pc>) -> (Pc, Frame) {
@@ -168,8 +179,8 @@ impl Vm {
                 return (target, frame);
             }
             let back = frame.back();
-            if back.pc == Pc::exit() {
-                return (back.pc, back.frame);
+            if back.pc == Pc::exit() || back.waiting_op().is_some() {
+                return (Pc::exit(), back.frame);
             }
             (frame, pc) = (back.frame, Some(back.pc.within_previous()));
         }

@@ -62,7 +62,16 @@ macro_rules! declare_forms {
                 }
             }
 
-            fn single(self) -> Handler {
+            /// The function through which compiled code runs it.
+            #[cfg(feature = "jit")]
+            pub(super) fn step(self) -> unsafe extern "C" fn(super::dispatch::Pc, super::frame::Frame, &mut crate::vm::Vm) -> hidden_class_jit::Status {
+                match self {
+                    $(Self::$name => super::jit::step::<$name>,)*
+                    $(Self::$narrow => super::jit::step::<$narrow>,)*
+                }
+            }
+
+            pub(super) fn single(self) -> Handler {
                 match self {
                     $(Self::$name => single::<$name>,)*
                     $(Self::$narrow => single::<$narrow>,)*

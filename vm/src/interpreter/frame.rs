@@ -36,6 +36,16 @@ pub(super) struct Return {
     pub(super) dst: u32,
 }
 
+impl Return {
+    /// The op that has made the call, if compiled code is waiting for it. It is no call from Rust.
+    pub(super) fn waiting_op(self) -> Option<Pc> {
+        std::cfg_select! {
+            feature = "jit" => self.frame.code().waiting_op(self.pc),
+            _ => None,
+        }
+    }
+}
+
 #[repr(C)]
 struct Link {
     /// Set only while constructing.
@@ -47,6 +57,16 @@ struct Link {
 }
 
 const _: () = assert!(size_of::<Link>() == LINK_WORDS * 8);
+#[cfg(feature = "jit")]
+const _: () = {
+    use std::mem::offset_of;
+
+    use hidden_class_jit::link;
+    assert!(offset_of!(Link, pc) == (LINK_WORDS - link::PC) * 8 && CONSTRUCTING == link::CONSTRUCTING);
+    assert!(offset_of!(Link, caller) == (LINK_WORDS - link::CALLER) * 8);
+    assert!(offset_of!(Link, dst) == (LINK_WORDS - link::COUNTS) * 8);
+    assert!(offset_of!(Link, new_target) == (LINK_WORDS - link::NEW_TARGET) * 8);
+};
 
 /// A call from Rust returns into one of these, which stands in for a caller's frame.
 #[repr(C)]
@@ -180,6 +200,17 @@ impl Frame {
         unsafe { Return { pc: (*link).pc, frame: (*link).caller, dst: (*link).dst } }
     }
 
+    #[cfg(feature = "jit")]
+    pub(super) fn return_to(self, pc: Pc) {
+        // SAFETY: as in `back`.
+        unsafe { (*self.link()).pc = pc }
+    }
+
+    #[cfg(feature = "jit")]
+    pub(super) fn address(self) -> u64 {
+        self.0.as_ptr().expose_provenance() as u64
+    }
+
     #[inline(always)]
     pub(super) fn argument_count(self) -> u32 {
         // SAFETY: as in `back`.
@@ -206,7 +237,7 @@ impl Frame {
             // SAFETY: only a call from Rust returns to the exit, and its frame is a gate.
             unsafe { back.frame.0.cast::<Gate>().read().outer }
         } else {
-            Some((back.pc.within_previous(), back.frame))
+            Some((back.waiting_op().unwrap_or_else(|| back.pc.within_previous()), back.frame))
         }
     }
 }
@@ -237,7 +268,7 @@ impl Scope {
 
 pub(crate) struct Stack {
     /// The address that frames must end below.
-    limit: usize,
+    pub(super) limit: usize,
     /// The instruction whose slow path is running, and its frame.
     pub(super) current: Option<(Pc, Frame)>,
     /// The end of the arguments of the innermost call from Rust.

@@ -14,6 +14,8 @@ mod dispatch;
 mod entry;
 mod forms;
 mod frame;
+#[cfg(feature = "jit")]
+mod jit;
 mod op;
 mod operand;
 mod steps;
@@ -22,3 +24,5 @@ pub(crate) use code::Code;
 pub(crate) use coroutine::{Coroutines, NEXT, RETURN, THROW};
 pub(crate) use entry::new_vm;
 pub(crate) use frame::Stack;
+#[cfg(feature = "jit")]
+pub(crate) use jit::Compiler;

@@ -19,6 +19,23 @@ macro_rules! declare_ops {
             }
         )*
 
+        /// An op of any instruction.
+        #[cfg(feature = "jit")]
+        #[expect(dead_code, reason = "a snapshot reads only the ops that have sites or constants")]
+        pub(super) enum Linked<'a> {
+            $($name(&'a $name),)*
+        }
+
+        /// # Safety
+        /// `at` has the instruction's op, for as long as the result is used.
+        #[cfg(feature = "jit")]
+        pub(super) unsafe fn read<'a>(at: Pc, instruction: &Instruction) -> Linked<'a> {
+            match instruction {
+                // SAFETY: by the contract.
+                $(Instruction::$name { .. } => Linked::$name(unsafe { &*at.cast() }),)*
+            }
+        }
+
         /// The bytes of an instruction's op: a multiple of eight.
         pub(super) fn size(instruction: &Instruction) -> usize {
             match instruction {

@@ -11,6 +11,7 @@ use hidden_class_ic::{AncestorSite, DefineSite, DeleteSite, LoadSite, Site, Stor
 use hidden_class_shapes::ShapeId;
 
 use super::Code;
+use super::code::Tap;
 use super::dispatch::{Flow, Pc};
 use super::frame::opaque;
 use crate::regexp::Pattern;
@@ -22,8 +23,8 @@ pub(super) struct Linker<'a> {
     pub(super) offsets: &'a [u32],
     /// The instruction being linked.
     pub(super) index: usize,
-    /// By instruction, whether a later one jumps to it; or empty, if that is of no interest.
-    pub(super) loops: &'a [Cell<bool>],
+    /// By instruction, to be set where a later one jumps to it; or empty, if that is of no interest.
+    pub(super) loops: &'a [Cell<Tap>],
 }
 
 pub(super) trait Operand {
@@ -143,7 +144,7 @@ operands! {
     Name => Key: |name, linker| linker.code.unit.key(linker.heap, name);
     Label => Offset: |label, linker| {
         let target = label.0 as usize;
-        linker.loops.get(target).filter(|_| target <= linker.index).inspect(|starts| starts.set(true));
+        linker.loops.get(target).filter(|_| target <= linker.index).inspect(|tap| tap.set(Tap::Poll));
         Offset(linker.offsets[target] as i32 - linker.offsets[linker.index] as i32)
     };
     FunctionIndex => Boxed<Code>: |index, linker| linker.code.child(linker.heap, index);

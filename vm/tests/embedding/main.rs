@@ -17,7 +17,7 @@ fn engine() -> Engine {
 fn in_every_mode(test: impl Fn(&mut Context<'_>) -> Result<()>) {
     let modes = [(Caching::On, false), (Caching::Off, false), (Caching::Verify, false), (Caching::On, true)];
     for (caching, gc_stress) in modes {
-        let options = Options { caching, gc_stress };
+        let options = Options { caching, gc_stress, ..Options::default() };
         let result = test(&mut Engine::new(options, std::io::sink()).context());
         result.unwrap_or_else(|exception| panic!("{options:?}: {exception}"));
     }

@@ -97,6 +97,11 @@ impl Builder<'_> {
             self.require(&mut operands[at], if known.is_some() { identities } else { types[at] });
             return Some(self.is_same(operands));
         }
+        if let Some(at) = (0..2).find(|&at| types[at] == Types::INT && !types[1 - at].meets(Types::DOUBLE)) {
+            self.require(&mut operands[at], Types::INT);
+            self.require(&mut operands[1 - at], !Types::DOUBLE);
+            return Some(self.is_same(operands));
+        }
         Some(self.ask_equals(operands))
     }
 

@@ -86,7 +86,7 @@ fn rem(a: Value, b: Value) -> Option<Value> {
 
 /// `EMPTY` unless both are numbers.
 #[inline(never)]
-fn remainder(a: Value, b: Value) -> Value {
+pub(in crate::interpreter) fn remainder(a: Value, b: Value) -> Value {
     let (Some(a), Some(b)) = (a.as_number(), b.as_number()) else { return Value::EMPTY };
     // Whole numbers, as in hashes and random number generators, need no `fmod`.
     let (x, y) = (a as i64, b as i64);

@@ -77,7 +77,7 @@ comparisons! {
 
 /// Whether a look-up of `Symbol.hasInstance` has found the one of all functions, which cannot be changed.
 #[inline(always)]
-fn is_ordinary(vm: &Vm, method: Option<Load<Object>>) -> bool {
+pub(in crate::interpreter) fn is_ordinary(vm: &Vm, method: Option<Load<Object>>) -> bool {
     matches!(method, Some(Load::Inherited(holder, _)) if holder == vm.realm.function_prototype)
 }
 

@@ -66,6 +66,15 @@ macro_rules! forms {
             fn run($op: &op::$name, $frame: Frame, $vm: &mut Vm) -> Flow {
                 $common
             }
+
+            #[cfg(feature = "jit")]
+            #[inline(always)]
+            fn widen(op: &op::$name, frame: Frame, vm: &mut Vm) -> Flow {
+                match ByAnyInstance::<op::$name>::run(op, frame, vm) {
+                    Flow::Miss => op.fast(frame, vm),
+                    flow => flow,
+                }
+            }
         }
 
         impl Form for ByAnyInstance<op::$name> {

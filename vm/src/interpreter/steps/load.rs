@@ -59,7 +59,7 @@ reads!(GetLength, [FormId::GetLength; 3], GetLength, false);
 
 /// The value that an answer leads to, unless that takes running something.
 #[inline(always)]
-pub(super) fn data(answer: Load<Object>, object: Object) -> Option<Value> {
+pub(in crate::interpreter) fn data(answer: Load<Object>, object: Object) -> Option<Value> {
     match answer {
         Load::Inherited(holder, slot) => holder.try_slot(slot),
         Load::Own(slot) => object.try_slot(slot),

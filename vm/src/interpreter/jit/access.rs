@@ -1,0 +1,174 @@
+//! The part of a snapshot that describes the use of a named property.
+
+use hidden_class_bytecode::Instruction;
+use hidden_class_heap::{Attributes, Js, Key, Kind, Object};
+use hidden_class_ic::{Define, DefineSite, Load, LoadSite, Operation, Site, Store, StoreSite, Tier};
+use hidden_class_jit::{Access, Answer, Case, Detail, Layout, Others, Probe, Types};
+use hidden_class_shapes::{ShapeId, Slot};
+
+use super::helpers::address;
+use super::profile::Note;
+use super::snapshot::{Camera, holder};
+use super::version::{Assumed, Question};
+use crate::interpreter::operand::Cache;
+use crate::object::{GETTER, SETTER, accessor};
+
+/// The most layouts to compare in turn: where a table has the answers too, and where it takes a call.
+const SHORT_CHAIN: usize = 4;
+const LONG_CHAIN: usize = 8;
+
+/// Any capacity of the sort that has been seen. An object has room for the slots of its shape.
+fn roomy(seen: Layout) -> Layout {
+    Layout { least: seen.least.min(1), most: if seen.most > 0 { u8::MAX } else { 0 }, ..seen }
+}
+
+impl Camera<'_> {
+    /// The case for a layout, if the site has an answer that `answer` can describe.
+    fn cases<Op: Operation<Js>>(
+        &mut self,
+        site: &Cache<Site<Js, Op>>,
+        note: &Note,
+        mut answer: impl FnMut(&mut Self, Layout, Option<Op>) -> Option<(Answer, bool)>,
+    ) -> Vec<Case> {
+        let mut layouts = note.objects.as_ref().map(|objects| objects.layouts.clone()).unwrap_or_default();
+        layouts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        self.careful |= note.objects.as_ref().is_some_and(|objects| objects.odd);
+        let mut cases = Vec::new();
+        for (seen, _) in layouts {
+            // Only the site knows whether a lazy object's shape tells the truth about this key.
+            let cached = site.with(|site| site.get(ShapeId::from_bits(seen.bits)));
+            let was_cached = cached.is_some();
+            match answer(self, seen, cached) {
+                Some((answer, assumed)) => cases.extend(self.room_for(seen, &answer).map(|layout| Case { layout, answer, assumed })),
+                None => self.careful |= was_cached,
+            }
+        }
+        cases
+    }
+
+    fn room_for(&mut self, seen: Layout, answer: &Answer) -> Option<Layout> {
+        let &Answer::Add(slot, shape) = answer else { return Some(roomy(seen)) };
+        self.grounds.shapes.push(ShapeId::from_bits(shape));
+        self.careful |= u32::from(seen.least) <= slot;
+        if u32::from(seen.most) > slot {
+            Some(Layout { least: seen.least.max(slot as u8 + 1), most: u8::MAX, ..seen })
+        } else {
+            (seen.least == 0).then_some(Layout { most: 0, ..seen })
+        }
+    }
+
+    /// Whether a site's answer rests on an assumption, if it may be relied on at all.
+    fn rely(&mut self, question: Question, shape: ShapeId, is_own: bool, note: &Note) -> Option<bool> {
+        if is_own && !shape.is_dictionary() {
+            return Some(false);
+        }
+        (!note.unsettled).then(|| self.assume(question).map(|_| true))?
+    }
+
+    fn accessor(&mut self, object: Option<Object>, key: Key, slot: Slot, which: usize, note: &Note) -> Option<Answer> {
+        let object = object?;
+        let property = self.vm.own_property(object, key).filter(|property| property.has(Attributes::ACCESSOR))?;
+        let callee = self.closure(accessor(property.value, which)?.as_object()?, note)?;
+        Some(Answer::Accessor(holder(object, slot), callee))
+    }
+
+    fn table<Op: Operation<Js>>(&mut self, site: &Cache<Site<Js, Op>>, note: &Note) -> Others {
+        let table = site.with(|site| self.vm.heap.model.publish(site));
+        let (layout, spilled) = (table.layout().get(), note.objects.as_ref().is_some_and(|objects| objects.spilled));
+        let probe = match layout {
+            _ if self.careful || note.failed_with.is_some() => Probe::General,
+            _ if layout.factor != 0 => Probe::Small,
+            _ if layout.span_len > 0 => Probe::Span,
+            _ => Probe::General,
+        };
+        let others = Others::Table { address: address(table.layout()), probe, spilled };
+        self.grounds.tables.push(table);
+        others
+    }
+
+    /// How to tell the cases apart. `rest` is the way for many of which some are not own data.
+    fn others<Op: Operation<Js>>(&mut self, site: &Cache<Site<Js, Op>>, note: &Note, cases: &[Case], rest: Others) -> Others {
+        let many = note.objects.as_ref().is_some_and(|objects| objects.many);
+        let all_own = cases.iter().all(|case| matches!(case.answer, Answer::Own(_)) && !case.assumed);
+        if !many && cases.len() <= if all_own { SHORT_CHAIN } else { LONG_CHAIN } {
+            Others::Chain
+        } else if all_own && site.with(|site| site.tier()) == Tier::Table {
+            self.table(site, note)
+        } else {
+            self.careful = true;
+            rest
+        }
+    }
+
+    fn access(&mut self, key: Key, cases: Vec<Case>, string: Option<Answer>, others: Others, note: &Note) -> Option<Detail> {
+        let covered = if string.is_some() && others == Others::Chain { Types::OBJECT | Types::STRING } else { Types::OBJECT };
+        self.careful |= !note.operands[0].within(covered);
+        (!cases.is_empty() || string.is_some()).then(|| Detail::Access(Access { key: key.stored(), cases, string, others }))
+    }
+
+    pub(super) fn load(&mut self, site: &Cache<LoadSite<Js>>, note: &Note, instruction: Instruction) -> Option<Detail> {
+        let (key, is_length) = (site.key(), matches!(instruction, Instruction::GetLength { .. }));
+        let lazy_arguments = Layout::exactly(self.vm.realm.arguments.to_bits()).bits;
+        let cases = self.cases(site, note, |this, seen, cached| {
+            if is_length && (seen.is(Kind::Array) || seen.bits == lazy_arguments) {
+                return Some((Answer::Length, false));
+            }
+            let answer = match cached? {
+                Load::Own(slot) => Answer::Own(slot.0),
+                Load::Inherited(object, slot) => Answer::Inherited(holder(object, slot)),
+                Load::Absent => Answer::Absent,
+                Load::Accessor(object, slot) if matches!(instruction, Instruction::GetField { .. }) || is_length => {
+                    this.accessor(object, key, slot, GETTER, note)?
+                }
+                Load::Accessor(..) => return None,
+            };
+            let shape = ShapeId::from_bits(seen.bits);
+            let assumed = this.rely(Question::Load(key, shape), shape, matches!(answer, Answer::Own(_)), note)?;
+            Some((answer, assumed))
+        });
+        let string = note.operands[0].meets(Types::STRING).then(|| self.on_string(key, is_length, note)).flatten();
+        let others = self.others(site, note, &cases, Others::Site(address(site)));
+        self.access(key, cases, string, others, note)
+    }
+
+    fn on_string(&mut self, key: Key, is_length: bool, note: &Note) -> Option<Answer> {
+        if key == self.vm.names.length || note.unsettled {
+            return is_length.then_some(Answer::Length).filter(|_| key == self.vm.names.length);
+        }
+        let prototype = Some(self.vm.realm.string_prototype).filter(|prototype| prototype.shape().is_pinned())?;
+        match self.assume(Question::Load(key, prototype.shape()))? {
+            Assumed::Load(Load::Own(slot), _) => Some(Answer::Inherited(holder(prototype, slot))),
+            Assumed::Load(Load::Inherited(object, slot), _) => Some(Answer::Inherited(holder(object, slot))),
+            Assumed::Load(Load::Absent, _) => Some(Answer::Absent),
+            _ => None,
+        }
+    }
+
+    pub(super) fn store(&mut self, site: &Cache<StoreSite<Js>>, note: &Note) -> Option<Detail> {
+        let key = site.key();
+        let cases = self.cases(site, note, |this, seen, cached| {
+            let answer = match cached? {
+                Store::Own(slot) => Answer::Own(slot.0),
+                Store::Add(slot, shape) => Answer::Add(slot.0, shape.to_bits()),
+                Store::Accessor(object, slot) => this.accessor(object, key, slot, SETTER, note)?,
+                _ => return None,
+            };
+            let shape = ShapeId::from_bits(seen.bits);
+            let assumed = this.rely(Question::Store(key, shape), shape, matches!(answer, Answer::Own(_)), note)?;
+            Some((answer, assumed))
+        });
+        let others = self.others(site, note, &cases, Others::Step);
+        self.access(key, cases, None, others, note)
+    }
+
+    /// For an instruction that may use an own property, and may add one. Neither looks at a prototype.
+    pub(super) fn define(&mut self, site: &Cache<DefineSite<Js>>, note: &Note, [uses, adds]: [bool; 2]) -> Option<Detail> {
+        let cases = self.cases(site, note, |_, _, cached| match cached? {
+            Define::Own(slot) if uses => Some((Answer::Own(slot.0), false)),
+            Define::Add(slot, shape) if adds => Some((Answer::Add(slot.0, shape.to_bits()), false)),
+            _ => None,
+        });
+        let others = self.others(site, note, &cases, Others::Step);
+        self.access(site.key(), cases, None, others, note)
+    }
+}

@@ -1,0 +1,110 @@
+//! The part of a snapshot that describes calls, and chooses the functions that may be inlined.
+
+use hidden_class_bytecode::FunctionKind;
+use hidden_class_heap::{Boxed, Instance, Object, Value};
+use hidden_class_jit::{Call, Callee, Construction, Detail, Intrinsic};
+use hidden_class_shapes::ShapeId;
+
+use super::profile::{Note, Target, Weak};
+use super::snapshot::Camera;
+use crate::function::Native;
+use crate::interpreter::Code;
+use crate::value_class::unchecked_class;
+
+/// The most instructions, of those that have run, of a function that is inlined: where it is called seldom,
+/// and where it is called in at least one of `OFTEN` runs of its caller.
+const SMALL: usize = 12;
+const MEDIUM: usize = 80;
+const OFTEN: u32 = 4;
+const MAX_DEPTH: usize = 5;
+/// The most instructions of all the functions that are chosen, small ones apart.
+const MAX_CHOSEN: usize = 500;
+
+impl Camera<'_> {
+    /// The plan of a function that is called this many times, if it is worth having one.
+    fn choose(&mut self, code: Boxed<Code>, count: u32) -> Option<usize> {
+        let notes = code.tiers.warm()?.notes.borrow();
+        let (size, depth) = (notes.iter().filter(|note| note.count > 0).count(), self.depths[self.plan] + 1);
+        let is_worth = size <= SMALL || (size <= MEDIUM && count.saturating_mul(OFTEN) >= self.entries);
+        (is_worth && notes[0].count > 0).then_some(())?;
+        self.grounds.plans.iter().position(|(known, _)| std::ptr::eq(&**known, &*code)).or_else(|| {
+            (depth <= MAX_DEPTH && (size <= SMALL || self.size + size <= MAX_CHOSEN)).then_some(())?;
+            self.size += size;
+            self.depths.push(depth);
+            self.grounds.plans.push((code, Vec::new()));
+            Some(self.depths.len() - 1)
+        })
+    }
+
+    fn callee(&mut self, target: &Target, constructing: bool) -> Option<Callee> {
+        let Target { code, closure, count } = *target;
+        let (function, is_class) = (code.function(), code.is_class());
+        (code.is_linked() && if constructing { function.kind.is_constructor() } else { !is_class }).then_some(())?;
+        let closure = closure.filter(|closure| closure.get().is_some());
+        Some(Callee {
+            code: self.keep(code),
+            closure: closure.map(|closure| self.hold(closure)),
+            parameters: function.parameters,
+            registers: function.registers,
+            plan: self.choose(code, count),
+        })
+    }
+
+    fn hold(&mut self, weak: Weak) -> u64 {
+        self.keep(weak.0);
+        weak.address()
+    }
+
+    /// A getter or a setter. It is told by its code, which is the same in each snapshot.
+    pub(super) fn closure(&mut self, closure: Object, note: &Note) -> Option<Callee> {
+        self.callee(&Target { code: Code::of(closure)?, closure: None, count: note.count }, false)
+    }
+
+    fn intrinsic(&mut self, function: Object) -> Option<Intrinsic> {
+        if let Some(class) = unchecked_class(function.into()) {
+            return Instance::in_word(class, Value::int(0)).map(|_| Intrinsic::Make(class.0));
+        }
+        let native = Native::of(function)?;
+        self.vm.jit.intrinsics.iter().find(|known| known.0 == native).map(|known| known.1)
+    }
+
+    pub(super) fn call(&mut self, note: &Note) -> Option<Detail> {
+        let (mut call, Some(objects)) = (Call::default(), note.objects.as_deref()) else {
+            return Some(Detail::Call(Call::default()));
+        };
+        match objects.special {
+            Some((function, false)) => call.intrinsic = Some((self.intrinsic(function.get()?)?, self.hold(function))),
+            Some((_, true)) if objects.targets.is_empty() => return None,
+            Some((_, true)) => return Some(Detail::Call(call)),
+            None => {}
+        }
+        if objects.targets.is_empty() && call.intrinsic.is_some_and(|it| it.0 == Intrinsic::Call) {
+            return None;
+        } else if !objects.many && !objects.odd {
+            let mut targets: Vec<_> = objects.targets.iter().collect();
+            targets.sort_by_key(|target| std::cmp::Reverse(target.count));
+            call.callees = targets.iter().map(|target| self.callee(target, false)).collect::<Option<_>>()?;
+            // Telling them apart pays only if some are inlined.
+            if call.callees.len() > 1 && call.callees.iter().all(|callee| callee.plan.is_none()) {
+                call.callees.clear();
+            }
+        }
+        Some(Detail::Call(call))
+    }
+
+    pub(super) fn construction(&mut self, note: &Note) -> Option<Detail> {
+        let objects = note.objects.as_deref().filter(|objects| !objects.odd)?;
+        let [target] = &objects.targets[..] else { return None };
+        let only = objects.special.filter(|&(_, varies)| !varies).and_then(|(new_target, _)| new_target.get());
+        let construction = match only.map(Object::instances) {
+            _ if target.code.function().kind == FunctionKind::DerivedConstructor => Construction::Derived,
+            Some((header, prototype)) if prototype != ShapeId::NONE => match self.keep_header(header) {
+                Some(header) => Construction::Known { header, prototype: prototype.to_bits() },
+                None => Construction::Unknown,
+            },
+            _ => Construction::Unknown,
+        };
+        let callees = vec![self.callee(target, true)?];
+        Some(Detail::Call(Call { callees, intrinsic: None, construction: Some(construction) }))
+    }
+}

@@ -1,0 +1,107 @@
+//! The VM's side of the JIT.
+//!
+//! Loop heads and function entries count down to a sample. A function that samples have found warm is
+//! [observed](profile) for a while, and once it is hot, a [snapshot] of it is compiled on another thread.
+//! [`tiers`] decides all that, and [`native`] and [`helpers`] are the ways into and out of the machine code.
+
+mod access;
+mod callees;
+mod helpers;
+mod native;
+mod profile;
+mod snapshot;
+mod tiers;
+mod version;
+
+use std::collections::VecDeque;
+
+use hidden_class_heap::{Boxed, Object, Tracer, Value};
+use hidden_class_jit::Intrinsic;
+
+pub(super) use self::native::{enter, observed, sampled, step};
+pub(super) use self::tiers::Tiers;
+use super::Code;
+use super::dispatch::Pc;
+use super::frame::Frame;
+use crate::function::{self, Native};
+use crate::vm::Vm;
+use crate::{Jit, JitStatistics};
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct KeyedPair(u64, Value);
+
+/// The JIT's part of a VM.
+pub(crate) struct Compiler {
+    mode: Jit,
+    /// The loop heads and function entries until the next sample.
+    countdown: u32,
+    random: fastrand::Rng,
+    /// The functions that wait for code, the earliest first.
+    waiting: VecDeque<Boxed<Code>>,
+    intrinsics: Vec<(Native, Intrinsic)>,
+    pub(crate) statistics: JitStatistics,
+    /// The frame of the innermost compiled function that the interpreter has entered.
+    entered: Option<Frame>,
+    /// Where the interpreter is to go on, when that function has left its code.
+    resume: Option<(Pc, Frame)>,
+    /// Whether the next op is not to enter code, because it has just been left for that op.
+    bypass: bool,
+    /// Whether a call that compiled code waits for has returned, and not thrown.
+    returned: bool,
+    /// The rest are described in [`hidden_class_jit::Runtime`].
+    pub(super) native_floor: usize,
+    thrown: Value,
+    guards_to_pass: i64,
+    keyed: Vec<KeyedPair>,
+}
+
+impl Compiler {
+    pub(crate) fn new(mode: Jit) -> Self {
+        Self {
+            mode,
+            countdown: 1,
+            random: fastrand::Rng::with_seed(0),
+            waiting: VecDeque::new(),
+            intrinsics: vec![(function::CALL, Intrinsic::Call)],
+            statistics: JitStatistics::default(),
+            entered: None,
+            resume: None,
+            bypass: false,
+            returned: false,
+            native_floor: 0,
+            thrown: Value::EMPTY,
+            guards_to_pass: 1,
+            keyed: Vec::new(),
+        }
+    }
+
+    pub(super) fn is_on(&self) -> bool {
+        self.mode != Jit::Off
+    }
+
+    /// Whether a sample is due.
+    #[inline(always)]
+    pub(super) fn tick(&mut self) -> bool {
+        self.countdown = self.countdown.wrapping_sub(1);
+        self.countdown == 0
+    }
+
+    pub(crate) fn trace(&self, tracer: &mut Tracer<'_>) {
+        self.waiting.iter().for_each(|&code| tracer.value(code));
+    }
+}
+
+impl Vm {
+    /// Notes which built-in functions compiled code performs itself. No script has run yet.
+    pub(crate) fn find_intrinsics(&mut self, math: Object) {
+        use Intrinsic::*;
+        let maths = [("abs", Abs), ("ceil", Ceil), ("floor", Floor), ("imul", Imul), ("max", Max), ("min", Min), ("sqrt", Sqrt)];
+        let others = [(self.realm.array_prototype, ("push", Push)), (self.realm.string_prototype, ("charCodeAt", CharCodeAt))];
+        for (holder, (name, intrinsic)) in maths.map(|it| (math, it)).into_iter().chain(others) {
+            let key = self.key(name);
+            let native = self.own_property(holder, key).and_then(|property| Native::of(property.value.as_object()?));
+            self.jit.intrinsics.push((native.expect("the built-in function has been installed"), intrinsic));
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Turning notes, sites and the heap into the plain data that the JIT compiles.
+
+use std::hash::BuildHasher;
+
+use hidden_class_bytecode::Instruction;
+use hidden_class_heap::{Attributes, Boxed, Header, Key, Object, Value};
+use hidden_class_ic::{Load, Store};
+use hidden_class_jit::{Detail, Holder, Layout, Op, Plan, Snapshot, Types};
+use hidden_class_shapes::{ShapeId, Slot};
+use rustc_hash::FxBuildHasher;
+
+use super::helpers::address;
+use super::profile::Note;
+use super::version::{Assumed, Grounds, Question, Version};
+use crate::Jit;
+use crate::interpreter::Code;
+use crate::interpreter::op::Linked;
+use crate::vm::Vm;
+
+/// The most layouts that `instanceof` compares with.
+const MAX_INHERITING: usize = 8;
+
+/// A snapshot that is being taken.
+pub(super) struct Camera<'a> {
+    pub(super) vm: &'a mut Vm,
+    pub(super) grounds: Grounds,
+    /// By plan, how many calls lead to it.
+    pub(super) depths: Vec<usize>,
+    /// The instructions of the plans so far.
+    pub(super) size: usize,
+    /// The plan at hand, and how often its function has been entered.
+    pub(super) plan: usize,
+    pub(super) entries: u32,
+    /// Whether the instruction at hand has met something that its detail does not cover.
+    pub(super) careful: bool,
+}
+
+pub(super) fn holder(object: Object, slot: Slot) -> Holder {
+    Holder { object: object.into(), spilled: object.header().capacity() == 0, slot: slot.0 }
+}
+
+impl Vm {
+    pub(super) fn snapshot(&mut self, code: Boxed<Code>, version: &Version) -> Snapshot {
+        let grounds = Grounds { plans: vec![(code, Vec::new())], ..Grounds::default() };
+        let mut camera = Camera { vm: self, grounds, depths: vec![0], size: 0, plan: 0, entries: 0, careful: false };
+        let mut plans = Vec::new();
+        while plans.len() < camera.grounds.plans.len() {
+            plans.push(camera.plan(plans.len()));
+        }
+        version.grounds.get_or_init(|| camera.grounds);
+        version.checked.set(self.heap.model.assumptions_version().get());
+        let (owner, checked_version) = (address(version), address(&version.checked));
+        Snapshot { plans, entry: version.entry, runtime: self.runtime(), owner, checked_version }
+    }
+}
+
+impl Camera<'_> {
+    fn plan(&mut self, number: usize) -> Plan {
+        let code = self.grounds.plans[number].0;
+        let warm = code.tiers.warm().expect("a plan's function is warm");
+        let (notes, eager) = (warm.notes.borrow(), self.vm.jit.mode == Jit::Eager);
+        (self.plan, self.entries) = (number, notes[0].count);
+        let mut describe = |(index, note): (usize, &Note)| {
+            let (pc, reached) = (code.op_at(index), note.count > 0 || eager);
+            self.careful = note.count == 0;
+            let detail = if reached { self.detail(&code, index, note) } else { None }.unwrap_or_default();
+            let hash = FxBuildHasher.hash_one((&detail, note.operands, note.overflowed));
+            self.grounds.plans[number].1.push(hash);
+            Op {
+                address: address(pc.cast::<u8>()),
+                pad: address(warm.pads.of(&code, pc).cast::<u8>()),
+                step: address(code.form(index).step() as *const ()),
+                reached,
+                careful: self.careful || note.failed_with == Some(hash),
+                operands: note.operands,
+                overflowed: note.overflowed,
+                detail,
+            }
+        };
+        Plan { program: code.program.clone(), index: code.index, ops: notes.iter().enumerate().map(&mut describe).collect() }
+    }
+
+    /// Keeps a value alive for as long as the code.
+    pub(super) fn keep(&mut self, value: impl Into<Value>) -> Value {
+        let value = value.into();
+        self.vm.heap.tenure(value);
+        self.grounds.values.push(value);
+        value
+    }
+
+    pub(super) fn keep_header(&mut self, header: Header) -> Option<u64> {
+        self.grounds.shapes.push(header.shape());
+        (header != Header::NONE).then(|| header.to_bits())
+    }
+
+    pub(super) fn assume(&mut self, question: Question) -> Option<Assumed> {
+        let assumed = question.ask(&mut self.vm.heap.model).ok()??;
+        self.grounds.assumptions.insert(question, assumed);
+        Some(assumed)
+    }
+
+    fn detail(&mut self, code: &Code, index: usize, note: &Note) -> Option<Detail> {
+        let instruction = code.body().code[index];
+        match code.linked(index) {
+            Linked::LoadConstant(op) => Some(Detail::Constant(op.value)),
+            Linked::JumpIfSame(op) => Some(Detail::Constant(op.value)),
+            Linked::JumpUnlessSame(op) => Some(Detail::Constant(op.value)),
+            Linked::NewClosure(op) => Some(Detail::Constant(op.function.into())),
+            Linked::NewObject(op) => self.keep_header(op.site.header.get()).map(Detail::Literal),
+
+            Linked::GetField(op) => self.payload(op.site.key(), note).or_else(|| self.load(&op.site, note, instruction)),
+            Linked::GetLength(op) => self.load(&op.site, note, instruction),
+            Linked::GetMethod(op) => self.load(&op.site, note, instruction),
+            Linked::GetSuperField(op) => self.load(&op.site, note, instruction),
+            Linked::SetField(op) => self.store(&op.site, note),
+            Linked::DefineField(op) => self.define(&op.site, note, [true, true]),
+            Linked::GetPrivate(op) => self.define(&op.site.site, note, [true, false]),
+            Linked::SetPrivate(op) => self.define(&op.site.site, note, [true, false]),
+            Linked::CheckPrivate(op) => self.define(&op.site.site, note, [true, false]),
+            Linked::DefinePrivate(op) => self.define(&op.site.site, note, [false, true]),
+            Linked::GetKeyed(_) | Linked::SetKeyed(_) => self.keyed(note, instruction),
+            Linked::InstanceOf(_) if !note.unsettled => self.inherits(note),
+
+            Linked::GetGlobal(op) => self.global(op.site.key(), note, false),
+            Linked::GetGlobalOrUndefined(op) => self.global(op.site.key(), note, false),
+            Linked::SetGlobal(op) => self.global(op.site.find.key(), note, true),
+            Linked::Call(_) | Linked::CallFunction(_) => self.call(note),
+            Linked::Construct(_) | Linked::ConstructSuper(_) => self.construction(note),
+            _ => None,
+        }
+    }
+
+    fn payload(&mut self, key: Key, note: &Note) -> Option<Detail> {
+        let (number, _) = note.instance.filter(|_| note.operands[0] == Types::OTHER)?.as_integer_instance()?;
+        let constructor = self.vm.heap.try_value_class(number).filter(|class| class.field == key)?.constructor;
+        self.keep(constructor);
+        self.careful |= note.overflowed;
+        Some(Detail::ValueClass(number.0))
+    }
+
+    fn keyed(&mut self, note: &Note, instruction: Instruction) -> Option<Detail> {
+        let ([object, key], objects) = (note.operands, note.objects.as_deref());
+        if note.count > 0 && !object.meets(Types::OBJECT) {
+            None
+        } else if key == Types::STRING {
+            self.careful = true;
+            (matches!(instruction, Instruction::GetKeyed { .. }) && !objects?.odd).then_some(Detail::Names)
+        } else {
+            self.careful |= note.overflowed || object != Types::OBJECT || !key.within(Types::NUMBER);
+            (note.count == 0 || key.meets(Types::NUMBER)).then(|| Detail::Elements(objects.is_some_and(|it| it.grows)))
+        }
+    }
+
+    fn global(&mut self, key: Key, note: &Note, stores: bool) -> Option<Detail> {
+        let (lexical, global) = (self.vm.realm.lexical, self.vm.realm.global);
+        let question = Some(Question::Load(key, lexical.shape())).filter(|_| !note.unsettled)?;
+        let (object, slot) = match question.ask(&mut self.vm.heap.model).ok()?? {
+            Assumed::Load(Load::Own(slot), _) => (lexical, slot),
+            Assumed::Load(Load::Inherited(object, slot), _) if object == global => (global, slot),
+            _ => return None,
+        };
+        // A binding that has been initialised stays so, and nothing can hide a permanent one.
+        let property = self.vm.own_property(object, key).filter(|property| property.value != Value::EMPTY)?;
+        if !stores && !property.has(Attributes::WRITABLE) && !property.has(Attributes::CONFIGURABLE) {
+            return Some(Detail::Constant(self.keep(property.value)));
+        }
+        self.assume(question);
+        let is_writable = |assumed| matches!(assumed, Assumed::Store(Store::Own(_), _));
+        (!stores || self.assume(Question::Store(key, object.shape())).is_some_and(is_writable))
+            .then(|| Detail::Global(holder(object, slot), key.stored()))
+    }
+
+    fn inherits(&mut self, note: &Note) -> Option<Detail> {
+        let objects = note.objects.as_deref().filter(|it| !it.many && it.layouts.len() <= MAX_INHERITING)?;
+        let class = objects.special.filter(|&(_, varies)| !varies)?.0.get()?;
+        let prototype = Some(class.instances().1).filter(|&prototype| prototype != ShapeId::NONE)?;
+        let Assumed::Load(method, _) = self.assume(Question::Load(self.vm.symbols.has_instance, class.shape()))? else {
+            return None;
+        };
+        crate::interpreter::steps::is_ordinary(self.vm, Some(method)).then_some(())?;
+        let any_capacity = |bits| Layout { bits, least: 0, most: u8::MAX };
+        let mut cases = Vec::new();
+        for &(Layout { bits, .. }, _) in &objects.layouts {
+            match self.assume(Question::Inherits(ShapeId::from_bits(bits), prototype)) {
+                Some(Assumed::Inherits(inherits)) => cases.push((any_capacity(bits), inherits)),
+                _ => self.careful = true,
+            }
+        }
+        self.careful |= objects.odd;
+        let class = any_capacity(Layout::exactly(class.header().to_bits()).bits);
+        Some(Detail::Inherits(class, prototype.to_bits(), cases))
+    }
+}
