@@ -5,7 +5,7 @@ use std::process::{Command, ExitCode, Stdio};
 
 use hidden_class_fuzz::scripts::{Step, evaluate, source};
 use hidden_class_fuzz::{Driver, seeded};
-use hidden_class_vm::Caching;
+use hidden_class_vm::Options;
 
 /// Runs each of a list of scripts in a scope of its own, and prints the list of their values.
 const RUNNER: &str = "const scripts = JSON.parse(fs.readFileSync(0, 'utf8'));
@@ -24,7 +24,7 @@ fn main() -> io::Result<ExitCode> {
     let sources: Vec<_> = cases.iter().map(|steps| source(steps)).collect();
     let mut differing = 0;
     for (seed, theirs) in node(&sources)?.iter().enumerate() {
-        let ours = evaluate(&sources[seed], Caching::On, false);
+        let ours = evaluate(&sources[seed], Options::default());
         // Each step logs one line.
         let mut lines = ours.lines().zip(theirs.lines()).enumerate();
         if let Some((last, (ours, theirs))) = lines.find(|(_, (ours, theirs))| ours != theirs) {

@@ -1,10 +1,12 @@
-//! Generated scripts, which must log the same with caches off, on and verified, and under collector stress.
+//! Generated scripts, which must log the same with caches off, on and verified, in each tier of the JIT, and
+//! under collector stress.
 
+mod compute;
 mod generate;
 
 use std::borrow::Cow;
 
-use hidden_class_vm::{Caching, Engine, Options};
+use hidden_class_vm::{Caching, Engine, Jit, Options};
 
 use self::generate::Generator;
 use crate::{Dice, Driver};
@@ -36,8 +38,8 @@ pub fn source(steps: &[Step]) -> String {
 ///
 /// # Panics
 /// If it throws.
-pub fn evaluate(source: &str, caching: Caching, gc_stress: bool) -> String {
-    let mut engine = Engine::new(Options { caching, gc_stress }, std::io::sink());
+pub fn evaluate(source: &str, options: Options) -> String {
+    let mut engine = Engine::new(options, std::io::sink());
     engine.evaluate("generated.js", source).unwrap_or_else(|error| panic!("{error}"))
 }
 
@@ -45,14 +47,20 @@ impl Driver for Step {
     const MAX_STEPS: usize = 40;
 
     fn draw(dice: &mut Dice<'_>) -> Self {
-        Self(Generator { dice, depth: 2 }.statement().into())
+        let computes = dice.below(8) == 7;
+        Self(if computes { compute::statement(dice) } else { Generator { dice, depth: 2 }.statement() }.into())
     }
 
-    /// Stress is slow, so it is only one setting in eight.
+    /// Collector stress is slow, so it is only one setting in four.
     fn run(setting: u8, steps: &[Self]) {
         let source = source(steps);
-        let expected = evaluate(&source, Caching::Off, false);
+        let expected = evaluate(&source, Options { caching: Caching::Off, ..Options::default() });
         let caching = if setting % 8 == 1 { Caching::Verify } else { Caching::On };
-        assert_eq!(evaluate(&source, caching, setting.is_multiple_of(8)), expected);
+        let jit = match setting % 8 {
+            0 | 2 => Jit::Off,
+            3 => Jit::Eager,
+            _ => Jit::Stress,
+        };
+        assert_eq!(evaluate(&source, Options { caching, gc_stress: setting.is_multiple_of(4), jit }), expected);
     }
 }

@@ -42,3 +42,6 @@ function forIn(x) { var keys = ""; for (var k in x) keys += k + ","; return keys
 function entries(x) { return list(Object.keys(x)) + list(Object.values(x)); }
 function rest(x) { var { a, ...others } = x; note(a); return others; }
 function spread(x) { return list([...x]); }
+function exact(v) { return (Object.is(v, -0) ? "-0" : show(v)) + ","; }
+// Keeps a string from doubling in a loop.
+function short(v) { return typeof v === "string" && v.length > 20 ? "long" : v; }

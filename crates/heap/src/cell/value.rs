@@ -12,7 +12,7 @@ use std::fmt;
 
 use super::{Cell, Flat, Instance, Kind, Object, Str, Symbol, Values};
 
-/// A JavaScript value, or one of the engine's internal ones. `==` compares the bits.
+/// A JavaScript value, or one of the engine's internal ones. `==` compares the bits, in which two NaNs may differ.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct Value(pub(super) u64);

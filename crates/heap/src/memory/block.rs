@@ -103,6 +103,17 @@ impl Block {
         Some((first + ahead) * GRANULE)
     }
 
+    /// The marked cells of a block of small ones.
+    pub(super) fn marked_cells(self) -> impl Iterator<Item = Cell> {
+        let (size, mut start) = (self.info(|info| info.cell_bytes), TABLE_BYTES);
+        std::iter::from_fn(move || {
+            let fits = size > 0 && start + size <= BLOCK_BYTES;
+            let granule = fits.then(|| if self.is_marked(start) { Some(start) } else { self.next_mark(start) })??;
+            start += (granule - start).next_multiple_of(size) + size;
+            self.cell_at(start - size)
+        })
+    }
+
     pub(super) fn clear_marks(self) {
         // SAFETY: these are the table's bytes after the `Info`.
         unsafe { self.0.add(INFO_BYTES).write_bytes(YOUNG, TABLE_BYTES - INFO_BYTES) }

@@ -46,6 +46,9 @@ impl Heap {
         // SAFETY: by the contract.
         unsafe { native_stack::scan(stack_base, &mut consider) };
 
+        if major && self.pace.is_stressed() {
+            self.space.check_barrier();
+        }
         let mut tracer = Tracer::new(major.then_some(&mut self.model), &self.value_classes);
         scanned += self.space.remembered.len() * 8;
         for cell in self.space.remembered.drain(..).filter(|_| !major) {

@@ -56,6 +56,10 @@ impl Pace {
         }
     }
 
+    pub(super) fn is_stressed(&self) -> bool {
+        self.stress.is_some()
+    }
+
     pub(crate) fn note_outside(&mut self, bytes: usize) {
         if bytes > 0 {
             (self.outside_bytes, self.next_check) = (self.outside_bytes + bytes, 0);

@@ -252,6 +252,19 @@ impl Space {
             .map(move |index| unsafe { Block::containing(chunk + index * BLOCK_BYTES) })
     }
 
+    /// Finds a write that has missed the barrier, which a stale word on a stack would mostly hide.
+    ///
+    /// # Panics
+    /// If a small cell that is old, and not remembered, holds a young one.
+    pub(super) fn check_barrier(&self) {
+        let cells = self.chunks.iter().flat_map(|&chunk| Self::blocks_of(chunk)).flat_map(Block::marked_cells);
+        for cell in cells.filter(|cell| cell.state() == OLD) {
+            // SAFETY: the words hold values.
+            let mut held = cell.value_words().filter_map(|word| unsafe { cell.get(word) }.cell());
+            assert!(held.all(|held| held.state() != YOUNG), "a write has missed the barrier");
+        }
+    }
+
     /// Makes every cell young again, for a major collection.
     pub(super) fn clear_marks(&mut self) {
         let small = self.chunks.iter().rev().flat_map(|&chunk| Self::blocks_of(chunk).rev());

@@ -132,7 +132,7 @@ impl Vm {
     #[inline]
     pub(in crate::interpreter) fn linked(&mut self, code: Boxed<Code>) {
         if self.jit.mode == Jit::Eager && code.tiers.warm.get().is_none() && code.warm_up().is_some() {
-            self.compile(code, 0);
+            self.request_code(code, 0);
         }
     }
 
@@ -193,7 +193,7 @@ impl Vm {
         let place = place();
         let is_due = |&(index, runs): &(usize, u32)| warm.notes.borrow()[index].count >= runs && code.tap(index) == Tap::Poll;
         match [(0, 2), (place, 1)].into_iter().find(is_due) {
-            Some((entry, _)) => self.compile(code, entry),
+            Some((entry, _)) => self.request_code(code, entry),
             None if code.tap(place) == Tap::Poll => code.observe_for(pace.windows[1]),
             None => {}
         }
@@ -204,7 +204,7 @@ impl Vm {
         self.jit.statistics.discarded += 1;
     }
 
-    fn compile(&mut self, code: Boxed<Code>, entry: usize) {
+    fn request_code(&mut self, code: Boxed<Code>, entry: usize) {
         let version = Rc::new(Version { entry, ..Version::default() });
         let snapshot = self.snapshot(code, &version);
         *version.job.borrow_mut() = Some(hidden_class_jit::submit(snapshot));

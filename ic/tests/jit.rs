@@ -1,0 +1,84 @@
+//! What a JIT may rely on: assumptions, and the published layout of a table.
+
+use hidden_class_ic::{Host, Load, LoadSite, Model, Options, ProbeLayout};
+use hidden_class_shapes::{Flags, Record, ShapeId, Slot};
+
+struct Vm;
+
+impl Host for Vm {
+    type Key = u32;
+    type Attributes = Flags;
+    type Class = u32;
+    type Object = usize;
+}
+
+#[test]
+fn the_version_moves_whenever_an_assumed_answer_does() {
+    let mut model = Model::<Vm>::new();
+    let [mut parent, mut other] = [(); 2].map(|()| Record::<u32>::new(model.root(None, 0)));
+    let prototype = model.make_prototype(&mut parent, 0).unwrap();
+    let above = model.make_prototype(&mut other, 1).unwrap();
+    model.add(&mut parent, 1, Flags::PLAIN, 0).unwrap();
+    model.add(&mut other, 2, Flags::PLAIN, 0).unwrap();
+    let child = model.root(Some(prototype), 0);
+
+    let mut version = None;
+    let mut expect = |model: &mut Model<Vm>, answer| {
+        let now = model.assumptions_version().get();
+        assert_ne!(version.replace(now), Some(now), "{answer:?}");
+        assert_eq!(model.assume(&2, child), Ok(Some(answer)));
+    };
+    expect(&mut model, Load::Absent);
+    model.add(&mut parent, 2, Flags::PLAIN, 0).unwrap();
+    expect(&mut model, Load::Inherited(0, Slot(1)));
+    model.remove(&mut parent, &1).unwrap();
+    expect(&mut model, Load::Inherited(0, Slot(0)));
+    model.remove(&mut parent, &2).unwrap();
+    expect(&mut model, Load::Absent);
+    model.set_prototype(&mut parent, Some(above)).unwrap();
+    expect(&mut model, Load::Inherited(1, Slot(0)));
+
+    // Other keys seldom disturb it.
+    let before = model.assumptions_version().get();
+    (3..103).for_each(|key| assert!(model.add(&mut parent, key, Flags::PLAIN, 0).is_ok()));
+    assert!(model.assumptions_version().get() - before < 5);
+
+    let mut map = Record::<u32>::new(child);
+    model.make_dictionary(&mut map).unwrap();
+    assert_eq!(model.assume::<Load<usize>>(&2, map.shape), Ok(None));
+}
+
+/// The general form and the span, as the documentation has them.
+#[allow(unsafe_code)]
+fn probe(layout: ProbeLayout, shape: ShapeId) -> (Option<u64>, Option<u64>) {
+    let (id, scatter) = (shape.to_bits(), ProbeLayout::SCATTER);
+    let (product, at) = (id.wrapping_mul(scatter), id.wrapping_sub(layout.span_base).rotate_right(ProbeLayout::SPAN_SHIFT));
+    // SAFETY: the layout is current, and each index is masked or checked.
+    unsafe {
+        let multiplier = *layout.multipliers.add(((product >> 18 ^ product >> 49) & layout.mask) as usize);
+        let divided = u64::from(multiplier).wrapping_mul(scatter) % (1 << 48) + (layout.mask << 48);
+        let factor = if layout.factor == 0 { divided } else { layout.factor };
+        let slot = (*layout.words.add(((id.wrapping_mul(factor) & factor) >> 48) as usize)).wrapping_sub(id);
+        let byte = (at < layout.span_len).then(|| u64::from(*layout.span.add(at as usize)));
+        (Some(slot).filter(|&slot| slot < ProbeLayout::SLOTS), byte.filter(|&byte| byte < 255))
+    }
+}
+
+#[test]
+fn a_published_table_is_probed_as_documented_through_growth_and_eviction() {
+    let mut model = Model::<Vm>::with_options(Options { cached_answers: 300, ..Options::default() });
+    let mut site = LoadSite::new(9);
+    let table = model.publish(&mut site);
+    let mut spans = 0;
+    for class in 0..1000 {
+        let (root, keys) = (model.root(None, class), Vec::from_iter((0..class % 3).chain([9])));
+        let shape = model.with_added(root, keys.iter().map(|key| (key, Flags::PLAIN))).unwrap();
+        assert_eq!(probe(table.layout().get(), shape), (None, None));
+        model.lookup(&mut site, shape).unwrap();
+        let (slot, byte) = probe(table.layout().get(), shape);
+        assert_eq!(slot, Some(u64::from(class % 3)));
+        assert!(byte.is_none() || byte == slot);
+        spans += usize::from(byte.is_some());
+    }
+    assert!(spans > 500, "{spans}");
+}
