@@ -62,3 +62,34 @@ impl Vm {
         self.call(code.into(), self.realm.global.into(), &[])
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+    use std::time::Duration;
+
+    use hidden_class_bytecode::{Body, Handler, Instruction, Label, Program, Register};
+
+    use crate::unit::Unit;
+    use crate::{Engine, Interrupt, Limits, Options, Stop};
+
+    #[test]
+    fn an_interrupt_stops_a_throw_that_is_its_own_handler() {
+        let unit = crate::engine::compile("loop.js", "try { throw 0; } catch (e) {}").unwrap();
+        let (mut script, src) = (unit.program.to_script().unwrap(), Register(2));
+        let code = vec![Instruction::Move { dst: src, src: Register::THIS }, Instruction::Throw { src }];
+        let handlers = vec![Handler { start: Label(1), end: Label(2), target: Label(1), exception: src }];
+        script.functions[0].body = Body { code, positions: vec![0; 2], handlers, name_lists: Vec::new() };
+        script.verify().unwrap();
+        let unit = Unit::new(unit.source, Arc::new(Program::new(script)), None);
+
+        let interrupt = Interrupt::new();
+        let limits = Limits { interrupt: Some(interrupt.clone()), ..Limits::default() };
+        let mut engine = Engine::with_limits(Options::default(), limits, std::io::sink());
+        std::thread::spawn(move || {
+            std::thread::sleep(Duration::from_millis(50));
+            interrupt.request();
+        });
+        assert_eq!(engine.run_then(unit, |_, _| Ok(())).unwrap_err().stop, Some(Stop::Interrupted));
+    }
+}

@@ -184,6 +184,9 @@ impl Code {
             // SAFETY: the memory has been laid out by the sizes of the ops.
             unsafe { op::write(ops.at(index), instruction, ops.handler(index), &mut linker) };
         }
+        // No compiler makes a loop of a throw and its handler, but a file may have one.
+        let backward = body.handlers.iter().filter(|handler| handler.target < handler.end);
+        backward.filter_map(|handler| ops.taps.get(handler.target.0 as usize)).for_each(|tap| tap.set(Tap::Poll));
         (0..ops.taps.len()).filter(|&index| ops.taps[index].get() == Tap::Poll).for_each(|index| ops.refresh(index));
         self.entry.set(self.ops.get_or_init(|| ops).at(0));
         let frame_bytes = |kinds: &[FunctionKind]| {
