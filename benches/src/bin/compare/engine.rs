@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::process;
 use crate::scratch::Scratch;
 
-/// An interpreter that hcjs is compared with.
+/// An engine that hcjs is compared with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Peer {
     Node,
@@ -28,15 +28,26 @@ impl Peer {
         }
     }
 
-    /// The flag that makes the peer a plain interpreter of scripts.
-    fn flag(self) -> Option<&'static str> {
-        match self {
-            Self::Node => Some("--jitless"),
-            Self::Jsc => Some("--useJIT=false"),
-            Self::Qjs => Some("--script"),
-            Self::Boa => None,
-        }
+    /// The flags that keep the peer to a tier, if it has that.
+    pub fn flags(self, tier: Tier) -> Option<&'static [&'static str]> {
+        Some(match (self, tier) {
+            (Self::Node, Tier::Interpreter) => &["--jitless"],
+            (Self::Node, Tier::Baseline) => &["--max-opt=1"],
+            (Self::Jsc, Tier::Interpreter) => &["--useJIT=false"],
+            (Self::Jsc, Tier::Baseline) => &["--useDFGJIT=false", "--useFTLJIT=false"],
+            (Self::Qjs, Tier::Interpreter) => &["--script"],
+            (Self::Node | Self::Jsc, Tier::Optimizing) | (Self::Boa, Tier::Interpreter) => &[],
+            (Self::Qjs | Self::Boa, _) => return None,
+        })
     }
+}
+
+/// The highest tier that the peers may use. Beside interpreters, hcjs is one too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Tier {
+    Interpreter,
+    Baseline,
+    Optimizing,
 }
 
 /// hcjs or an installed peer.
@@ -44,24 +55,26 @@ pub struct Engine {
     /// `None` for hcjs.
     peer: Option<Peer>,
     binary: PathBuf,
+    flags: &'static [&'static str],
     /// A script that runs the files, for an engine that cannot run them as scripts itself.
     loader: Option<PathBuf>,
 }
 
 impl Engine {
     /// The engine under test.
-    pub fn hcjs(binary: PathBuf) -> Self {
-        Self { peer: None, binary, loader: None }
+    pub fn hcjs(binary: PathBuf, tier: Tier) -> Self {
+        let flags: &[_] = if tier == Tier::Interpreter { &["--jit=off"] } else { &[] };
+        Self { peer: None, binary, flags, loader: None }
     }
 
     /// Looks for `peer` on PATH.
-    pub fn find(peer: Peer, scratch: &Scratch) -> Result<Option<Self>, Error> {
+    pub fn find(peer: Peer, tier: Tier, scratch: &Scratch) -> Result<Option<Self>, Error> {
         let Some(binary) = process::find(peer.name()) else { return Ok(None) };
         let loader = match peer {
             Peer::Node => Some(scratch.write("node_loader.cjs", include_str!("node_loader.js"))?),
             _ => None,
         };
-        Ok(Some(Self { peer: Some(peer), binary, loader }))
+        Ok(Some(Self { peer: Some(peer), binary, flags: peer.flags(tier).unwrap_or_default(), loader }))
     }
 
     /// The name that heads the engine's column.
@@ -69,12 +82,9 @@ impl Engine {
         self.peer.map_or("hcjs", Peer::name)
     }
 
-    /// The name with its flag, as a user would type it.
+    /// The name with its flags, as a user would type it.
     pub fn invocation(&self) -> String {
-        match self.peer.and_then(Peer::flag) {
-            Some(flag) => format!("{} {flag}", self.name()),
-            None => self.name().to_owned(),
-        }
+        [&[self.name()], self.flags].concat().join(" ")
     }
 
     /// The engine's version, ready to print.
@@ -96,7 +106,7 @@ impl Engine {
     /// The command that runs `scripts` in order.
     pub fn command(&self, scripts: &[&Path]) -> Command {
         let mut command = Command::new(&self.binary);
-        command.args(self.peer.and_then(Peer::flag)).args(&self.loader);
+        command.args(self.flags).args(&self.loader);
         for (index, script) in scripts.iter().enumerate() {
             // qjs runs only one file, and hands it the rest as arguments.
             if self.peer == Some(Peer::Qjs) && index + 1 < scripts.len() {
@@ -129,7 +139,8 @@ mod tests {
     use super::*;
 
     fn arguments(peer: Option<Peer>, loader: Option<&str>) -> Vec<String> {
-        let engine = Engine { peer, binary: "engine".into(), loader: loader.map(PathBuf::from) };
+        let flags = peer.and_then(|peer| peer.flags(Tier::Interpreter)).unwrap_or_default();
+        let engine = Engine { peer, binary: "engine".into(), flags, loader: loader.map(PathBuf::from) };
         let command = engine.command(&[Path::new("a.js"), Path::new("b.js")]);
         command.get_args().map(|argument| argument.display().to_string()).collect()
     }

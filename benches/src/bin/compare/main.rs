@@ -24,13 +24,13 @@ use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
 
-use crate::engine::{Engine, Peer};
+use crate::engine::{Engine, Peer, Tier};
 use crate::error::Error;
 use crate::filter::Filter;
 use crate::runner::Runner;
 use crate::scratch::Scratch;
 
-/// Times hcjs beside the peer interpreters on PATH.
+/// Times hcjs beside the peers on PATH.
 #[derive(Parser)]
 #[command(name = "compare", bin_name = "cargo compare")]
 struct Options {
@@ -57,6 +57,10 @@ struct Options {
     #[arg(long, value_delimiter = ',')]
     peers: Vec<Peer>,
 
+    /// The highest tier that the peers may use; beside interpreters, hcjs runs with --jit=off
+    #[arg(long, value_enum, default_value = "interpreter")]
+    tier: Tier,
+
     /// Time hcjs alone
     #[arg(long, conflicts_with = "peers")]
     no_peers: bool,
@@ -64,7 +68,7 @@ struct Options {
 
 impl Options {
     fn wants(&self, peer: Peer) -> bool {
-        !self.no_peers && (self.peers.is_empty() || self.peers.contains(&peer))
+        !self.no_peers && peer.flags(self.tier).is_some() && (self.peers.is_empty() || self.peers.contains(&peer))
     }
 }
 
@@ -116,10 +120,10 @@ fn find_engines(options: &Options, scratch: &Scratch, out: &mut dyn Write) -> Re
     if !process::is_executable(&hcjs) {
         return Err(Error::NotExecutable(hcjs));
     }
-    let mut engines = vec![Engine::hcjs(hcjs)];
+    let mut engines = vec![Engine::hcjs(hcjs, options.tier)];
     let mut missing = Vec::new();
     for &peer in Peer::value_variants().iter().filter(|&&peer| options.wants(peer)) {
-        match Engine::find(peer, scratch)? {
+        match Engine::find(peer, options.tier, scratch)? {
             Some(engine) => engines.push(engine),
             None => missing.push(peer.name()),
         }

@@ -140,7 +140,7 @@ impl Builder<'_> {
     /// Ends an instruction that has changed nothing, and jumps if the condition holds.
     pub(super) fn branch(&mut self, cond: Cond, target: Label) -> Option<()> {
         let ops = &self.instance().plan.ops;
-        let jumps = match (cond, ops[target.0 as usize].reached, ops[self.index() + 1].reached) {
+        let jumps = match (cond, ops[target.0 as usize].reached, ops.get(self.index() + 1).is_some_and(|op| op.reached)) {
             (Cond::Known(holds), ..) => holds,
             (_, jumps, falls) if jumps != falls => {
                 self.leave_unless(if jumps { cond } else { !cond }, Reason::Unreached);
