@@ -52,7 +52,8 @@ fn the_version_moves_whenever_an_assumed_answer_does() {
 #[allow(unsafe_code)]
 fn probe(layout: ProbeLayout, shape: ShapeId) -> (Option<u64>, Option<u64>) {
     let (id, scatter) = (shape.to_bits(), ProbeLayout::SCATTER);
-    let (product, at) = (id.wrapping_mul(scatter), id.wrapping_sub(layout.span_base).rotate_right(ProbeLayout::SPAN_SHIFT));
+    let (product, at) =
+        (id.wrapping_mul(scatter), id.wrapping_sub(layout.span_base).rotate_right(ProbeLayout::SPAN_SHIFT));
     // SAFETY: the layout is current, and each index is masked or checked.
     unsafe {
         let multiplier = *layout.multipliers.add(((product >> 18 ^ product >> 49) & layout.mask) as usize);

@@ -133,7 +133,11 @@ impl Engine {
         }
     }
 
-    pub(crate) fn run_then<T>(&mut self, unit: Unit, finish: fn(&mut Vm, Value) -> JsResult<T>) -> Result<T, Error> {
+    pub(crate) fn run_then<T>(
+        &mut self,
+        unit: Unit,
+        finish: fn(&mut Vm, Value) -> JsResult<T>,
+    ) -> Result<T, Error> {
         self.vm.enter(|vm| {
             let value = run_unit(vm, unit, true)?;
             let result = vm.run_jobs().and_then(|()| finish(vm, value));

@@ -45,7 +45,10 @@ fn stack_traces_are_the_interpreters() {
         for (let i = 0; i < 40; i++) { run(200); last = trace(); }
         last";
     let expected = engine(Jit::Off, Limits::default()).evaluate("trace.js", script).unwrap();
-    assert!(expected.contains("at measure (trace.js:3") && expected.contains("at Order (trace.js:4"), "{expected}");
+    assert!(
+        expected.contains("at measure (trace.js:3") && expected.contains("at Order (trace.js:4"),
+        "{expected}"
+    );
     for jit in MODES {
         assert_eq!(engine(jit, Limits::default()).evaluate("trace.js", script).unwrap(), expected, "{jit:?}");
     }
@@ -70,7 +73,10 @@ fn an_interrupt_stops_compiled_code() {
     for jit in MODES {
         let interrupt = Interrupt::new();
         let mut engine = engine(jit, Limits { interrupt: Some(interrupt.clone()), ..Limits::default() });
-        until_compiled(&mut engine, "var spin = spin || (n => { while (n) try { n--; } catch {} }); spin(99); spin(9999)");
+        until_compiled(
+            &mut engine,
+            "var spin = spin || (n => { while (n) try { n--; } catch {} }); spin(99); spin(9999)",
+        );
         let stopper = std::thread::spawn(move || {
             std::thread::sleep(std::time::Duration::from_millis(30));
             interrupt.request();
@@ -117,7 +123,10 @@ fn code_pages() -> u64 {
         let (start, end) = line.split_once(' ')?.0.split_once('-')?;
         Some(u64::from_str_radix(end, 16).ok()? - u64::from_str_radix(start, 16).ok()?)
     };
-    maps.lines().filter(|line| line.contains(" r-xp") && line.split_whitespace().count() == 5).filter_map(size).sum()
+    maps.lines()
+        .filter(|line| line.contains(" r-xp") && line.split_whitespace().count() == 5)
+        .filter_map(size)
+        .sum()
 }
 
 #[test]

@@ -71,12 +71,18 @@ impl Instruction {
         // Each run is a first register, an offset from it, and a count.
         let (reads, writes): (&[(u16, usize, usize)], _) = match self {
             GetMethod { dst, .. } => (&[], Some((dst.0, 1, 1))),
-            Concat { first, count, .. } | NewArray { first, count, .. } | AppendElements { first, count, .. } => {
-                (&[(first.0, 0, count.into())], None)
+            Concat { first, count, .. }
+            | NewArray { first, count, .. }
+            | AppendElements { first, count, .. } => (&[(first.0, 0, count.into())], None),
+            NewRestObject { first, count, .. } => {
+                (&[(first.0, 0, count.into())], Some((first.0, 0, count.into())))
             }
-            NewRestObject { first, count, .. } => (&[(first.0, 0, count.into())], Some((first.0, 0, count.into()))),
-            NewObject { first, site, .. } => (&[(first.0, 0, body.name_lists[site.0.0 as usize].len())], None),
-            CopyScope { scope: changed } | PrepareEval { callee: changed, .. } => (&[], Some((changed.0, 0, 1))),
+            NewObject { first, site, .. } => {
+                (&[(first.0, 0, body.name_lists[site.0.0 as usize].len())], None)
+            }
+            CopyScope { scope: changed } | PrepareEval { callee: changed, .. } => {
+                (&[], Some((changed.0, 0, 1)))
+            }
 
             Call { window, count, .. } => (&[(window.0, 0, 2 + usize::from(count))], None),
             CallFunction { window, count, .. } => (&[(window.0, 0, 1), (window.0, 2, count.into())], None),
@@ -88,8 +94,12 @@ impl Instruction {
             ConstructParent { window } => (&[], Some((window.0, 0, 2))),
 
             ForInStart { state, .. } | IterateStart { state, .. } => (&[], Some((state.0, 0, 3))),
-            ForInNext { state, .. } | AppendRemaining { state, .. } => (&[(state.0, 0, 3)], Some((state.0, 2, 1))),
-            IterateNext { state, .. } | IterateResult { state, .. } => (&[(state.0, 0, 4)], Some((state.0, 2, 2))),
+            ForInNext { state, .. } | AppendRemaining { state, .. } => {
+                (&[(state.0, 0, 3)], Some((state.0, 2, 1)))
+            }
+            IterateNext { state, .. } | IterateResult { state, .. } => {
+                (&[(state.0, 0, 4)], Some((state.0, 2, 2)))
+            }
             IterateClose { state } | IterateAbort { state } => (&[(state.0, 0, 3)], None),
 
             GetSuper { .. } | GetSuperField { .. } | SetSuper { .. } | ReturnDerived { .. } => {

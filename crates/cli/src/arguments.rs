@@ -120,5 +120,9 @@ pub fn parse() -> Task {
         Compiling::Stress => Jit::Stress,
     };
     let limits = Limits { heap_bytes: Some(max_heap), ..Limits::default() };
-    Task::Run(Options { caching, gc_stress, jit }, limits, scripts.into_iter().map(|(_, script)| script).collect())
+    Task::Run(
+        Options { caching, gc_stress, jit },
+        limits,
+        scripts.into_iter().map(|(_, script)| script).collect(),
+    )
 }

@@ -51,7 +51,8 @@ impl Graph {
                 peeled[range.clone()].fill(Some(*range.start()));
             }
         }
-        let mut graph = Self { order: Vec::new(), is_head: Vec::new(), loops, peeled, handlers, live: Vec::new() };
+        let mut graph =
+            Self { order: Vec::new(), is_head: Vec::new(), loops, peeled, handlers, live: Vec::new() };
         graph.sort(plan, entry * 2);
         graph.find_live(plan);
         graph
@@ -96,7 +97,8 @@ impl Graph {
         (self.is_head, visits[entry]) = (vec![false; code.len() * 2], Visit::Open);
         while let Some((node, tried)) = path.pop() {
             let successors = self.successors(&code[node / 2], node / 2);
-            let Some(&next) = successors.iter().rev().nth(tried).filter(|_| plan.ops[node / 2].reached) else {
+            let Some(&next) = successors.iter().rev().nth(tried).filter(|_| plan.ops[node / 2].reached)
+            else {
                 visits[node] = Visit::Done;
                 self.order.push(node);
                 continue;
@@ -121,7 +123,9 @@ impl Graph {
             for (index, instruction) in body.code.iter().enumerate().rev() {
                 uses.clear();
                 instruction.uses(body, &mut |how, registers| uses.push((how, registers)));
-                let has = |wanted, register| uses.iter().any(|(how, run)| *how == wanted && run.contains(&register));
+                let has = |wanted, register| {
+                    uses.iter().any(|(how, run)| *how == wanted && run.contains(&register))
+                };
                 let mut found = std::mem::take(&mut live[index]);
                 for (way, next) in self.successors(instruction, index).into_iter().enumerate() {
                     let written = |register: usize| match way {
@@ -133,7 +137,9 @@ impl Graph {
                         changed |= !found.contains(register) && !written(register) && found.insert(register);
                     }
                 }
-                for register in uses.iter().filter(|(how, _)| *how == Use::Read).flat_map(|(_, run)| run.clone()) {
+                for register in
+                    uses.iter().filter(|(how, _)| *how == Use::Read).flat_map(|(_, run)| run.clone())
+                {
                     changed |= found.insert(register);
                 }
                 live[index] = found;
@@ -148,11 +154,14 @@ fn cost(plans: &[Plan], plan: &Plan, range: RangeInclusive<usize>) -> usize {
     let inlined = |plan: Option<usize>| plan.map_or(MAX_PEELED, |plan| size(&plans[plan]));
     let costs = range.filter(|&index| plan.ops[index].reached).map(|index| {
         1 + match (&plan.ops[index].detail, plan.body().code[index]) {
-            (Detail::Call(call), _) if !call.callees.is_empty() => call.callees.iter().map(|it| inlined(it.plan)).sum(),
-            (Detail::Call(call), _) if call.intrinsic.is_some() => 0,
-            (_, Instruction::Call { .. } | Instruction::CallFunction { .. } | Instruction::Construct { .. }) => {
-                MAX_PEELED
+            (Detail::Call(call), _) if !call.callees.is_empty() => {
+                call.callees.iter().map(|it| inlined(it.plan)).sum()
             }
+            (Detail::Call(call), _) if call.intrinsic.is_some() => 0,
+            (
+                _,
+                Instruction::Call { .. } | Instruction::CallFunction { .. } | Instruction::Construct { .. },
+            ) => MAX_PEELED,
             _ => 0,
         }
     });

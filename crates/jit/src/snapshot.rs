@@ -170,6 +170,41 @@ pub enum Probe {
     Span,
 }
 
+/// Where the objects of one shape inherit a property from. It rests on an assumption.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(32))]
+pub struct Inherited {
+    /// The shape, or zero.
+    pub shape: u64,
+    /// The address of the prototype.
+    pub holder: u64,
+    /// Its slot.
+    pub slot: u64,
+}
+
+/// A hash table of [`Inherited`]. The call of a method waits for it, so it is shorter than the site's own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Places {
+    /// Its address.
+    pub address: u64,
+    /// Its length is two to this power.
+    pub bits: u32,
+    /// What a shape is multiplied by.
+    pub factor: u64,
+}
+
+impl Places {
+    /// One of a series of hash functions, as yet without a table.
+    pub fn attempt(bits: u32, attempt: u64) -> Self {
+        Self { address: 0, bits, factor: hidden_class_ic::ProbeLayout::SCATTER.wrapping_mul(2 * attempt + 1) }
+    }
+
+    /// The place of a shape.
+    pub fn of(self, shape: u64) -> usize {
+        (shape.wrapping_mul(self.factor) >> (64 - self.bits)) as usize
+    }
+}
+
 /// What to do if the layout of the object is not known at compile time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Others {
@@ -178,8 +213,9 @@ pub enum Others {
     /// Probe the table with this address for an own slot, which may be in a list if `spilled`.
     #[allow(missing_docs)]
     Table { address: u64, probe: Probe, spilled: bool },
-    /// Pass the site with this address to [`Helpers::load`](crate::Helpers::load).
-    Site(u64),
+    /// Try the places, if any, and then pass the site with this address to
+    /// [`Helpers::load`](crate::Helpers::load).
+    Site(u64, Option<Places>),
     /// Go to the step.
     Step,
 }

@@ -133,7 +133,10 @@ pub(crate) struct State {
 
 impl State {
     fn values(&mut self) -> impl Iterator<Item = &mut Val> {
-        self.registers.iter_mut().map(|slot| &mut slot.val).chain(self.loads.iter_mut().map(|load| &mut load.val))
+        self.registers
+            .iter_mut()
+            .map(|slot| &mut slot.val)
+            .chain(self.loads.iter_mut().map(|load| &mut load.val))
     }
 
     /// Adds to what is known about a value, wherever it is held.

@@ -96,7 +96,11 @@ impl Driver for Step {
         let (interrupt, (running, ended)) = (Interrupt::new(), mpsc::channel::<()>());
         let limits = Limits { heap_bytes: Some(16 << 20), interrupt: Some(interrupt.clone()) };
         let mut engine = Engine::with_limits(
-            Options { gc_stress: setting >= 0xe0, jit: [Jit::Off, Jit::Eager, Jit::Stress, Jit::Off][usize::from(setting >> 3) % 4], ..Options::default() },
+            Options {
+                gc_stress: setting >= 0xe0,
+                jit: [Jit::Off, Jit::Eager, Jit::Stress, Jit::Off][usize::from(setting >> 3) % 4],
+                ..Options::default()
+            },
             limits,
             std::io::sink(),
         );

@@ -4,8 +4,8 @@ use crate::Dice;
 
 const VARIABLES: [&str; 5] = ["x", "y", "p", "q", "shared"];
 const BINARY: [&str; 24] = [
-    "+", "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", ">>>", "<", "<=", ">", ">=", "==", "!=", "===", "!==",
-    "&&", "||", "??", "-",
+    "+", "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", ">>>", "<", "<=", ">", ">=", "==", "!=", "===",
+    "!==", "&&", "||", "??", "-",
 ];
 const NUMBERS: [&str; 12] =
     ["0", "1", "2", "3", "(-1)", "31", "65536", "2147483647", "(-2147483648)", "0.5", "(-0)", "1e10"];
@@ -18,7 +18,9 @@ struct Writer<'a, 'b>(&'a mut Dice<'b>);
 pub(super) fn statement(dice: &mut Dice<'_>) -> String {
     let mut writer = Writer(dice);
     let (helper, body) = (writer.expression(2, false), writer.block(2, true));
-    let [x, y] = [(); 2].map(|()| writer.0.pick(&["i", "i", "i - 9", "i / 4", "i * 1e9", "i % 3 ? i : 0.5", "box", "'' + i"]));
+    let [x, y] = [(); 2].map(|()| {
+        writer.0.pick(&["i", "i", "i - 9", "i / 4", "i * 1e9", "i % 3 ? i : 0.5", "box", "'' + i"])
+    });
     let [late_x, late_y] = [(); 2].map(|()| writer.constant());
     format!(
         "{{ var shared = 1, items = [1, 2, 3], box = {{ u: 1, v: 2.5, valueOf() {{ return items.length; }} }};
@@ -52,7 +54,9 @@ impl Writer<'_, '_> {
             12 => format!("Math.{}({a}, {b})", self.0.pick(&["min", "max", "imul"])),
             13 => format!("items[{a}]"),
             14 => format!("{}.{}", self.0.pick(&["box", "x", "items"]), self.0.pick(&["u", "v", "length"])),
-            15 => format!("(typeof {a} === '{}')", self.0.pick(&["number", "object", "function", "undefined"])),
+            15 => {
+                format!("(typeof {a} === '{}')", self.0.pick(&["number", "object", "function", "undefined"]))
+            }
             16 => match self.0.below(5) {
                 0 => format!("new F({a}).a"),
                 1 => format!("({{ u: {a}, v: {b} }}).v"),
@@ -82,14 +86,31 @@ impl Writer<'_, '_> {
             7 => format!("if (items.push(short({value})) > 9) items.length = 2;"),
             8 if returns && self.0.flip() => format!("if ({value}) return exact({variable});"),
             8 => format!("if ({value}) throw 'thrown';"),
-            9 | 10 => format!("if ({value}) {{ {} }} else {{ {} }}", self.block(depth - 1, returns), self.block(depth - 1, returns)),
+            9 | 10 => format!(
+                "if ({value}) {{ {} }} else {{ {} }}",
+                self.block(depth - 1, returns),
+                self.block(depth - 1, returns)
+            ),
             kind @ 11..15 => {
-                let head = ["for (var k = 0; k < 4; k++)", "for (let k of items)", "for (var k in box)", "while (p < 9)"];
-                format!("{} {{ if (turns++ > 12) break; {} }}", head[kind - 11], self.block(depth - 1, returns))
+                let head = [
+                    "for (var k = 0; k < 4; k++)",
+                    "for (let j of items)",
+                    "for (var k in box)",
+                    "while (p < 9)",
+                ];
+                format!(
+                    "{} {{ if (turns++ > 12) break; {} }}",
+                    head[kind - 11],
+                    self.block(depth - 1, returns)
+                )
             }
             _ => {
                 let clause = self.0.pick(&["catch (e)", "finally"]);
-                format!("try {{ {} }} {clause} {{ {} }}", self.block(depth - 1, returns), self.block(depth - 1, returns))
+                format!(
+                    "try {{ {} }} {clause} {{ {} }}",
+                    self.block(depth - 1, returns),
+                    self.block(depth - 1, returns)
+                )
             }
         }
     }

@@ -48,7 +48,9 @@ impl Driver for Step {
 
     fn draw(dice: &mut Dice<'_>) -> Self {
         let computes = dice.below(8) == 7;
-        Self(if computes { compute::statement(dice) } else { Generator { dice, depth: 2 }.statement() }.into())
+        Self(
+            if computes { compute::statement(dice) } else { Generator { dice, depth: 2 }.statement() }.into(),
+        )
     }
 
     /// Collector stress is slow, so it is only one setting in four.
@@ -61,6 +63,9 @@ impl Driver for Step {
             3 => Jit::Eager,
             _ => Jit::Stress,
         };
-        assert_eq!(evaluate(&source, Options { caching, gc_stress: setting.is_multiple_of(4), jit }), expected);
+        assert_eq!(
+            evaluate(&source, Options { caching, gc_stress: setting.is_multiple_of(4), jit }),
+            expected
+        );
     }
 }

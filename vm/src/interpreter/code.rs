@@ -175,7 +175,9 @@ impl Code {
             offsets,
             forms: body.code.iter().map(|instruction| FormId::first(instruction).into()).collect(),
             verifying: heap.model.caching() == Caching::Verify,
-            taps: (0..if polls { body.code.len() } else { 0 }).map(|at| if at == 0 { Tap::Poll } else { Tap::None }.into()).collect(),
+            taps: (0..if polls { body.code.len() } else { 0 })
+                .map(|at| if at == 0 { Tap::Poll } else { Tap::None }.into())
+                .collect(),
             #[cfg(feature = "jit")]
             observed: Cell::new(false),
         };
@@ -186,8 +188,12 @@ impl Code {
         }
         // No compiler makes a loop of a throw and its handler, but a file may have one.
         let backward = body.handlers.iter().filter(|handler| handler.target < handler.end);
-        backward.filter_map(|handler| ops.taps.get(handler.target.0 as usize)).for_each(|tap| tap.set(Tap::Poll));
-        (0..ops.taps.len()).filter(|&index| ops.taps[index].get() == Tap::Poll).for_each(|index| ops.refresh(index));
+        backward
+            .filter_map(|handler| ops.taps.get(handler.target.0 as usize))
+            .for_each(|tap| tap.set(Tap::Poll));
+        (0..ops.taps.len())
+            .filter(|&index| ops.taps[index].get() == Tap::Poll)
+            .for_each(|index| ops.refresh(index));
         self.entry.set(self.ops.get_or_init(|| ops).at(0));
         let frame_bytes = |kinds: &[FunctionKind]| {
             if kinds.contains(&self.function().kind) { self.registers as usize * 8 } else { CLOSED }
@@ -289,7 +295,11 @@ impl Code {
 
     /// The handler that runs just this op in the interpreter.
     pub(super) fn plain_handler(&self, index: usize) -> Handler {
-        if self.tap(index) == Tap::None { self.form(index).single() } else { self.form(index).polling_handler() }
+        if self.tap(index) == Tap::None {
+            self.form(index).single()
+        } else {
+            self.form(index).polling_handler()
+        }
     }
 }
 

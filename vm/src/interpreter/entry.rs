@@ -7,8 +7,12 @@ use std::io::Write;
 
 use hidden_class_heap::{Collection, Heap, Object, Value};
 
-use super::dispatch::{self, Flow, Pc};
+#[cfg(not(feature = "jit"))]
+use super::dispatch::run;
+use super::dispatch::{Flow, Pc};
 use super::frame::{Frame, Stack};
+#[cfg(feature = "jit")]
+use super::jit::run_from_rust as run;
 use crate::Options;
 use crate::exception::{JsResult, Thrown};
 use crate::vm::Vm;
@@ -28,7 +32,11 @@ pub(crate) fn new_vm(options: Options, output: Box<dyn Write>) -> Box<Vm> {
     Box::new(Vm {
         // Compiled code neither does without caches nor checks them.
         #[cfg(feature = "jit")]
-        jit: super::Compiler::new(if options.caching == crate::Caching::On { options.jit } else { crate::Jit::Off }),
+        jit: super::Compiler::new(if options.caching == crate::Caching::On {
+            options.jit
+        } else {
+            crate::Jit::Off
+        }),
         ..Vm::new(heap, output)
     })
 }
@@ -160,7 +168,7 @@ impl Vm {
         );
         if let Ok(Flow::Go(pc, frame)) = flow {
             // SAFETY: the call has opened the frame, or has finished and goes to the exit.
-            unsafe { dispatch::run(pc, frame, self) };
+            unsafe { run(pc, frame, self) };
         }
         (self.stack.current, self.stack.floor) = (current, floor);
         let result = back.frame.at(0).present().ok_or_else(Thrown::pending)?;

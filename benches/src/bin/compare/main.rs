@@ -68,7 +68,9 @@ struct Options {
 
 impl Options {
     fn wants(&self, peer: Peer) -> bool {
-        !self.no_peers && peer.flags(self.tier).is_some() && (self.peers.is_empty() || self.peers.contains(&peer))
+        !self.no_peers
+            && peer.flags(self.tier).is_some()
+            && (self.peers.is_empty() || self.peers.contains(&peer))
     }
 }
 

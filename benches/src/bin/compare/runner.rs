@@ -113,7 +113,8 @@ mod tests {
 
     /// Measures two engines whose successive runs give `outcomes`.
     fn measure(runs: u32, outcomes: Vec<Result<Sample, Failure>>) -> (Vec<Option<f64>>, Vec<String>) {
-        let engines = ["ours", "peer"].map(|name| Engine::hcjs(name.into(), crate::engine::Tier::Baseline)).into();
+        let engines =
+            ["ours", "peer"].map(|name| Engine::hcjs(name.into(), crate::engine::Tier::Baseline)).into();
         let mut runner = Runner::new(engines, NonZeroU32::new(runs).unwrap());
         let mut outcomes = outcomes.into_iter();
         let figures = runner.measure("getter", |_| outcomes.next().unwrap());

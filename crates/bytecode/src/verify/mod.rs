@@ -15,8 +15,8 @@ use std::collections::HashSet;
 
 use crate::operand::*;
 use crate::{Body, Function, FunctionKind, Instruction, Script};
-use operands::{Operand, check_operands};
 pub use flow::innermost_handlers;
+use operands::{Operand, check_operands};
 pub(crate) use types::Outers;
 use types::Scopes;
 

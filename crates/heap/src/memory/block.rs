@@ -108,7 +108,8 @@ impl Block {
         let (size, mut start) = (self.info(|info| info.cell_bytes), TABLE_BYTES);
         std::iter::from_fn(move || {
             let fits = size > 0 && start + size <= BLOCK_BYTES;
-            let granule = fits.then(|| if self.is_marked(start) { Some(start) } else { self.next_mark(start) })??;
+            let granule =
+                fits.then(|| if self.is_marked(start) { Some(start) } else { self.next_mark(start) })??;
             start += (granule - start).next_multiple_of(size) + size;
             self.cell_at(start - size)
         })

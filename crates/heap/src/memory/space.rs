@@ -257,7 +257,8 @@ impl Space {
     /// # Panics
     /// If a small cell that is old, and not remembered, holds a young one.
     pub(super) fn check_barrier(&self) {
-        let cells = self.chunks.iter().flat_map(|&chunk| Self::blocks_of(chunk)).flat_map(Block::marked_cells);
+        let cells =
+            self.chunks.iter().flat_map(|&chunk| Self::blocks_of(chunk)).flat_map(Block::marked_cells);
         for cell in cells.filter(|cell| cell.state() == OLD) {
             // SAFETY: the words hold values.
             let mut held = cell.value_words().filter_map(|word| unsafe { cell.get(word) }.cell());

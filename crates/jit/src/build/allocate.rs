@@ -1,7 +1,7 @@
 //! Making cells.
 
-use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::InstBuilder;
+use cranelift_codegen::ir::condcodes::IntCC;
 use hidden_class_bytecode::{LiteralSite, Register};
 use hidden_class_heap::layout::{self, CLOSURE_WORDS, INT_SHIFT, KIND_SHIFT, RUN_WORDS, TAG_BITS};
 use hidden_class_heap::{Kind, Value};
@@ -33,14 +33,19 @@ impl Builder<'_> {
         let run = self.bits(self.runtime.runs + words as u64 * 16);
         self.store(after, run, 0);
         self.store(header, address, 0);
-        for (index, &val) in values.iter().enumerate().filter(|(_, val)| val.as_constant() != Some(Value::int(0))) {
+        for (index, &val) in
+            values.iter().enumerate().filter(|(_, val)| val.as_constant() != Some(Value::int(0)))
+        {
             let word = self.word(val);
             self.store(word, address, value_offset(index));
         }
         self.state.fresh = Some(address);
         let word = self.shift_left(address, TAG_BITS);
         let word = self.cursor().ins().bor_imm_u(word, tag as i64);
-        Val { twin: Some(address), ..Val::word(word, if tag == layout::OBJECT { Types::OBJECT } else { Types::OTHER }) }
+        Val {
+            twin: Some(address),
+            ..Val::word(word, if tag == layout::OBJECT { Types::OBJECT } else { Types::OTHER })
+        }
     }
 
     fn object(&mut self, words: usize, header: u64, values: &[Val]) -> Val {

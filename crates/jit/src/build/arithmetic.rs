@@ -40,7 +40,9 @@ impl Builder<'_> {
             known if known.within(Types::NUMBER) && !seen[at].within(Types::NUMBER) => known,
             _ => seen[at],
         });
-        (0..2).all(|at| seen[at].meets(Types::NUMBER) && operands[at].types.meets(Types::NUMBER)).then_some(())?;
+        (0..2)
+            .all(|at| seen[at].meets(Types::NUMBER) && operands[at].types.meets(Types::NUMBER))
+            .then_some(())?;
         if !(seen[0] | seen[1]).within(Types::NUMBER) {
             self.be_careful();
         }
@@ -151,7 +153,10 @@ impl Builder<'_> {
                 let word = self.shifted(int);
                 if self.op().overflowed {
                     let wide = self.shift_right(word, INT_SHIFT);
-                    return Some(Val::new(Repr::Double(self.cursor().ins().fcvt_from_sint(F64, wide)), Types::NUMBER));
+                    return Some(Val::new(
+                        Repr::Double(self.cursor().ins().fcvt_from_sint(F64, wide)),
+                        Types::NUMBER,
+                    ));
                 } else if constant.is_none_or(|count| count & 31 == 0) {
                     let fits = self.compare_with(IntCC::SignedGreaterThanOrEqual, word, 0);
                     self.guard(fits);

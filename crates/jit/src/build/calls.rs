@@ -71,9 +71,21 @@ impl Builder<'_> {
         self.note_callee(function, callee);
     }
 
-    pub(super) fn call_window(&mut self, dst: Register, window: Window, count: u16, this: Option<Val>) -> Option<()> {
+    pub(super) fn call_window(
+        &mut self,
+        dst: Register,
+        window: Window,
+        count: u16,
+        this: Option<Val>,
+    ) -> Option<()> {
         let Detail::Call(call) = &self.op().detail else { return None };
-        let mut site = Site { base: self.at(Register(window.0)), count: count.into(), dst: self.at(dst), this, new_target: None };
+        let mut site = Site {
+            base: self.at(Register(window.0)),
+            count: count.into(),
+            dst: self.at(dst),
+            this,
+            new_target: None,
+        };
         let mut function = self.get_at(site.base);
         if let Some((intrinsic, address)) = call.intrinsic {
             let same = self.is_held_at(&mut function, address);
@@ -115,7 +127,11 @@ impl Builder<'_> {
         let (base, dst) = (top + LINK, role.map_or(top, |dst| self.at(dst)));
         self.state.registers.resize(base + 3, Slot::UNKNOWN);
         role.err().into_iter().for_each(|argument| self.set_at(base + 2, argument));
-        self.enter(Site { base, count: role.is_err().into(), dst, this: Some(this), new_target: None }, function, callee)
+        self.enter(
+            Site { base, count: role.is_err().into(), dst, this: Some(this), new_target: None },
+            function,
+            callee,
+        )
     }
 
     pub(super) fn construct(&mut self, window: Window, count: u16, mut new_target: Val) -> Option<()> {
@@ -144,14 +160,22 @@ impl Builder<'_> {
                 self.demand(self.runtime.helpers.instance, word, word, Types::OBJECT)
             }
         };
-        let site = Site { base, count: count.into(), dst: base, this: Some(this), new_target: Some(new_target) };
+        let site =
+            Site { base, count: count.into(), dst: base, this: Some(this), new_target: Some(new_target) };
         self.enter(site, function, callee)
     }
 
     /// Makes the window a frame of at least `registers`, that returns to `pc` with its result in `dst`.
-    fn open(&mut self, site: Site, function: Val, (parameters, registers): (usize, usize), (pc, dst): (u64, usize)) {
+    fn open(
+        &mut self,
+        site: Site,
+        function: Val,
+        (parameters, registers): (usize, usize),
+        (pc, dst): (u64, usize),
+    ) {
         let (level, index, caller) = (self.instances.len() - 1, self.index(), self.instance().base);
-        let window: Vec<_> = self.state.registers.drain(site.base.min(self.state.registers.len())..).collect();
+        let window: Vec<_> =
+            self.state.registers.drain(site.base.min(self.state.registers.len())..).collect();
         self.state.registers.truncate(site.base - LINK);
         self.instances[level].prune(&mut self.state, index);
         self.state.registers.resize(site.base, Slot::UNKNOWN);
@@ -162,12 +186,19 @@ impl Builder<'_> {
 
         let constructing = if site.new_target.is_some() { link::CONSTRUCTING } else { 0 };
         let counts = u64::from(site.count as u32 | constructing) << 32 | (dst - caller) as u64;
-        let words = [(link::PC, Repr::Bits(pc)), (link::CALLER, Repr::Register(caller as u32)), (link::COUNTS, Repr::Bits(counts))];
-        words.into_iter().for_each(|(below, repr)| self.set_at(site.base - below, Val::new(repr, Types::ANY)));
+        let words = [
+            (link::PC, Repr::Bits(pc)),
+            (link::CALLER, Repr::Register(caller as u32)),
+            (link::COUNTS, Repr::Bits(counts)),
+        ];
+        words
+            .into_iter()
+            .for_each(|(below, repr)| self.set_at(site.base - below, Val::new(repr, Types::ANY)));
         site.new_target.into_iter().for_each(|val| self.set_at(site.base - link::NEW_TARGET, val));
         self.set_at(site.base, function);
         site.this.into_iter().for_each(|val| self.set_at(site.base + 1, val));
-        (site.count..parameters).for_each(|at| self.set_at(site.base + 2 + at, Val::constant(Value::UNDEFINED)));
+        (site.count..parameters)
+            .for_each(|at| self.set_at(site.base + 2 + at, Val::constant(Value::UNDEFINED)));
     }
 
     /// Ends a call, in the function at this level of inlining.
@@ -200,7 +231,12 @@ impl Builder<'_> {
         self.inlined += size;
         self.open(site, function, sizes, (self.instance().plan.ops[self.index() + 1].address, site.dst));
         let first = self.snapshot.plans[number].body().code[0];
-        if matches!(first, Instruction::NewArguments { .. } | Instruction::NewRest { .. } | Instruction::ConstructParent { .. }) {
+        if matches!(
+            first,
+            Instruction::NewArguments { .. }
+                | Instruction::NewRest { .. }
+                | Instruction::ConstructParent { .. }
+        ) {
             (0..site.count).for_each(|at| self.flush(site.base + 2 + at));
         }
         self.state.registers.truncate(site.base + sizes.1);
@@ -213,8 +249,10 @@ impl Builder<'_> {
         self.be_careful();
         let mut code = self.code_of(&mut function);
         let code = self.address(&mut code);
-        let (bytes, window) = (self.load(code, PAYLOAD + self.runtime.code.call_bytes), self.register_address(site.base));
-        let (end, limit) = (self.cursor().ins().iadd(window, bytes), self.load_from(self.runtime.stack_limit));
+        let (bytes, window) =
+            (self.load(code, PAYLOAD + self.runtime.code.call_bytes), self.register_address(site.base));
+        let (end, limit) =
+            (self.cursor().ins().iadd(window, bytes), self.load_from(self.runtime.stack_limit));
         let has_room = self.compare(IntCC::UnsignedLessThanOrEqual, end, limit);
         self.guard(has_room);
         self.open(site, function, (0, 0), (self.op().pad, site.base));
@@ -222,7 +260,13 @@ impl Builder<'_> {
     }
 
     /// Writes the frame that has been opened, with this many arguments, and runs the code in that cell.
-    fn call_code(&mut self, site: Site, code: ir::Value, arguments: usize, may_lack_some: bool) -> Option<()> {
+    fn call_code(
+        &mut self,
+        site: Site,
+        code: ir::Value,
+        arguments: usize,
+        may_lack_some: bool,
+    ) -> Option<()> {
         self.open_frames();
         (site.base - LINK..site.base + 2 + arguments).for_each(|register| self.flush(register));
         let window = self.register_address(site.base);
@@ -265,7 +309,8 @@ impl Builder<'_> {
             Some(Site { base, new_target: Some(_), .. }) => self.get_at(base - link::NEW_TARGET),
             Some(_) => Val::constant(Value::UNDEFINED),
             None => {
-                let [counts, target] = [link::COUNTS, link::NEW_TARGET].map(|below| self.load(self.frame, below as i32 * -8));
+                let [counts, target] =
+                    [link::COUNTS, link::NEW_TARGET].map(|below| self.load(self.frame, below as i32 * -8));
                 let constructing = self.mask(counts, u64::from(link::CONSTRUCTING) << 32);
                 let undefined = self.bits(Value::UNDEFINED.to_bits());
                 Val::word(self.cursor().ins().select(constructing, target, undefined), Types::ANY)
@@ -276,7 +321,13 @@ impl Builder<'_> {
     pub(super) fn finish_construct(&mut self, dst: Register, window: Window) -> Option<()> {
         let [result, this] = [0, 1].map(|offset| self.get(Register(window.0 + offset)));
         let val = match self.is(result, Types::OBJECT) {
-            Cond::Known(is_object) => if is_object { result } else { this },
+            Cond::Known(is_object) => {
+                if is_object {
+                    result
+                } else {
+                    this
+                }
+            }
             is_object => {
                 let (flag, [a, b]) = (self.flag(is_object), [result, this].map(|val| self.word(val)));
                 Val::word(self.cursor().ins().select(flag, a, b), Types::OBJECT | this.types)

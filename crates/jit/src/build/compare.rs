@@ -38,7 +38,8 @@ impl Builder<'_> {
     }
 
     fn compare_numbers(&mut self, test: Test, operands: [Val; 2]) -> Option<Cond> {
-        let (seen, how) = (self.numeric(operands)?, if let Test::Order(how) = test { how } else { IntCC::Equal });
+        let (seen, how) =
+            (self.numeric(operands)?, if let Test::Order(how) = test { how } else { IntCC::Equal });
         if Self::are_ints(operands, seen) {
             let [a, b] = self.both(operands, seen, Self::int);
             return Some(self.compare(how, a, b));
@@ -71,7 +72,11 @@ impl Builder<'_> {
             let equal = this.ask_equals(operands);
             this.flag(equal)
         };
-        Cond::If(self.choose((unknown, true), by_text, |this| this.cursor().ins().icmp(IntCC::Equal, a_key, b_key)))
+        Cond::If(
+            self.choose((unknown, true), by_text, |this| {
+                this.cursor().ins().icmp(IntCC::Equal, a_key, b_key)
+            }),
+        )
     }
 
     pub(super) fn test(&mut self, test: Test, lhs: Register, rhs: Register) -> Option<Cond> {
@@ -140,7 +145,11 @@ impl Builder<'_> {
             this.flag(truthy)
         };
         let by_order = |this: &mut Self| {
-            this.cursor().ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, word, Value::TRUE.to_bits() as i64)
+            this.cursor().ins().icmp_imm_u(
+                IntCC::UnsignedGreaterThanOrEqual,
+                word,
+                Value::TRUE.to_bits() as i64,
+            )
         };
         let rest = |this: &mut Self| this.choose((is_double, true), by_helper, by_order);
         Cond::If(self.choose((is_string, !seen.meets(Types::STRING)), by_length, rest))
@@ -151,7 +160,8 @@ impl Builder<'_> {
         if likely(*val, self.op().operands[0]) == Types::OBJECT {
             return self.require(val, Types::OBJECT);
         }
-        let (is_object, other) = (self.is(*val, Types::OBJECT), Val { types: val.types & !Types::OBJECT, ..*val });
+        let (is_object, other) =
+            (self.is(*val, Types::OBJECT), Val { types: val.types & !Types::OBJECT, ..*val });
         self.fork(!is_object, false, |this| {
             build(this, other);
         });
@@ -194,7 +204,9 @@ impl Builder<'_> {
         self.guard(same);
         let mut val = self.get(lhs);
         self.unless_object(&mut val, |this, _| this.give(dst, Val::constant(false)));
-        if let Some(&(_, inherits)) = cases.iter().find(|case| val.layout.is_some_and(|it| it.bits == case.0.bits)) {
+        if let Some(&(_, inherits)) =
+            cases.iter().find(|case| val.layout.is_some_and(|it| it.bits == case.0.bits))
+        {
             return self.give(dst, Val::constant(inherits));
         } else if let [(layout, inherits)] = cases[..] {
             self.require_layout(&mut val, layout);

@@ -40,7 +40,9 @@ impl Instance<'_> {
     /// Forgets the registers that nothing reads from this instruction on.
     pub(super) fn prune(&self, state: &mut State, index: usize) {
         let slots = state.registers[self.base..].iter_mut().enumerate();
-        slots.filter(|&(register, _)| !self.graph.is_live(index, register)).for_each(|(_, slot)| *slot = Slot::UNKNOWN);
+        slots
+            .filter(|&(register, _)| !self.graph.is_live(index, register))
+            .for_each(|(_, slot)| *slot = Slot::UNKNOWN);
     }
 }
 
@@ -140,7 +142,11 @@ impl Builder<'_> {
     /// Ends an instruction that has changed nothing, and jumps if the condition holds.
     pub(super) fn branch(&mut self, cond: Cond, target: Label) -> Option<()> {
         let ops = &self.instance().plan.ops;
-        let jumps = match (cond, ops[target.0 as usize].reached, ops.get(self.index() + 1).is_some_and(|op| op.reached)) {
+        let jumps = match (
+            cond,
+            ops[target.0 as usize].reached,
+            ops.get(self.index() + 1).is_some_and(|op| op.reached),
+        ) {
             (Cond::Known(holds), ..) => holds,
             (_, jumps, falls) if jumps != falls => {
                 self.leave_unless(if jumps { cond } else { !cond }, Reason::Unreached);

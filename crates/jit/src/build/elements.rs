@@ -68,15 +68,18 @@ impl Builder<'_> {
         self.require(&mut name, Types::STRING);
         let mut object = self.get(object);
         self.require(&mut object, Types::OBJECT);
-        let (string, shape, capacity) = (self.address(&mut name), self.shape(&mut object), self.inline_slots(&mut object));
-        let (key, factor, pairs) = (self.load(string, STRING_KEY), self.bits(KEYED_FACTOR), self.bits(self.runtime.keyed));
+        let (string, shape, capacity) =
+            (self.address(&mut name), self.shape(&mut object), self.inline_slots(&mut object));
+        let (key, factor, pairs) =
+            (self.load(string, STRING_KEY), self.bits(KEYED_FACTOR), self.bits(self.runtime.keyed));
         let mixed = self.cursor().ins().bxor(shape, key);
         let product = self.cursor().ins().imul(mixed, factor);
         let place = self.shift_right(product, 64 - KEYED_BITS);
         let pair = self.indexed(pairs, place, 4);
         let [word, its_key] = [0, 8].map(|offset| self.load(pair, offset));
         // Any key's low bits are the same, so a difference is far above a capacity.
-        let (slot, difference) = (self.cursor().ins().bxor(word, shape), self.cursor().ins().bxor(key, its_key));
+        let (slot, difference) =
+            (self.cursor().ins().bxor(word, shape), self.cursor().ins().bxor(key, its_key));
         let slot = self.cursor().ins().bor(slot, difference);
         let found = self.compare(IntCC::UnsignedLessThan, slot, capacity);
         let (miss, address) = (self.miss(), self.address(&mut object));
@@ -158,7 +161,8 @@ impl Builder<'_> {
         }
         let [mut array, mut progress] = [0, 2].map(|offset| self.get_at(at + offset));
         self.require(&mut progress, Types::INT);
-        let (list, address, index) = (self.elements(&mut array), self.address(&mut array), self.word(progress));
+        let (list, address, index) =
+            (self.elements(&mut array), self.address(&mut array), self.word(progress));
         let length = self.load(address, SECOND_FIELD);
         let more = self.compare(IntCC::UnsignedLessThan, index, length);
         self.fork(more, false, |this| {

@@ -17,7 +17,8 @@ impl Builder<'_> {
     /// From here on, the instruction's guards fall back on its step.
     pub(super) fn be_careful(&mut self) {
         if self.misses.fallback.is_none() {
-            self.misses.fallback = Some(Edge { block: self.function.dfg.make_block(), state: self.state.clone() });
+            self.misses.fallback =
+                Some(Edge { block: self.function.dfg.make_block(), state: self.state.clone() });
         }
     }
 
@@ -63,7 +64,8 @@ impl Builder<'_> {
     /// Makes sure that the assumptions behind the snapshot's answers still hold.
     pub(super) fn validate(&mut self) {
         if !self.state.validated {
-            let [now, checked] = [self.runtime.version, self.snapshot.checked_version].map(|at| self.load_from(at));
+            let [now, checked] =
+                [self.runtime.version, self.snapshot.checked_version].map(|at| self.load_from(at));
             let same = self.compare(IntCC::Equal, now, checked);
             self.leave_unless(same, Reason::Invalidated);
             self.state.validated = true;
@@ -107,7 +109,8 @@ impl Builder<'_> {
         let (level, index) = (self.instances.len() - 1, self.index());
         self.instances[level].prune(&mut self.state, index);
         let slots = self.state.registers.iter().enumerate();
-        let dirty: Vec<_> = slots.filter(|(_, slot)| !slot.stored && !slot.val.is_free()).map(|(at, _)| at).collect();
+        let dirty: Vec<_> =
+            slots.filter(|(_, slot)| !slot.stored && !slot.val.is_free()).map(|(at, _)| at).collect();
         dirty.iter().rev().skip(MAX_DIRTY).for_each(|&register| self.flush(register));
 
         let block = self.new_block(true);
@@ -119,10 +122,13 @@ impl Builder<'_> {
                 Val { repr: Repr::Constant(value), .. } => (None, Some(Pending::Bits(value.to_bits()))),
                 Val { repr: Repr::Bits(bits), .. } => (None, Some(Pending::Bits(bits))),
                 Val { repr: Repr::Register(other), .. } => (None, Some(Pending::Register(other))),
-                Val { repr: Repr::Double(double), types, .. } => {
-                    (Some(double), Some(if types.meets(Types::INT) { Pending::Number } else { Pending::Double }))
+                Val { repr: Repr::Double(double), types, .. } => (
+                    Some(double),
+                    Some(if types.meets(Types::INT) { Pending::Number } else { Pending::Double }),
+                ),
+                Val { types: Types::OBJECT, twin: Some(address), .. } => {
+                    (Some(address), Some(Pending::Object))
                 }
-                Val { types: Types::OBJECT, twin: Some(address), .. } => (Some(address), Some(Pending::Object)),
                 _ => (Some(self.word(val)), None),
             };
             written.into_iter().for_each(|value| self.store(value, self.frame, register as i32 * 8));
@@ -130,14 +136,19 @@ impl Builder<'_> {
         }
         self.jump(self.leave, &[number]);
         self.block = main;
-        self.exits.push(Exit { op: self.op().address, frame: self.instance().base as u32, pending: pending.into() });
+        self.exits.push(Exit {
+            op: self.op().address,
+            frame: self.instance().base as u32,
+            pending: pending.into(),
+        });
         Checkpoint { block, exit: self.exits.len() as u32 - 1 }
     }
 
     /// Ends the way at hand with the exception that is pending.
     pub(super) fn throw(&mut self) {
         let mut levels = self.instances.iter().enumerate().rev();
-        let catcher = levels.find_map(|(level, it)| Some((level, it.graph.handler(it.node / 2)?, it.base, it.top())));
+        let catcher =
+            levels.find_map(|(level, it)| Some((level, it.graph.handler(it.node / 2)?, it.base, it.top())));
         let Some((level, handler, base, top)) = catcher else { return self.jump(self.rethrow, &[]) };
         let exception = Val::word(self.load_from(self.runtime.thrown), Types::ANY);
         let stopped = self.is(exception, Types::EMPTY);
@@ -159,7 +170,8 @@ impl Builder<'_> {
     pub(super) fn finish(&mut self, start: Block) {
         self.block = self.leave;
         let number = self.function.dfg.append_block_param(self.leave, I64);
-        let [vm, owner, leave] = [self.runtime.vm, self.snapshot.owner, self.runtime.helpers.leave].map(|it| self.bits(it));
+        let [vm, owner, leave] =
+            [self.runtime.vm, self.snapshot.owner, self.runtime.helpers.leave].map(|it| self.bits(it));
         let result = self.call(leave, &[vm, self.frame, owner, number]);
         self.cursor().ins().return_(&[result]);
         self.block = self.rethrow;
@@ -168,7 +180,12 @@ impl Builder<'_> {
 
         self.block = self.function.layout.entry_block().expect("it is the first to be made");
         let (plan, entry) = (&self.snapshot.plans[0], self.snapshot.entry);
-        let guard = Guard { exit: self.exits.len() as u32, plan: 0, instruction: entry as u32, reason: Reason::Limit };
+        let guard = Guard {
+            exit: self.exits.len() as u32,
+            plan: 0,
+            instruction: entry as u32,
+            reason: Reason::Limit,
+        };
         self.exits.push(Exit { op: plan.ops[entry].address, frame: 0, pending: Box::default() });
         let decline = self.stub(guard, self.leave);
         if self.extent > plan.function().registers.into() {
@@ -177,7 +194,8 @@ impl Builder<'_> {
             self.jump_if(full, decline);
         }
         if self.calls {
-            let (depth, floor) = (self.cursor().ins().get_stack_pointer(I64), self.load_from(self.runtime.native_floor));
+            let (depth, floor) =
+                (self.cursor().ins().get_stack_pointer(I64), self.load_from(self.runtime.native_floor));
             let full = self.compare(IntCC::UnsignedLessThan, depth, floor);
             self.jump_if(full, decline);
             if let interrupted @ Cond::If(_) = self.interrupted() {

@@ -20,13 +20,23 @@ impl Builder<'_> {
     fn operands(&mut self, instruction: Instruction) -> Option<(Register, [Val; 2])> {
         use Instruction::*;
         Some(match instruction {
-            Add { dst, lhs, rhs } | Sub { dst, lhs, rhs } | Mul { dst, lhs, rhs } | Div { dst, lhs, rhs }
-            | Rem { dst, lhs, rhs } | BitAnd { dst, lhs, rhs } | BitOr { dst, lhs, rhs } | BitXor { dst, lhs, rhs }
-            | Shl { dst, lhs, rhs } | Shr { dst, lhs, rhs } | UShr { dst, lhs, rhs } => {
-                (dst, [self.get(lhs), self.get(rhs)])
-            }
-            AddInt { dst, lhs, rhs } | SubInt { dst, lhs, rhs } | Increment { dst, lhs, rhs }
-            | BitAndInt { dst, lhs, rhs } | BitOrInt { dst, lhs, rhs } | ShlInt { dst, lhs, rhs }
+            Add { dst, lhs, rhs }
+            | Sub { dst, lhs, rhs }
+            | Mul { dst, lhs, rhs }
+            | Div { dst, lhs, rhs }
+            | Rem { dst, lhs, rhs }
+            | BitAnd { dst, lhs, rhs }
+            | BitOr { dst, lhs, rhs }
+            | BitXor { dst, lhs, rhs }
+            | Shl { dst, lhs, rhs }
+            | Shr { dst, lhs, rhs }
+            | UShr { dst, lhs, rhs } => (dst, [self.get(lhs), self.get(rhs)]),
+            AddInt { dst, lhs, rhs }
+            | SubInt { dst, lhs, rhs }
+            | Increment { dst, lhs, rhs }
+            | BitAndInt { dst, lhs, rhs }
+            | BitOrInt { dst, lhs, rhs }
+            | ShlInt { dst, lhs, rhs }
             | ShrInt { dst, lhs, rhs } => (dst, [self.get(lhs), Val::constant(rhs)]),
             Negate { dst, src } | BitNot { dst, src } => (dst, [self.get(src), Val::constant(-1)]),
             _ => return None,
@@ -129,11 +139,15 @@ impl Builder<'_> {
                 self.branch(if matches!(instruction, JumpIfSame { .. }) { holds } else { !holds }, target)
             }
 
-            GetField { dst, object, .. } | GetLength { dst, object, .. } => self.get_field(dst, object, false),
+            GetField { dst, object, .. } | GetLength { dst, object, .. } => {
+                self.get_field(dst, object, false)
+            }
             GetSuperField { dst, object, .. } => self.get_field(dst, object, false),
             GetMethod { dst, object, .. } => self.get_field(dst, object, true),
             SetField { object, src, .. } | DefineField { object, src, .. } => self.set_field(object, src),
-            GetPrivate { dst, object, key, .. } => self.private(key).and_then(|()| self.get_field(dst, object, false)),
+            GetPrivate { dst, object, key, .. } => {
+                self.private(key).and_then(|()| self.get_field(dst, object, false))
+            }
             SetPrivate { object, key, src, .. } | DefinePrivate { object, key, src, .. } => {
                 self.private(key).and_then(|()| self.set_field(object, src))
             }
@@ -146,7 +160,14 @@ impl Builder<'_> {
                 self.give(dst, key)
             }
             CheckCoercible { src } | CheckInitialized { src, .. } => {
-                self.checked(src, if matches!(instruction, CheckCoercible { .. }) { !Types::NULLISH } else { !Types::EMPTY });
+                self.checked(
+                    src,
+                    if matches!(instruction, CheckCoercible { .. }) {
+                        !Types::NULLISH
+                    } else {
+                        !Types::EMPTY
+                    },
+                );
                 self.next()
             }
 
@@ -203,7 +224,9 @@ impl Builder<'_> {
                 let result = self.checked(if is_undefined { Register::THIS } else { src }, Types::OBJECT);
                 self.give_back(result)
             }
-            CoerceThis {} if seen[0].within(Types::OBJECT) || self.get(Register::THIS).types == Types::OBJECT => {
+            CoerceThis {}
+                if seen[0].within(Types::OBJECT) || self.get(Register::THIS).types == Types::OBJECT =>
+            {
                 self.checked(Register::THIS, Types::OBJECT);
                 self.next()
             }

@@ -9,7 +9,12 @@ use crate::state::{Repr, Val};
 use crate::{Intrinsic, Types};
 
 impl Builder<'_> {
-    pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, mut this: Val, arguments: &[Val]) -> Option<Val> {
+    pub(super) fn intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        mut this: Val,
+        arguments: &[Val],
+    ) -> Option<Val> {
         match (intrinsic, arguments) {
             (Intrinsic::Push, &[val]) => Some(self.fill(&mut this, None, val)),
             (Intrinsic::CharCodeAt, &[index]) => {
@@ -17,10 +22,13 @@ impl Builder<'_> {
                 Some(self.demand(self.runtime.helpers.code_unit, string, index, Types::NUMBER))
             }
             (Intrinsic::Make(class), &[mut payload]) if self.op().operands[0] == Types::INT => {
-                let (int, low) = (self.int(&mut payload, Types::INT), u64::from(class) << CLASS_SHIFT | SPECIAL);
+                let (int, low) =
+                    (self.int(&mut payload, Types::INT), u64::from(class) << CLASS_SHIFT | SPECIAL);
                 Some(Val::word(self.cursor().ins().bor_imm_u(int, low as i64), Types::OTHER))
             }
-            (Intrinsic::Abs | Intrinsic::Ceil | Intrinsic::Floor | Intrinsic::Sqrt, &[val]) => self.unary(intrinsic, val),
+            (Intrinsic::Abs | Intrinsic::Ceil | Intrinsic::Floor | Intrinsic::Sqrt, &[val]) => {
+                self.unary(intrinsic, val)
+            }
             (Intrinsic::Imul | Intrinsic::Max | Intrinsic::Min, &[a, b]) => self.binary(intrinsic, [a, b]),
             _ => None,
         }

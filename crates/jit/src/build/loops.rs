@@ -49,18 +49,22 @@ pub(super) struct Head {
 
 /// Whether `val` is known to have the twin, and to have the layout, that `expected` has.
 fn keeps(val: Val, expected: Val) -> (bool, bool) {
-    let layout = expected.layout.is_none_or(|expected| val.layout.is_some_and(|layout| layout.within(expected)));
+    let layout =
+        expected.layout.is_none_or(|expected| val.layout.is_some_and(|layout| layout.within(expected)));
     (expected.twin.is_none() || val.twin == expected.twin, layout)
 }
 
 impl Builder<'_> {
     /// To save a pass, whatever the loop's instructions write is taken to vary.
     fn first_guess(&self) -> Guess {
-        let (instance, mut registers) = (self.instance(), vec![Change::default(); self.state.registers.len()]);
+        let (instance, mut registers) =
+            (self.instance(), vec![Change::default(); self.state.registers.len()]);
         let (body, own) = (instance.plan.body(), &mut registers[instance.base..]);
         for index in instance.graph.loop_around(self.index()).into_iter().flatten() {
             body.code[index].uses(body, &mut |how, run| {
-                own[run].iter_mut().for_each(|change| change.varies |= how != Use::Read && instance.plan.ops[index].reached);
+                own[run]
+                    .iter_mut()
+                    .for_each(|change| change.varies |= how != Use::Read && instance.plan.ops[index].reached);
             });
         }
         Guess { registers, ..Guess::default() }
@@ -69,7 +73,8 @@ impl Builder<'_> {
     pub(super) fn open_loop(&mut self) {
         let (level, index) = (self.instances.len() - 1, self.index());
         self.instances[level].prune(&mut self.state, index);
-        let (base, graph, key) = (self.instance().base, self.instance().graph, (self.instance().path, self.instance().node));
+        let (base, graph, key) =
+            (self.instance().base, self.instance().graph, (self.instance().path, self.instance().node));
         let guess = self.loops.guesses.get(&key).cloned().unwrap_or_else(|| self.first_guess());
         // A loop is not cold for being entered from a cold block.
         let block = self.function.dfg.make_block();
@@ -113,22 +118,30 @@ impl Builder<'_> {
         guess.lost_validation |= head.state.validated && !state.validated;
         for load in &head.state.loads {
             let kept = |val: Val| {
-                val.repr == load.val.repr && val.types.within(load.val.types) && keeps(val, load.val) == (true, true)
+                val.repr == load.val.repr
+                    && val.types.within(load.val.types)
+                    && keeps(val, load.val) == (true, true)
             };
-            guess.lost_fields.extend((!state.recall(load.cell, load.field).is_some_and(kept)).then_some(load.field));
+            guess
+                .lost_fields
+                .extend((!state.recall(load.cell, load.field).is_some_and(kept)).then_some(load.field));
         }
         for (register, change) in guess.registers.iter_mut().enumerate() {
-            let (expected, Slot { val, stored }) = (head.state.registers[register], state.registers[register]);
+            let (expected, Slot { val, stored }) =
+                (head.state.registers[register], state.registers[register]);
             if !val.types.within(expected.val.types) {
                 change.types |= val.types;
             }
             let (twin, layout) = keeps(val, expected.val);
-            (change.lost_twin, change.lost_layout) = (change.lost_twin || !twin, change.lost_layout || !layout);
+            (change.lost_twin, change.lost_layout) =
+                (change.lost_twin || !twin, change.lost_layout || !layout);
             change.dirty |= expected.stored && !stored;
             change.framed |= val.repr == Repr::Frame && expected.val.repr != Repr::Frame && !change.dirty;
             if head.phis.binary_search(&register).is_ok() {
                 let is_word = matches!(expected.val.repr, Repr::Word(_));
-                change.double |= is_word && matches!(val.repr, Repr::Double(_)) && expected.val.types.within(Types::NUMBER);
+                change.double |= is_word
+                    && matches!(val.repr, Repr::Double(_))
+                    && expected.val.types.within(Types::NUMBER);
             } else if expected.val.repr == Repr::Frame {
                 change.varies |= !stored;
             } else {

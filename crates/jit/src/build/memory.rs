@@ -79,7 +79,11 @@ impl Builder<'_> {
     }
 
     pub(super) fn has_layout(&mut self, header: ir::Value, layout: Layout) -> Cond {
-        self.is_among(header, layout.bits | u64::from(layout.least), u64::from(layout.most - layout.least) + 1)
+        self.is_among(
+            header,
+            layout.bits | u64::from(layout.least),
+            u64::from(layout.most - layout.least) + 1,
+        )
     }
 
     pub(super) fn require_layout(&mut self, object: &mut Val, layout: Layout) {
@@ -119,13 +123,17 @@ impl Builder<'_> {
         }
         let slots = self.cached(object, Field::Slots, |this, object| {
             let address = this.address(object);
-            let list = this.load(address, FIRST_VALUE);
-            let list = this.shift_right(list, TAG_BITS);
-            let capacity = (most > 0).then(|| this.capacity(address));
-            let slots = capacity.map_or(list, |capacity| this.cursor().ins().select(capacity, address, list));
-            Val::word(slots, Types::ANY)
+            Val::word(this.slots_at(address, most > 0), Types::ANY)
         });
         self.word(slots)
+    }
+
+    /// The same for the object at an address, whose slots are in a list unless they `may_be_inline`.
+    pub(super) fn slots_at(&mut self, address: ir::Value, may_be_inline: bool) -> ir::Value {
+        let list = self.load(address, FIRST_VALUE);
+        let list = self.shift_right(list, TAG_BITS);
+        let capacity = may_be_inline.then(|| self.capacity(address));
+        capacity.map_or(list, |capacity| self.cursor().ins().select(capacity, address, list))
     }
 
     /// Writes a value at `offset` from `address`, which lies in `cell`, and runs the write barrier.

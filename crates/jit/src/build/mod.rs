@@ -102,7 +102,10 @@ struct Builder<'a> {
     tangled: bool,
 }
 
-pub(crate) fn function(snapshot: &Snapshot, trampoline: u64) -> Result<(Function, Vec<Guard>, Vec<Exit>), Error> {
+pub(crate) fn function(
+    snapshot: &Snapshot,
+    trampoline: u64,
+) -> Result<(Function, Vec<Guard>, Vec<Exit>), Error> {
     let graphs: Vec<_> = snapshot.plans.iter().map(|_| OnceCell::new()).collect();
     let mut loops = Loops::default();
     for _ in 0..MAX_PASSES {
@@ -121,7 +124,12 @@ pub(crate) fn function(snapshot: &Snapshot, trampoline: u64) -> Result<(Function
 }
 
 impl<'a> Builder<'a> {
-    fn new(snapshot: &'a Snapshot, trampoline: u64, graphs: &'a [OnceCell<Graph>], loops: &'a mut Loops) -> Self {
+    fn new(
+        snapshot: &'a Snapshot,
+        trampoline: u64,
+        graphs: &'a [OnceCell<Graph>],
+        loops: &'a mut Loops,
+    ) -> Self {
         let mut function = Function::new();
         function.signature = backend::signature(CallConv::SystemV, 2, 1);
         let [entry, block, leave, rethrow] = [(); 4].map(|()| function.dfg.make_block());
@@ -157,9 +165,21 @@ impl<'a> Builder<'a> {
     fn run(&mut self, number: usize, base: usize, site: Option<Site>) {
         let (plans, entry) = (&self.snapshot.plans, if site.is_none() { self.snapshot.entry } else { 0 });
         let graph = self.graphs[number].get_or_init(|| Graph::new(plans, &plans[number], entry));
-        let path = FxBuildHasher.hash_one((number, self.instances.last().map(|outer| (outer.path, outer.node))));
-        let (pending, heads) = (FxHashMap::from_iter([(entry * 2, vec![self.detach()])]), FxHashMap::default());
-        self.instances.push(Instance { number, plan: &plans[number], graph, base, node: 0, path, pending, heads, site });
+        let path =
+            FxBuildHasher.hash_one((number, self.instances.last().map(|outer| (outer.path, outer.node))));
+        let (pending, heads) =
+            (FxHashMap::from_iter([(entry * 2, vec![self.detach()])]), FxHashMap::default());
+        self.instances.push(Instance {
+            number,
+            plan: &plans[number],
+            graph,
+            base,
+            node: 0,
+            path,
+            pending,
+            heads,
+            site,
+        });
         let outer_misses = std::mem::take(&mut self.misses);
         for &node in &graph.order {
             let instance = self.instances.last_mut().expect("one has been pushed");
@@ -187,7 +207,9 @@ impl<'a> Builder<'a> {
         if self.instruction(self.code()).is_none() {
             self.step();
         }
-        if let Some(edge) = self.misses.fallback.take().filter(|it| self.function.layout.is_block_inserted(it.block)) {
+        if let Some(edge) =
+            self.misses.fallback.take().filter(|it| self.function.layout.is_block_inserted(it.block))
+        {
             self.attach(edge);
             self.step();
         }

@@ -14,7 +14,7 @@ use super::Builder;
 use super::edges::Edge;
 use super::memory::{SHAPE, TRUSTED, value_offset};
 use crate::state::{Field, Val};
-use crate::{Access, Answer, Case, Detail, Holder, Layout, Others, Probe, Types};
+use crate::{Access, Answer, Case, Detail, Holder, Inherited, Layout, Others, Places, Probe, Types};
 
 /// The top half of a word.
 const HIGH: u64 = !0 << INT_SHIFT;
@@ -37,8 +37,11 @@ impl<'a> Builder<'a> {
 
     /// Ends the instruction for each answer, unless the access is by other means than its cases.
     fn dispatch(&mut self, object: &mut Val, access: &Access, act: Act<'_, Self>) -> Option<()> {
-        let known = access.cases.iter().find(|case| object.layout.is_some_and(|it| it.bits == case.layout.bits));
-        let cases = known.map(std::slice::from_ref).or((access.others == Others::Chain).then_some(&access.cases[..]))?;
+        let known =
+            access.cases.iter().find(|case| object.layout.is_some_and(|it| it.bits == case.layout.bits));
+        let cases = known
+            .map(std::slice::from_ref)
+            .or((access.others == Others::Chain).then_some(&access.cases[..]))?;
         let string = access.string.as_ref().filter(|_| object.types.meets(Types::STRING));
         if cases.iter().any(|case| case.assumed) || string.is_some_and(|answer| *answer != Answer::Length) {
             self.validate();
@@ -62,7 +65,8 @@ impl<'a> Builder<'a> {
             Answer::Add(slot, _) => u32::from(layout.least) > slot,
             _ => true,
         };
-        let layout = object.layout.filter(|layout| known.is_some() && suffices(layout)).unwrap_or(case.layout);
+        let layout =
+            object.layout.filter(|layout| known.is_some() && suffices(layout)).unwrap_or(case.layout);
         self.require_layout(object, layout);
         act(self, *object, layout, &case.answer)
     }
@@ -74,7 +78,12 @@ impl<'a> Builder<'a> {
         let mut groups: Vec<(Edge, Layout, &Answer, bool)> = Vec::new();
         for Case { layout, answer, .. } in cases {
             let at = groups.iter().position(|group| group.2 == answer).unwrap_or_else(|| {
-                groups.push((Edge { block: self.new_block(false), state: self.state.clone() }, *layout, answer, true));
+                groups.push((
+                    Edge { block: self.new_block(false), state: self.state.clone() },
+                    *layout,
+                    answer,
+                    true,
+                ));
                 groups.len() - 1
             });
             let (edge, all, _, alone) = &mut groups[at];
@@ -107,7 +116,10 @@ impl<'a> Builder<'a> {
     }
 
     fn holder(holder: Holder) -> (Val, Layout) {
-        (Val::constant(holder.object), Layout { bits: 0, least: 0, most: if holder.spilled { 0 } else { u8::MAX } })
+        (
+            Val::constant(holder.object),
+            Layout { bits: 0, least: 0, most: if holder.spilled { 0 } else { u8::MAX } },
+        )
     }
 
     pub(super) fn read_holder(&mut self, holder: Holder, key: Value) -> Val {
@@ -144,7 +156,8 @@ impl<'a> Builder<'a> {
         } else {
             let mut factor = part(self, offset_of!(ProbeLayout, factor));
             if probe == Probe::General {
-                let (mask, scatter) = (part(self, offset_of!(ProbeLayout, mask)), self.bits(ProbeLayout::SCATTER));
+                let (mask, scatter) =
+                    (part(self, offset_of!(ProbeLayout, mask)), self.bits(ProbeLayout::SCATTER));
                 let product = self.cursor().ins().imul(id, scatter);
                 let [low, high] = [18, 49].map(|bits| self.shift_right(product, bits));
                 let mixed = self.cursor().ins().bxor(low, high);
@@ -189,6 +202,36 @@ impl<'a> Builder<'a> {
             Val::word(this.capacity(address), Types::ANY)
         });
         self.word(capacity)
+    }
+
+    fn load_through(&mut self, object: &mut Val, site: u64, places: Option<Places>) -> Val {
+        self.require(object, Types::OBJECT);
+        let (miss, word) = (self.miss(), self.word(*object));
+        let ask = |this: &mut Self| {
+            let site = this.bits(site);
+            let val = this.ask(this.runtime.helpers.load, site, word, Types::ANY);
+            let none = this.is(val, Types::EMPTY);
+            this.jump_if(none, miss);
+            this.word(val)
+        };
+        let Some(Places { address, bits, factor }) = places else {
+            return Val::word(ask(self), !Types::EMPTY);
+        };
+        self.validate();
+        let (shape, table, factor) = (self.shape(object), self.bits(address), self.bits(factor));
+        let product = self.cursor().ins().imul(shape, factor);
+        let place = self.shift_right(product, (64 - bits).into());
+        let entry = self.indexed(table, place, size_of::<Inherited>().ilog2().into());
+        let its_shape = self.load(entry, offset_of!(Inherited, shape) as i32);
+        let other = self.compare(IntCC::NotEqual, shape, its_shape);
+        let value = self.choose((other, true), ask, |this| {
+            let [holder, slot] = [offset_of!(Inherited, holder), offset_of!(Inherited, slot)]
+                .map(|at| this.load(entry, at as i32));
+            let slots = this.slots_at(holder, true);
+            let address = this.indexed(slots, slot, 3);
+            this.load(address, FIRST_VALUE)
+        });
+        Val::word(value, Types::ANY)
     }
 
     /// Reads the field of an instance of a value class.
@@ -242,10 +285,7 @@ impl<'a> Builder<'a> {
                     let (_, slot) = self.probe(&mut object, address, probe, spilled);
                     Val::word(self.load(slot, FIRST_VALUE), Types::ANY)
                 }
-                Others::Site(site) => {
-                    let (site, word) = (self.bits(site), self.word(object));
-                    self.demand(self.runtime.helpers.load, site, word, Types::ANY)
-                }
+                Others::Site(site, places) => self.load_through(&mut object, site, places),
                 Others::Chain | Others::Step => return None,
             };
             deliver(self, object, val)
@@ -260,7 +300,8 @@ impl<'a> Builder<'a> {
             self.guard(has_room);
         }
         self.write_slot(&mut object, layout, key, slot, val);
-        let (address, after) = (self.address(&mut object), Layout { bits: shape | layout.bits & !SHAPE, ..layout });
+        let (address, after) =
+            (self.address(&mut object), Layout { bits: shape | layout.bits & !SHAPE, ..layout });
         let header = if layout.least == layout.most {
             self.bits(after.bits | u64::from(after.least))
         } else {

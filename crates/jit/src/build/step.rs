@@ -13,18 +13,25 @@ use crate::{Status, Types, backend};
 fn outcome(instruction: Instruction) -> (Types, bool) {
     use Instruction::*;
     match instruction {
-        NewClosure { .. } | NewResumable { .. } | NewArray { .. } | NewObject { .. } | NewArguments { .. } => {
-            (Types::OBJECT, false)
-        }
+        NewClosure { .. }
+        | NewResumable { .. }
+        | NewArray { .. }
+        | NewObject { .. }
+        | NewArguments { .. } => (Types::OBJECT, false),
         NewRest { .. } | NewRegExp { .. } => (Types::OBJECT, false),
         NewScope { .. } | CopyScope { .. } | GetPrototype { .. } => (Types::ANY, false),
         TypeOf { .. } => (Types::STRING, false),
         HasType { .. } | StrictEqual { .. } => (Types::BOOLEAN, false),
-        Equal { .. } | Less { .. } | LessEqual { .. } | Greater { .. } | GreaterEqual { .. } | InstanceOf { .. } => {
-            (Types::BOOLEAN, true)
-        }
+        Equal { .. }
+        | Less { .. }
+        | LessEqual { .. }
+        | Greater { .. }
+        | GreaterEqual { .. }
+        | InstanceOf { .. } => (Types::BOOLEAN, true),
         HasField { .. } | HasKeyed { .. } | DeleteField { .. } | DeleteKeyed { .. } => (Types::BOOLEAN, true),
-        BitAnd { .. } | BitOr { .. } | BitXor { .. } | Shl { .. } | Shr { .. } | BitNot { .. } => (Types::INT, true),
+        BitAnd { .. } | BitOr { .. } | BitXor { .. } | Shl { .. } | Shr { .. } | BitNot { .. } => {
+            (Types::INT, true)
+        }
         BitAndInt { .. } | BitOrInt { .. } | ShlInt { .. } | ShrInt { .. } => (Types::INT, true),
         Sub { .. } | SubInt { .. } | Mul { .. } | Div { .. } | Rem { .. } | Pow { .. } | UShr { .. } => {
             (Types::NUMBER, true)
@@ -36,8 +43,10 @@ fn outcome(instruction: Instruction) -> (Types, bool) {
 
 impl Builder<'_> {
     fn call_as(&mut self, convention: CallConv, function: ir::Value, arguments: &[ir::Value]) -> ir::Inst {
-        let wanted = backend::signature(convention, arguments.len(), usize::from(convention == CallConv::SystemV));
-        let known = self.signatures.iter().copied().find(|&known| self.function.dfg.signatures[known] == wanted);
+        let wanted =
+            backend::signature(convention, arguments.len(), usize::from(convention == CallConv::SystemV));
+        let known =
+            self.signatures.iter().copied().find(|&known| self.function.dfg.signatures[known] == wanted);
         let signature = known.unwrap_or_else(|| self.function.import_signature(wanted));
         self.signatures.extend(known.is_none().then_some(signature));
         self.cursor().ins().call_indirect(signature, function, arguments)
@@ -63,7 +72,8 @@ impl Builder<'_> {
 
     /// Calls one of the helpers that give nothing.
     pub(super) fn call_rarely(&mut self, helper: u64, a: ir::Value, b: ir::Value) {
-        let [vm, helper, trampoline] = [self.runtime.vm, helper, self.trampoline].map(|address| self.bits(address));
+        let [vm, helper, trampoline] =
+            [self.runtime.vm, helper, self.trampoline].map(|address| self.bits(address));
         self.call_as(CallConv::PreserveAll, trampoline, &[vm, a, b, helper]);
     }
 
@@ -78,11 +88,13 @@ impl Builder<'_> {
     /// Ends the instruction at hand by having the interpreter perform it.
     pub(super) fn step(&mut self) {
         let (instruction, base, mut uses) = (self.code(), self.instance().base, Vec::new());
-        instruction.uses(self.instance().plan.body(), &mut |how, run| uses.extend(run.map(|at| (how, base + at))));
+        instruction
+            .uses(self.instance().plan.body(), &mut |how, run| uses.extend(run.map(|at| (how, base + at))));
         let used = |wanted| uses.iter().filter(move |(how, _)| *how == wanted).map(|&(_, register)| register);
         used(Use::Read).for_each(|register| self.flush(register));
         self.open_frames();
-        let [step, op, vm] = [self.op().step, self.op().address, self.runtime.vm].map(|address| self.bits(address));
+        let [step, op, vm] =
+            [self.op().step, self.op().address, self.runtime.vm].map(|address| self.bits(address));
         let frame = self.register_address(base);
         let status = self.call(step, &[op, frame, vm]);
 

@@ -17,7 +17,12 @@ impl Builder<'_> {
     }
 
     pub(super) fn get_variable(&mut self, dst: Register, mut scope: Val, variable: u16) -> Option<()> {
-        let val = self.field(&mut scope, Field::Variable(variable), value_offset(1 + usize::from(variable)), Types::ANY);
+        let val = self.field(
+            &mut scope,
+            Field::Variable(variable),
+            value_offset(1 + usize::from(variable)),
+            Types::ANY,
+        );
         self.give(dst, val)
     }
 

@@ -16,6 +16,8 @@ use crate::object::{GETTER, SETTER, accessor};
 /// The most layouts to compare in turn: where a table has the answers too, and where it takes a call.
 const SHORT_CHAIN: usize = 4;
 const LONG_CHAIN: usize = 8;
+/// With more, a table is as quick as the branches even if those are predicted.
+const FEW_SLOTS: usize = 2;
 
 /// Any capacity of the sort that has been seen. An object has room for the slots of its shape.
 fn roomy(seen: Layout) -> Layout {
@@ -39,7 +41,9 @@ impl Camera<'_> {
             let cached = site.with(|site| site.get(ShapeId::from_bits(seen.bits)));
             let was_cached = cached.is_some();
             match answer(self, seen, cached) {
-                Some((answer, assumed)) => cases.extend(self.room_for(seen, &answer).map(|layout| Case { layout, answer, assumed })),
+                Some((answer, assumed)) => {
+                    cases.extend(self.room_for(seen, &answer).map(|layout| Case { layout, answer, assumed }))
+                }
                 None => self.careful |= was_cached,
             }
         }
@@ -65,16 +69,25 @@ impl Camera<'_> {
         (!note.unsettled).then(|| self.assume(question).map(|_| true))?
     }
 
-    fn accessor(&mut self, object: Option<Object>, key: Key, slot: Slot, which: usize, note: &Note) -> Option<Answer> {
+    fn accessor(
+        &mut self,
+        object: Option<Object>,
+        key: Key,
+        slot: Slot,
+        which: usize,
+        note: &Note,
+    ) -> Option<Answer> {
         let object = object?;
-        let property = self.vm.own_property(object, key).filter(|property| property.has(Attributes::ACCESSOR))?;
+        let property =
+            self.vm.own_property(object, key).filter(|property| property.has(Attributes::ACCESSOR))?;
         let callee = self.closure(accessor(property.value, which)?.as_object()?, note)?;
         Some(Answer::Accessor(holder(object, slot), callee))
     }
 
     fn table<Op: Operation<Js>>(&mut self, site: &Cache<Site<Js, Op>>, note: &Note) -> Others {
         let table = site.with(|site| self.vm.heap.model.publish(site));
-        let (layout, spilled) = (table.layout().get(), note.objects.as_ref().is_some_and(|objects| objects.spilled));
+        let (layout, spilled) =
+            (table.layout().get(), note.objects.as_ref().is_some_and(|objects| objects.spilled));
         let probe = match layout {
             _ if self.careful || note.failed_with.is_some() => Probe::General,
             _ if layout.factor != 0 => Probe::Small,
@@ -87,10 +100,21 @@ impl Camera<'_> {
     }
 
     /// How to tell the cases apart. `rest` is the way for many of which some are not own data.
-    fn others<Op: Operation<Js>>(&mut self, site: &Cache<Site<Js, Op>>, note: &Note, cases: &[Case], rest: Others) -> Others {
+    fn others<Op: Operation<Js>>(
+        &mut self,
+        site: &Cache<Site<Js, Op>>,
+        note: &Note,
+        cases: &[Case],
+        rest: Others,
+    ) -> Others {
         let many = note.objects.as_ref().is_some_and(|objects| objects.many);
         let all_own = cases.iter().all(|case| matches!(case.answer, Answer::Own(_)) && !case.assumed);
-        if !many && cases.len() <= if all_own { SHORT_CHAIN } else { LONG_CHAIN } {
+        let slots =
+            (0..cases.len()).filter(|&at| cases[..at].iter().all(|case| case.answer != cases[at].answer));
+        if !many
+            && cases.len() <= LONG_CHAIN
+            && (!all_own || (cases.len() <= SHORT_CHAIN && slots.count() <= FEW_SLOTS))
+        {
             Others::Chain
         } else if all_own && site.with(|site| site.tier()) == Tier::Table {
             self.table(site, note)
@@ -100,13 +124,30 @@ impl Camera<'_> {
         }
     }
 
-    fn access(&mut self, key: Key, cases: Vec<Case>, string: Option<Answer>, others: Others, note: &Note) -> Option<Detail> {
-        let covered = if string.is_some() && others == Others::Chain { Types::OBJECT | Types::STRING } else { Types::OBJECT };
+    fn access(
+        &mut self,
+        key: Key,
+        cases: Vec<Case>,
+        string: Option<Answer>,
+        others: Others,
+        note: &Note,
+    ) -> Option<Detail> {
+        let covered = if string.is_some() && others == Others::Chain {
+            Types::OBJECT | Types::STRING
+        } else {
+            Types::OBJECT
+        };
         self.careful |= !note.operands[0].within(covered);
-        (!cases.is_empty() || string.is_some()).then(|| Detail::Access(Access { key: key.stored(), cases, string, others }))
+        (!cases.is_empty() || string.is_some())
+            .then(|| Detail::Access(Access { key: key.stored(), cases, string, others }))
     }
 
-    pub(super) fn load(&mut self, site: &Cache<LoadSite<Js>>, note: &Note, instruction: Instruction) -> Option<Detail> {
+    pub(super) fn load(
+        &mut self,
+        site: &Cache<LoadSite<Js>>,
+        note: &Note,
+        instruction: Instruction,
+    ) -> Option<Detail> {
         let (key, is_length) = (site.key(), matches!(instruction, Instruction::GetLength { .. }));
         let lazy_arguments = Layout::exactly(self.vm.realm.arguments.to_bits()).bits;
         let cases = self.cases(site, note, |this, seen, cached| {
@@ -117,17 +158,27 @@ impl Camera<'_> {
                 Load::Own(slot) => Answer::Own(slot.0),
                 Load::Inherited(object, slot) => Answer::Inherited(holder(object, slot)),
                 Load::Absent => Answer::Absent,
-                Load::Accessor(object, slot) if matches!(instruction, Instruction::GetField { .. }) || is_length => {
+                Load::Accessor(object, slot)
+                    if matches!(instruction, Instruction::GetField { .. }) || is_length =>
+                {
                     this.accessor(object, key, slot, GETTER, note)?
                 }
                 Load::Accessor(..) => return None,
             };
             let shape = ShapeId::from_bits(seen.bits);
-            let assumed = this.rely(Question::Load(key, shape), shape, matches!(answer, Answer::Own(_)), note)?;
+            let assumed =
+                this.rely(Question::Load(key, shape), shape, matches!(answer, Answer::Own(_)), note)?;
             Some((answer, assumed))
         });
-        let string = note.operands[0].meets(Types::STRING).then(|| self.on_string(key, is_length, note)).flatten();
-        let others = self.others(site, note, &cases, Others::Site(address(site)));
+        let string =
+            note.operands[0].meets(Types::STRING).then(|| self.on_string(key, is_length, note)).flatten();
+        let mut others = self.others(site, note, &cases, Others::Site(address(site), None));
+        if let Others::Site(_, places) = &mut others
+            && matches!(instruction, Instruction::GetMethod { .. })
+            && !note.unsettled
+        {
+            *places = self.places(site);
+        }
         self.access(key, cases, string, others, note)
     }
 
@@ -135,7 +186,8 @@ impl Camera<'_> {
         if key == self.vm.names.length || note.unsettled {
             return is_length.then_some(Answer::Length).filter(|_| key == self.vm.names.length);
         }
-        let prototype = Some(self.vm.realm.string_prototype).filter(|prototype| prototype.shape().is_pinned())?;
+        let prototype =
+            Some(self.vm.realm.string_prototype).filter(|prototype| prototype.shape().is_pinned())?;
         match self.assume(Question::Load(key, prototype.shape()))? {
             Assumed::Load(Load::Own(slot), _) => Some(Answer::Inherited(holder(prototype, slot))),
             Assumed::Load(Load::Inherited(object, slot), _) => Some(Answer::Inherited(holder(object, slot))),
@@ -154,7 +206,8 @@ impl Camera<'_> {
                 _ => return None,
             };
             let shape = ShapeId::from_bits(seen.bits);
-            let assumed = this.rely(Question::Store(key, shape), shape, matches!(answer, Answer::Own(_)), note)?;
+            let assumed =
+                this.rely(Question::Store(key, shape), shape, matches!(answer, Answer::Own(_)), note)?;
             Some((answer, assumed))
         });
         let others = self.others(site, note, &cases, Others::Step);
@@ -162,7 +215,12 @@ impl Camera<'_> {
     }
 
     /// For an instruction that may use an own property, and may add one. Neither looks at a prototype.
-    pub(super) fn define(&mut self, site: &Cache<DefineSite<Js>>, note: &Note, [uses, adds]: [bool; 2]) -> Option<Detail> {
+    pub(super) fn define(
+        &mut self,
+        site: &Cache<DefineSite<Js>>,
+        note: &Note,
+        [uses, adds]: [bool; 2],
+    ) -> Option<Detail> {
         let cases = self.cases(site, note, |_, _, cached| match cached? {
             Define::Own(slot) if uses => Some((Answer::Own(slot.0), false)),
             Define::Add(slot, shape) if adds => Some((Answer::Add(slot.0, shape.to_bits()), false)),

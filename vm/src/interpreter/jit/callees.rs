@@ -39,7 +39,8 @@ impl Camera<'_> {
     fn callee(&mut self, target: &Target, constructing: bool) -> Option<Callee> {
         let Target { code, closure, count } = *target;
         let (function, is_class) = (code.function(), code.is_class());
-        (code.is_linked() && if constructing { function.kind.is_constructor() } else { !is_class }).then_some(())?;
+        (code.is_linked() && if constructing { function.kind.is_constructor() } else { !is_class })
+            .then_some(())?;
         let closure = closure.filter(|closure| closure.get().is_some());
         Some(Callee {
             code: self.keep(code),
@@ -73,7 +74,9 @@ impl Camera<'_> {
             return Some(Detail::Call(Call::default()));
         };
         match objects.special {
-            Some((function, false)) => call.intrinsic = Some((self.intrinsic(function.get()?)?, self.hold(function))),
+            Some((function, false)) => {
+                call.intrinsic = Some((self.intrinsic(function.get()?)?, self.hold(function)))
+            }
             Some((_, true)) if objects.targets.is_empty() => return None,
             Some((_, true)) => return Some(Detail::Call(call)),
             None => {}
@@ -95,7 +98,8 @@ impl Camera<'_> {
     pub(super) fn construction(&mut self, note: &Note) -> Option<Detail> {
         let objects = note.objects.as_deref().filter(|objects| !objects.odd)?;
         let [target] = &objects.targets[..] else { return None };
-        let only = objects.special.filter(|&(_, varies)| !varies).and_then(|(new_target, _)| new_target.get());
+        let only =
+            objects.special.filter(|&(_, varies)| !varies).and_then(|(new_target, _)| new_target.get());
         let construction = match only.map(Object::instances) {
             _ if target.code.function().kind == FunctionKind::DerivedConstructor => Construction::Derived,
             Some((header, prototype)) if prototype != ShapeId::NONE => match self.keep_header(header) {

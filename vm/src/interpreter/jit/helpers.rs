@@ -39,8 +39,12 @@ extern "C" fn pad(_: &mut Vm, window: Frame, count: usize) -> Value {
 }
 
 extern "C" fn load(_: &mut Vm, site: &Cache<LoadSite<Js>>, receiver: Value) -> Value {
-    let data = |object: hidden_class_heap::Object| steps::data(site.with(|site| site.get(object.shape()))?, object);
-    receiver.as_object().and_then(data).unwrap_or(Value::EMPTY)
+    let Some(object) = receiver.as_object() else { return Value::EMPTY };
+    let found = site.with(
+        #[inline(always)]
+        |site| steps::present(site, object).or_else(|| steps::data(site.get(object.shape())?, object)),
+    );
+    found.unwrap_or(Value::EMPTY)
 }
 
 extern "C" fn load_keyed(vm: &mut Vm, object: Value, name: Value) -> Value {
@@ -58,7 +62,9 @@ extern "C" fn load_keyed(vm: &mut Vm, object: Value, name: Value) -> Value {
 }
 
 extern "C" fn instance(vm: &mut Vm, new_target: Value, _: Value) -> Value {
-    let made = new_target.as_object().and_then(|target| vm.heap.try_plain(target.instances().0, 0, |_| Value::UNDEFINED));
+    let made = new_target
+        .as_object()
+        .and_then(|target| vm.heap.try_plain(target.instances().0, 0, |_| Value::UNDEFINED));
     made.map_or(Value::EMPTY, Value::from)
 }
 

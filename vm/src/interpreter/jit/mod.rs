@@ -7,6 +7,7 @@
 mod access;
 mod callees;
 mod helpers;
+mod methods;
 mod native;
 mod profile;
 mod snapshot;
@@ -18,7 +19,7 @@ use std::collections::VecDeque;
 use hidden_class_heap::{Boxed, Object, Tracer, Value};
 use hidden_class_jit::Intrinsic;
 
-pub(super) use self::native::{enter, observed, sampled, step};
+pub(super) use self::native::{enter, observed, run_from_rust, sampled, step};
 pub(super) use self::tiers::Tiers;
 use super::Code;
 use super::dispatch::Pc;
@@ -26,6 +27,9 @@ use super::frame::Frame;
 use crate::function::{self, Native};
 use crate::vm::Vm;
 use crate::{Jit, JitStatistics};
+
+/// The ticks before the first sample. A shorter script would not earn back the starting of the JIT.
+const FIRST_SAMPLE: u32 = 500_000;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -60,7 +64,7 @@ impl Compiler {
     pub(crate) fn new(mode: Jit) -> Self {
         Self {
             mode,
-            countdown: 1,
+            countdown: if mode == Jit::Auto { FIRST_SAMPLE } else { 1 },
             random: fastrand::Rng::with_seed(0),
             waiting: VecDeque::new(),
             intrinsics: vec![(function::CALL, Intrinsic::Call)],
@@ -96,11 +100,23 @@ impl Vm {
     /// Notes which built-in functions compiled code performs itself. No script has run yet.
     pub(crate) fn find_intrinsics(&mut self, math: Object) {
         use Intrinsic::*;
-        let maths = [("abs", Abs), ("ceil", Ceil), ("floor", Floor), ("imul", Imul), ("max", Max), ("min", Min), ("sqrt", Sqrt)];
-        let others = [(self.realm.array_prototype, ("push", Push)), (self.realm.string_prototype, ("charCodeAt", CharCodeAt))];
+        let maths = [
+            ("abs", Abs),
+            ("ceil", Ceil),
+            ("floor", Floor),
+            ("imul", Imul),
+            ("max", Max),
+            ("min", Min),
+            ("sqrt", Sqrt),
+        ];
+        let others = [
+            (self.realm.array_prototype, ("push", Push)),
+            (self.realm.string_prototype, ("charCodeAt", CharCodeAt)),
+        ];
         for (holder, (name, intrinsic)) in maths.map(|it| (math, it)).into_iter().chain(others) {
             let key = self.key(name);
-            let native = self.own_property(holder, key).and_then(|property| Native::of(property.value.as_object()?));
+            let native =
+                self.own_property(holder, key).and_then(|property| Native::of(property.value.as_object()?));
             self.jit.intrinsics.push((native.expect("the built-in function has been installed"), intrinsic));
         }
     }

@@ -48,7 +48,11 @@ impl Code {
 impl Version {
     pub(super) fn native(&self) -> Native {
         // SAFETY: the code has this signature.
-        unsafe { std::mem::transmute::<*const (), Native>(std::ptr::with_exposed_provenance(self.compiled().address())) }
+        unsafe {
+            std::mem::transmute::<*const (), Native>(std::ptr::with_exposed_provenance(
+                self.compiled().address(),
+            ))
+        }
     }
 }
 
@@ -93,6 +97,7 @@ pub(in crate::interpreter) unsafe fn observed(pc: Pc, frame: Frame, vm: &mut Vm)
 }
 
 /// The handler of an op at which code is entered.
+#[inline(never)]
 pub(in crate::interpreter) unsafe fn enter(pc: Pc, frame: Frame, vm: &mut Vm) {
     // SAFETY: by the contract of a handler.
     unsafe {
@@ -103,10 +108,32 @@ pub(in crate::interpreter) unsafe fn enter(pc: Pc, frame: Frame, vm: &mut Vm) {
     }
 }
 
+/// Like [`dispatch::run`], and quicker if the op has code.
+#[inline(always)]
+pub(in crate::interpreter) unsafe fn run_from_rust(pc: Pc, frame: Frame, vm: &mut Vm) {
+    // SAFETY: by the contract of `run`. An op starts with its handler.
+    unsafe {
+        let has_code = std::ptr::fn_addr_eq(pc.cast::<Handler>().read(), enter as Handler);
+        let (pc, frame) = if has_code { run_code_inline(pc, frame, vm) } else { None }.unwrap_or((pc, frame));
+        if pc != Pc::exit() {
+            dispatch::run(pc, frame, vm);
+        }
+    }
+}
+
 /// Gives where to go on afterwards, unless the code may not run now.
 #[inline(never)]
 unsafe fn run_code(pc: Pc, frame: Frame, vm: &mut Vm) -> Option<(Pc, Frame)> {
-    if std::mem::take(&mut vm.jit.bypass) || native_stack_address() < vm.jit.native_floor || vm.is_interrupted() {
+    // SAFETY: by the contract of a handler.
+    unsafe { run_code_inline(pc, frame, vm) }
+}
+
+#[inline(always)]
+unsafe fn run_code_inline(pc: Pc, frame: Frame, vm: &mut Vm) -> Option<(Pc, Frame)> {
+    if std::mem::take(&mut vm.jit.bypass)
+        || native_stack_address() < vm.jit.native_floor
+        || vm.is_interrupted()
+    {
         return None;
     }
     let code = frame.code();
@@ -206,7 +233,11 @@ unsafe fn await_call(op: Pc, pc: Pc, callee: Frame, vm: &mut Vm) -> Status {
     callee.return_to(caller.tiers.warm().expect("compiled code is warm").pads.of(&caller, op));
     // SAFETY: the frame has been opened, and is now linked to a pad.
     let result = unsafe {
-        if pc == code.entry.get() { code.tiers.native.get()(callee, vm) } else { vm.finish_call(pc, callee, callee) }
+        if pc == code.entry.get() {
+            code.tiers.native.get()(callee, vm)
+        } else {
+            vm.finish_call(pc, callee, callee)
+        }
     };
     if result == Value::EMPTY {
         return Status::Threw;

@@ -81,7 +81,8 @@ impl Objects {
         self.spilled |= seen.least == 0;
         if is_map(object) {
             self.odd = true;
-        } else if let Some((layout, count)) = self.layouts.iter_mut().find(|known| known.0.bits == seen.bits) {
+        } else if let Some((layout, count)) = self.layouts.iter_mut().find(|known| known.0.bits == seen.bits)
+        {
             (*layout, *count) = (layout.join(seen), count.saturating_add(1));
         } else if self.layouts.len() < MAX_LAYOUTS {
             self.layouts.push((seen, 1));
@@ -96,7 +97,8 @@ impl Objects {
     }
 
     fn callee(&mut self, heap: &mut Heap, callee: Value) -> Option<Boxed<Code>> {
-        let Some((closure, code)) = callee.as_object().and_then(|object| Some((object, Code::of(object)?))) else {
+        let Some((closure, code)) = callee.as_object().and_then(|object| Some((object, Code::of(object)?)))
+        else {
             self.odd = true;
             return None;
         };
@@ -117,7 +119,9 @@ fn overflows(instruction: Instruction, a: i32, b: Option<i32>) -> bool {
     use Instruction::*;
     let product = |b: i32| a.checked_mul(b).is_none_or(|product| product == 0 && (a | b) < 0);
     match (instruction, b) {
-        (AddInt { rhs: b, .. } | Increment { rhs: b, .. }, _) | (Add { .. }, Some(b)) => a.checked_add(b).is_none(),
+        (AddInt { rhs: b, .. } | Increment { rhs: b, .. }, _) | (Add { .. }, Some(b)) => {
+            a.checked_add(b).is_none()
+        }
         (SubInt { rhs: b, .. }, _) | (Sub { .. }, Some(b)) => a.checked_sub(b).is_none(),
         (Mul { .. }, Some(b)) => product(b),
         (Negate { .. }, _) => product(-1),
@@ -131,7 +135,8 @@ impl Note {
     pub(super) fn trace(&self, tracer: &mut Tracer<'_>) {
         let Some(objects) = &self.objects else { return };
         objects.targets.iter().for_each(|target| tracer.value(target.code));
-        let weak = objects.targets.iter().filter_map(|target| target.closure).chain(objects.special.map(|it| it.0));
+        let weak =
+            objects.targets.iter().filter_map(|target| target.closure).chain(objects.special.map(|it| it.0));
         weak.for_each(|weak| tracer.value(weak.0));
     }
 
@@ -144,7 +149,8 @@ impl Note {
             Some(object) => self.objects().layout(object),
             None if receiver.as_integer_instance().is_some() && receiver.as_instance().is_some() => {
                 let class = |value: Value| value.as_integer_instance().map(|it| it.0);
-                self.overflowed |= self.instance.replace(receiver).is_some_and(|last| class(last) != class(receiver));
+                self.overflowed |=
+                    self.instance.replace(receiver).is_some_and(|last| class(last) != class(receiver));
             }
             None => self.overflowed |= receiver.as_instance().is_some(),
         }
@@ -153,7 +159,11 @@ impl Note {
     /// An element that is not there has `overflowed`, unless a store makes it.
     fn element(&mut self, object: Value, key: Value, stores: bool) {
         let Some(object) = object.as_object() else { return };
-        let index = key.as_number().map(Value::number).and_then(Value::as_int).and_then(|index| usize::try_from(index).ok());
+        let index = key
+            .as_number()
+            .map(Value::number)
+            .and_then(Value::as_int)
+            .and_then(|index| usize::try_from(index).ok());
         match (object.elements(), index) {
             (Some(elements), Some(index)) if elements.get(index).and_then(Value::present).is_some() => {}
             (Some(_), Some(_)) if stores && quick_length(object).is_some() => self.objects().grows = true,
@@ -172,11 +182,17 @@ impl Note {
             objects.special = Some((Weak::new(heap, function), true));
         }
         objects.special(heap, function);
-        (has_receiver && Native::of(function) == Some(function::CALL)).then(|| objects.callee(heap, window.at(1)))?
+        (has_receiver && Native::of(function) == Some(function::CALL))
+            .then(|| objects.callee(heap, window.at(1)))?
     }
 
     /// Takes in what the instruction is about to do. Gives the function that it calls, if that is of interest.
-    pub(super) fn observe(&mut self, heap: &mut Heap, frame: Frame, instruction: Instruction) -> Option<Boxed<Code>> {
+    pub(super) fn observe(
+        &mut self,
+        heap: &mut Heap,
+        frame: Frame,
+        instruction: Instruction,
+    ) -> Option<Boxed<Code>> {
         use Instruction::*;
         let (mut values, mut found) = ([Value::EMPTY; 2], 0);
         let mut read = |registers: std::ops::Range<usize>| {
@@ -184,21 +200,33 @@ impl Note {
                 (values[found], found) = (frame.at(register), found + 1);
             }
         };
-        let from = |first: u16, offset: usize, count: usize| usize::from(first) + offset..usize::from(first) + offset + count;
+        let from = |first: u16, offset: usize, count: usize| {
+            usize::from(first) + offset..usize::from(first) + offset + count
+        };
         match instruction {
             Move { .. } | LoadConstant { .. } | GetScoped { .. } | GetOuter { .. } | Return { .. } => {}
-            Call { window, count, .. } | CallFunction { window, count, .. } => read(from(window.0, 2, count.into())),
+            Call { window, count, .. } | CallFunction { window, count, .. } => {
+                read(from(window.0, 2, count.into()))
+            }
             IterateNext { state, .. } | ForInNext { state, .. } => read(from(state.0, 2, 1)),
-            _ => instruction.uses(frame.code().body(), &mut |how, registers| read(if how == Use::Read { registers } else { 0..0 })),
+            _ => instruction.uses(frame.code().body(), &mut |how, registers| {
+                read(if how == Use::Read { registers } else { 0..0 })
+            }),
         }
         self.count = self.count.saturating_add(1);
         (0..found).for_each(|at| self.operands[at] |= Types::of(values[at]));
         let ([a, b], window) = (values, |window: Window| frame.up(window.0.into()));
         match instruction {
-            GetField { .. } | GetLength { .. } | GetMethod { .. } | GetSuperField { .. } | SetField { .. } => self.receiver(a),
-            DefineField { .. } | GetPrivate { .. } | SetPrivate { .. } | DefinePrivate { .. } | CheckPrivate { .. } => {
-                self.receiver(a)
-            }
+            GetField { .. }
+            | GetLength { .. }
+            | GetMethod { .. }
+            | GetSuperField { .. }
+            | SetField { .. } => self.receiver(a),
+            DefineField { .. }
+            | GetPrivate { .. }
+            | SetPrivate { .. }
+            | DefinePrivate { .. }
+            | CheckPrivate { .. } => self.receiver(a),
             InstanceOf { .. } => {
                 self.receiver(a);
                 b.as_object().into_iter().for_each(|class| self.objects().special(heap, class));
@@ -206,13 +234,15 @@ impl Note {
             GetKeyed { .. } | SetKeyed { .. } => self.element(a, b, matches!(instruction, SetKeyed { .. })),
             ForInNext { state, .. } => {
                 let shape = frame.get(state).as_object().map(Object::shape);
-                self.overflowed |= a.to_bits() as u16 == u16::MAX || shape != Some(ShapeId::from_bits(a.to_bits()));
+                self.overflowed |=
+                    a.to_bits() as u16 == u16::MAX || shape != Some(ShapeId::from_bits(a.to_bits()));
             }
             Call { window: at, .. } => return self.call(heap, window(at), true),
             CallFunction { window: at, .. } => return self.call(heap, window(at), false),
             Construct { window: at, .. } | ConstructSuper { window: at, .. } => {
                 let callee = window(at).get(Register::CALLEE);
-                let new_target = if matches!(instruction, Construct { .. }) { callee } else { frame.new_target() };
+                let new_target =
+                    if matches!(instruction, Construct { .. }) { callee } else { frame.new_target() };
                 new_target.as_object().into_iter().for_each(|target| self.objects().special(heap, target));
                 return self.objects().callee(heap, callee);
             }

@@ -42,7 +42,8 @@ pub(super) fn holder(object: Object, slot: Slot) -> Holder {
 impl Vm {
     pub(super) fn snapshot(&mut self, code: Boxed<Code>, version: &Version) -> Snapshot {
         let grounds = Grounds { plans: vec![(code, Vec::new())], ..Grounds::default() };
-        let mut camera = Camera { vm: self, grounds, depths: vec![0], size: 0, plan: 0, entries: 0, careful: false };
+        let mut camera =
+            Camera { vm: self, grounds, depths: vec![0], size: 0, plan: 0, entries: 0, careful: false };
         let mut plans = Vec::new();
         while plans.len() < camera.grounds.plans.len() {
             plans.push(camera.plan(plans.len()));
@@ -77,7 +78,11 @@ impl Camera<'_> {
                 detail,
             }
         };
-        Plan { program: code.program.clone(), index: code.index, ops: notes.iter().enumerate().map(&mut describe).collect() }
+        Plan {
+            program: code.program.clone(),
+            index: code.index,
+            ops: notes.iter().enumerate().map(&mut describe).collect(),
+        }
     }
 
     /// Keeps a value alive for as long as the code.
@@ -108,7 +113,9 @@ impl Camera<'_> {
             Linked::NewClosure(op) => Some(Detail::Constant(op.function.into())),
             Linked::NewObject(op) => self.keep_header(op.site.header.get()).map(Detail::Literal),
 
-            Linked::GetField(op) => self.payload(op.site.key(), note).or_else(|| self.load(&op.site, note, instruction)),
+            Linked::GetField(op) => {
+                self.payload(op.site.key(), note).or_else(|| self.load(&op.site, note, instruction))
+            }
             Linked::GetLength(op) => self.load(&op.site, note, instruction),
             Linked::GetMethod(op) => self.load(&op.site, note, instruction),
             Linked::GetSuperField(op) => self.load(&op.site, note, instruction),
@@ -131,8 +138,10 @@ impl Camera<'_> {
     }
 
     fn payload(&mut self, key: Key, note: &Note) -> Option<Detail> {
-        let (number, _) = note.instance.filter(|_| note.operands[0] == Types::OTHER)?.as_integer_instance()?;
-        let constructor = self.vm.heap.try_value_class(number).filter(|class| class.field == key)?.constructor;
+        let (number, _) =
+            note.instance.filter(|_| note.operands[0] == Types::OTHER)?.as_integer_instance()?;
+        let constructor =
+            self.vm.heap.try_value_class(number).filter(|class| class.field == key)?.constructor;
         self.keep(constructor);
         self.careful |= note.overflowed;
         Some(Detail::ValueClass(number.0))
@@ -147,7 +156,8 @@ impl Camera<'_> {
             (matches!(instruction, Instruction::GetKeyed { .. }) && !objects?.odd).then_some(Detail::Names)
         } else {
             self.careful |= note.overflowed || object != Types::OBJECT || !key.within(Types::NUMBER);
-            (note.count == 0 || key.meets(Types::NUMBER)).then(|| Detail::Elements(objects.is_some_and(|it| it.grows)))
+            (note.count == 0 || key.meets(Types::NUMBER))
+                .then(|| Detail::Elements(objects.is_some_and(|it| it.grows)))
         }
     }
 
@@ -174,7 +184,9 @@ impl Camera<'_> {
         let objects = note.objects.as_deref().filter(|it| !it.many && it.layouts.len() <= MAX_INHERITING)?;
         let class = objects.special.filter(|&(_, varies)| !varies)?.0.get()?;
         let prototype = Some(class.instances().1).filter(|&prototype| prototype != ShapeId::NONE)?;
-        let Assumed::Load(method, _) = self.assume(Question::Load(self.vm.symbols.has_instance, class.shape()))? else {
+        let Assumed::Load(method, _) =
+            self.assume(Question::Load(self.vm.symbols.has_instance, class.shape()))?
+        else {
             return None;
         };
         crate::interpreter::steps::is_ordinary(self.vm, Some(method)).then_some(())?;

@@ -40,7 +40,7 @@ struct Pace {
     windows: [u32; 2],
 }
 
-const STEADY: Pace = Pace { period: 16..48, warm: 24, hot: 48, exit: 2, windows: [100, 20] };
+const STEADY: Pace = Pace { period: 16..48, warm: 96, hot: 96, exit: 4, windows: [80, 12] };
 const HASTY: Pace = Pace { period: 1..3, warm: 1, hot: 4, exit: 1, windows: [3, 2] };
 
 /// The JIT's part of a function's code.
@@ -87,11 +87,19 @@ impl Code {
     fn warm_up(&self) -> Option<&Warm> {
         let make = || {
             let code = &self.body().code;
-            let suspends = |it: &Instruction| matches!(it, Instruction::NewCoroutine { .. } | Instruction::Scrub { .. });
-            (code.len() <= MAX_INSTRUCTIONS && self.registers <= MAX_REGISTERS && !code.iter().any(suspends)).then(|| {
-                let (notes, pads) = (code.iter().map(|_| Note::default()).collect(), Pads::new(self));
-                Box::new(Warm { notes: RefCell::new(notes), pads, versions: RefCell::default(), window: 0.into(), setbacks: 0.into() })
-            })
+            let suspends =
+                |it: &Instruction| matches!(it, Instruction::NewCoroutine { .. } | Instruction::Scrub { .. });
+            (code.len() <= MAX_INSTRUCTIONS && self.registers <= MAX_REGISTERS && !code.iter().any(suspends))
+                .then(|| {
+                    let (notes, pads) = (code.iter().map(|_| Note::default()).collect(), Pads::new(self));
+                    Box::new(Warm {
+                        notes: RefCell::new(notes),
+                        pads,
+                        versions: RefCell::default(),
+                        window: 0.into(),
+                        setbacks: 0.into(),
+                    })
+                })
         };
         self.tiers.warm.get_or_init(make).as_deref()
     }
@@ -153,9 +161,12 @@ impl Vm {
         let code = frame.code();
         let index = code.index_of(pc);
         if let Some(warm) = code.tiers.warm().filter(|warm| warm.window.get() > 0) {
-            let callee = warm.notes.borrow_mut()[index].observe(&mut self.heap, frame, code.body().code[index]);
+            let callee =
+                warm.notes.borrow_mut()[index].observe(&mut self.heap, frame, code.body().code[index]);
             let is_new = |callee: &Boxed<Code>| callee.is_linked() && callee.tiers.warm.get().is_none();
-            if let Some(callee) = callee.filter(|callee| is_new(callee) && callee.body().code.len() <= MAX_FOLLOWED) {
+            if let Some(callee) =
+                callee.filter(|callee| is_new(callee) && callee.body().code.len() <= MAX_FOLLOWED)
+            {
                 callee.observe_for(self.pace().windows[0] / 2);
             }
             if code.tap(index) == Tap::Poll && warm.window.replace(warm.window.get() - 1) == 1 {
@@ -185,13 +196,16 @@ impl Vm {
         if versions.iter().any(|version| version.job.borrow().is_some()) {
             return;
         }
-        let failing = versions.iter().filter(|version| version.is_in_use() && !version.exits.borrow().is_empty());
+        let failing =
+            versions.iter().filter(|version| version.is_in_use() && !version.exits.borrow().is_empty());
         if failing.map(|version| code.retire(version)).count() > 0 {
             self.set_back(warm);
         }
         // Code for the whole function serves its later calls, and code for a loop the one that is running.
         let place = place();
-        let is_due = |&(index, runs): &(usize, u32)| warm.notes.borrow()[index].count >= runs && code.tap(index) == Tap::Poll;
+        let is_due = |&(index, runs): &(usize, u32)| {
+            warm.notes.borrow()[index].count >= runs && code.tap(index) == Tap::Poll
+        };
         match [(0, 2), (place, 1)].into_iter().find(is_due) {
             Some((entry, _)) => self.request_code(code, entry),
             None if code.tap(place) == Tap::Poll => code.observe_for(pace.windows[1]),
@@ -218,7 +232,9 @@ impl Vm {
         while let Some(&code) = self.jit.waiting.front() {
             let warm = code.tiers.warm().expect("it is warm before it is hot");
             let version = warm.versions.borrow().last().expect("it waits for its last version").clone();
-            let Some(outcome) = version.job.borrow().as_ref().and_then(|job| job.finish(wait)) else { return };
+            let Some(outcome) = version.job.borrow().as_ref().and_then(|job| job.finish(wait)) else {
+                return;
+            };
             self.jit.waiting.pop_front();
             version.job.take();
             code.tiers.heat.set(0);

@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 
 use hidden_class_heap::{Boxed, Js, Key, Object, Tracer, Value};
 use hidden_class_ic::{InlineTable, Load, Model, Store};
-use hidden_class_jit::{Compiled, Job, Reason};
+use hidden_class_jit::{Compiled, Inherited, Job, Reason};
 use hidden_class_shapes::{Error, ShapeId};
 use rustc_hash::FxHashMap;
 
@@ -32,14 +32,18 @@ impl Question {
     pub(super) fn ask(self, model: &mut Model<Js>) -> Result<Option<Assumed>, Error> {
         Ok(match self {
             Self::Load(key, shape) => model.assume(&key, shape)?.map(|answer: Load<Object>| match answer {
-                Load::Inherited(holder, _) | Load::Accessor(Some(holder), _) => Assumed::Load(answer, holder.shape()),
+                Load::Inherited(holder, _) | Load::Accessor(Some(holder), _) => {
+                    Assumed::Load(answer, holder.shape())
+                }
                 _ => Assumed::Load(answer, ShapeId::NONE),
             }),
             Self::Store(key, shape) => model.assume(&key, shape)?.map(|answer| match answer {
                 Store::Accessor(Some(holder), _) => Assumed::Store(answer, holder.shape()),
                 _ => Assumed::Store(answer, ShapeId::NONE),
             }),
-            Self::Inherits(shape, prototype) => model.assume_inherits(shape, prototype)?.map(Assumed::Inherits),
+            Self::Inherits(shape, prototype) => {
+                model.assume_inherits(shape, prototype)?.map(Assumed::Inherits)
+            }
         })
     }
 }
@@ -53,6 +57,7 @@ pub(super) struct Grounds {
     /// Old cells.
     pub(super) values: Vec<Value>,
     pub(super) shapes: Vec<ShapeId>,
+    pub(super) places: Vec<Box<[Inherited]>>,
     pub(super) tables: Vec<InlineTable<Js>>,
 }
 
@@ -101,7 +106,8 @@ impl Version {
     pub(super) fn failures(&self) -> Vec<(Boxed<Code>, usize, u64, Reason, u32)> {
         let describe = |(&guard, &count): (&usize, &u32)| {
             let guard = self.compiled().guards[guard];
-            let ((code, hashes), index) = (&self.grounds().plans[guard.plan as usize], guard.instruction as usize);
+            let ((code, hashes), index) =
+                (&self.grounds().plans[guard.plan as usize], guard.instruction as usize);
             (*code, index, hashes[index], guard.reason, count)
         };
         self.exits.borrow().iter().map(describe).collect()

@@ -118,6 +118,16 @@ impl<Op: Reads> Form for ByEntry<Op> {
     }
 }
 
+/// Own or inherited data that the site has an answer for.
+#[inline(always)]
+pub(in crate::interpreter) fn present(site: &LoadSite<Js>, object: Object) -> Option<Value> {
+    let probe = site.probe(object.shape());
+    match probe.slot(u8::MAX) {
+        Some(slot) => object.try_slot(slot),
+        None => site.inherited(object.shape(), probe).and_then(|(holder, slot)| holder.try_slot(slot)),
+    }
+}
+
 impl<Op: Reads> Form for ByTable<Op> {
     type Op = Op;
 
@@ -128,15 +138,10 @@ impl<Op: Reads> Form for ByTable<Op> {
             frame,
             #[inline(always)]
             |site, object| {
-                let shape = object.shape();
                 if !Op::PASSES_THIS {
-                    return object.try_slot(site.table_word(shape, object.header().capacity())?);
+                    return object.try_slot(site.table_word(object.shape(), object.header().capacity())?);
                 }
-                let probe = site.probe(shape);
-                match probe.slot(u8::MAX) {
-                    Some(slot) => object.try_slot(slot),
-                    None => site.inherited(shape, probe).and_then(|(holder, slot)| holder.try_slot(slot)),
-                }
+                present(site, object)
             },
         )
     }
