@@ -79,7 +79,7 @@ impl Engine {
     /// # Errors
     /// Also if `script` is a module for `require`.
     pub fn run_with(&mut self, script: &Module, resolver: Arc<dyn Resolver>) -> Result<(), Error> {
-        let loader = self.vm.enter(|vm| vm.loader_for(resolver));
+        let loader = self.vm.enter(|vm| vm.loader_for(resolver, script.name()));
         let unit =
             Unit::of(script, Some(loader)).filter(|_| script.kind() == hidden_class_assembly::Kind::Script);
         self.run_then(unit.ok_or_else(|| Error::new(format!("{:?} is no script", script.name())))?, |_, _| {

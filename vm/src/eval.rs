@@ -45,7 +45,12 @@ impl Vm {
             let scopes = std::iter::successors(scope.as_values(), |scope| scope.get(0)?.as_values());
             let mut sizes: Vec<_> = scopes.map(|scope| (scope.len() - 1) as u16).collect();
             sizes.reverse();
-            script.verify_in(&sizes).map_err(|error| self.invalid_bytecode(error))?;
+            script.verify_in(&sizes).map_err(|error| match error.defect() {
+                hidden_class_bytecode::Defect::TooComplex => {
+                    self.error(ErrorKind::Syntax, "The code is too complex")
+                }
+                _ => self.invalid_bytecode(error),
+            })?;
         }
         let unit = self.heap.boxed(Unit::new(
             Source::new("<eval>".into(), text.into()),

@@ -67,6 +67,8 @@ pub enum Stop {
     HeapLimit(usize),
     /// The host's code panicked, with this message.
     Panicked(String),
+    /// A module of an assembly is damaged, or its part is missing, as this says.
+    BrokenAssembly(String),
 }
 
 impl fmt::Display for Stop {
@@ -75,6 +77,7 @@ impl fmt::Display for Stop {
             Self::Interrupted => f.write_str("The script was interrupted"),
             Self::HeapLimit(bytes) => write!(f, "Out of memory: the heap limit is {bytes} bytes"),
             Self::Panicked(message) => write!(f, "The host panicked: {message}"),
+            Self::BrokenAssembly(cause) => write!(f, "The script cannot go on: {cause}"),
         }
     }
 }

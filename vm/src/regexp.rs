@@ -138,6 +138,8 @@ impl Vm {
             .find(search, &mut self.regexps.captures)
             .map_err(|error| self.poll().err().unwrap_or_else(|| self.range_error(error)))?;
         if found {
+            // Callers collect matches in a loop.
+            self.admit(0)?;
             let (source, flags) = (pattern.source, pattern.regex.flags());
             self.regexps.last = Some(LastSearch { source, flags, text, from: (start, sticky) });
         }

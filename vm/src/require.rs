@@ -11,6 +11,7 @@ use hidden_class_heap::{Attributes, Object, Tracer, Value};
 use crate::builtins::parse_json;
 use crate::exception::{ErrorKind, JsResult, Thrown};
 use crate::function::Args;
+use crate::limits::Stop;
 use crate::object::Descriptor;
 use crate::report::Source;
 use crate::unit::Unit;
@@ -22,6 +23,8 @@ struct Loader {
     modules: HashMap<String, Object>,
     /// What each `require` has resolved to, by where it was and what it asked for.
     resolved: HashMap<(Arc<str>, String), String>,
+    /// The name of the script that was given it last.
+    script: Arc<str>,
 }
 
 #[derive(Default)]
@@ -35,7 +38,7 @@ impl Loaders {
 
 impl Vm {
     /// The number of a resolver's loader. The first one brings the global `require`.
-    pub(crate) fn loader_for(&mut self, resolver: Arc<dyn Resolver>) -> usize {
+    pub(crate) fn loader_for(&mut self, resolver: Arc<dyn Resolver>, script: &Arc<str>) -> usize {
         if self.loaders.0.is_empty() {
             let (key, code) = (self.key("require"), self.register(global_require, false));
             let function = self.new_native(code, key.stored(), 1.0, Value::UNDEFINED);
@@ -47,10 +50,18 @@ impl Vm {
             );
         }
         let loaders = &mut self.loaders.0;
-        loaders.iter().position(|loader| Arc::ptr_eq(&loader.resolver, &resolver)).unwrap_or_else(|| {
-            loaders.push(Loader { resolver, modules: Default::default(), resolved: Default::default() });
-            loaders.len() - 1
-        })
+        let number =
+            loaders.iter().position(|loader| Arc::ptr_eq(&loader.resolver, &resolver)).unwrap_or_else(|| {
+                loaders.push(Loader {
+                    resolver,
+                    modules: Default::default(),
+                    resolved: Default::default(),
+                    script: script.clone(),
+                });
+                loaders.len() - 1
+            });
+        loaders[number].script = script.clone();
+        number
     }
 
     fn require(&mut self, loader: usize, from: Arc<str>, specifier: Value) -> JsResult {
@@ -62,7 +73,7 @@ impl Vm {
         let resolver = self.loaders.0[loader].resolver.clone();
         let name = match self.loaders.0[loader].resolved.get(&request) {
             Some(name) => name.clone(),
-            None => self.ask_resolver(|| resolver.resolve(&request.0, &request.1))?,
+            None => self.ask_resolver(|| resolve(&*resolver, &request.0, &request.1))?,
         };
         self.loaders.0[loader].resolved.entry(request).or_insert_with(|| name.clone());
         let module = match self.loaders.0[loader].modules.get(&name) {
@@ -118,6 +129,13 @@ impl Vm {
                 let (line, column) = Source::new(name.as_str().into(), text).line_and_column(error.position);
                 Err(self.error(ErrorKind::Syntax, format_args!("{name}:{line}:{column}: {error}")))
             }
+            // A script would take it for a module that is optional.
+            Err(
+                error @ (Error::Truncated
+                | Error::Damaged(_)
+                | Error::MissingPart { .. }
+                | Error::Invalid { .. }),
+            ) => Err(self.stop(Stop::BrokenAssembly(error.to_string()))),
             Err(error) => {
                 let thrown = self.error(ErrorKind::Error, &error);
                 if let (Error::NotFound { .. }, Some(object)) = (error, self.exception.value().as_object()) {
@@ -130,9 +148,28 @@ impl Vm {
     }
 }
 
+/// `__dirname` is relative if the script's path was, and a path made from it must still be found.
+fn resolve(resolver: &dyn Resolver, from: &str, specifier: &str) -> Result<String, Error> {
+    resolver.resolve(from, specifier).or_else(|error| {
+        let rest = specifier.strip_prefix(&folder_of(from)).filter(|rest| rest.starts_with('/'));
+        rest.and_then(|rest| resolver.resolve(from, &format!(".{rest}")).ok()).ok_or(error)
+    })
+}
+
+/// If a module or a job calls it, a script has passed it on.
 fn global_require(vm: &mut Vm, args: &Args<'_>) -> JsResult {
-    let caller =
-        vm.stack.positions().find_map(|(code, _)| Some((code.unit.loader?, code.unit.source.name.clone())));
+    let loaders = &vm.loaders.0;
+    let mut callers =
+        vm.stack.positions().filter_map(|(code, _)| Some((code.unit.loader?, code.unit.source.name.clone())));
+    let script = callers.find(|(loader, name)| !loaders[*loader].modules.contains_key(&**name));
+    let from_job = || {
+        (vm.stack.positions().next().is_none() && loaders.len() == 1).then(|| (0, loaders[0].script.clone()))
+    };
+    let caller = script.or_else(from_job).or_else(|| {
+        let loader = vm.stack.positions().find_map(|(code, _)| code.unit.loader)?;
+        Some((loader, loaders[loader].script.clone()))
+    });
+    drop(callers);
     let (loader, from) =
         caller.ok_or_else(|| vm.type_error("require must be called by a script that has a resolver"))?;
     vm.require(loader, from, args.get(0))

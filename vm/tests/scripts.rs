@@ -118,7 +118,9 @@ fn failing_guards_at_random() {
     check_all_with(Options { jit: Jit::Stress, ..Options::default() }, Engine::run);
 }
 
+/// It takes minutes without full optimisation.
 #[test]
+#[cfg(not(debug_assertions))]
 fn collecting_under_compiled_code() {
     check_all_with(Options { jit: Jit::Stress, gc_stress: true, ..Options::default() }, Engine::run);
 }

@@ -144,6 +144,10 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());
     // Made by hand, so that it has the permissions of any new file.
     let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    // It has the source, which the owner of the old one may have kept private.
+    if let Ok(old) = path.metadata() {
+        file.as_file().set_permissions(old.permissions())?;
+    }
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
     file.persist(path).map(drop).map_err(|failure| failure.error)

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use crate::resolver::normalise;
 use crate::{Error, Module, Resolver, candidates};
 
 /// Finds modules by their paths. It lets scripts read any file that parses as JavaScript or JSON.
@@ -39,10 +40,12 @@ impl Resolver for Files {
         });
         let (name, real) =
             found.ok_or_else(|| Error::NotFound { specifier: specifier.into(), from: from.into() })?;
-        let name = if fs::canonicalize(&name).is_ok_and(|other| other == real) {
-            name
-        } else {
-            real.to_string_lossy().into()
+        // The name must not depend on which of two links is followed first.
+        let here = fs::canonicalize(".").unwrap_or_default();
+        let name = match real.strip_prefix(&here) {
+            _ if Path::new(&normalise(&here.join(&name).to_string_lossy())) == real => name,
+            Ok(within) if Path::new(&name).is_relative() => normalise(&within.to_string_lossy()),
+            _ => real.to_string_lossy().into(),
         };
         Ok(self.names.lock().unwrap_or_else(PoisonError::into_inner).entry(real).or_insert(name).clone())
     }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use hidden_class_bytecode::{Outline, Program};
+use hidden_class_bytecode::{Defect, Outline, Program};
 
 use crate::{Assembly, Error, Item, Kind, Module};
 
@@ -17,8 +17,14 @@ impl Module {
 
     fn describe(&self, outline: impl FnOnce() -> Result<Outline, Error>) -> Result<String, Error> {
         let Some(program) = &self.program else { return Ok(String::new()) };
-        let script =
-            program.to_script().map_err(|error| Error::Invalid { name: self.name.to_string(), error })?;
+        let invalid = |error| Error::Invalid { name: self.name.to_string(), error };
+        let script = program.to_script().map_err(invalid)?;
+        // Source that is too complex to verify still runs.
+        script
+            .verify()
+            .err()
+            .filter(|error| error.defect() != Defect::TooComplex)
+            .map_or(Ok(()), |error| Err(invalid(error)))?;
         let mut text = format!("== {:?}\n", self.name);
         for class in outline()?.classes {
             let _ = writeln!(text, "class {:?} at byte {}", class.name, class.position);

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use hidden_class_vm::modules::{Assembly, Builder, Error, Files};
+use hidden_class_vm::modules::{Assembly, Builder, Error, Files, Resolver};
 
 use crate::output::Output;
 use crate::report;
@@ -80,7 +80,11 @@ pub fn inspect(path: &Path) -> Result<(), String> {
         true => Assembly::open(path)
             .and_then(|assembly| assembly.inspect())
             .map_err(|error| crate::report_on(path, error))?,
-        false => Files::script(path).and_then(|script| script.inspect()).map_err(report)?,
+        // A module may `return` where a script may not.
+        false => Files::script(path)
+            .or_else(|error| Files::default().load(&path.to_string_lossy()).or(Err(error)))
+            .and_then(|script| script.inspect())
+            .map_err(report)?,
     };
     let mut output = Output::new();
     output.write_all(text.as_bytes()).and_then(|()| output.flush()).map_err(crate::report_output)

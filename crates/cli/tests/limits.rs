@@ -118,6 +118,11 @@ fn a_full_heap_ends_the_script() {
         "Array(1e9).fill(0)",
         "'x'.repeat(1e9)",
         "JSON.parse('[' + '{},'.repeat(3e6) + '1]')",
+        "Object.keys('x'.repeat(1e7))",
+        "Reflect.ownKeys(Object('x'.repeat(1e7)))",
+        "JSON.parse('['.repeat(1e7))",
+        "'ab'.repeat(4e6).match(/a/g)",
+        "'ab'.repeat(4e6).split(/a/)",
         "for (;;) Promise.resolve().then()",
         "for (var all = []; ; ) all.push(Function('return ' + '1 + '.repeat(1000) + all.length))",
     ] {

@@ -133,3 +133,52 @@ fn a_module_has_one_instance_by_whatever_path() {
     assert_eq!(run(&folder, &["build", "main.js", "-o", "app.hcm"]).0, 0);
     assert_eq!(run(&folder, &["main.js", "app.hcm"]), (0, "1\n1\n".into()));
 }
+
+/// A new folder with these files.
+fn with_files(name: &str, files: &[(&str, &str)]) -> PathBuf {
+    let folder = scratch(name);
+    fs::create_dir(folder.join("lib")).unwrap();
+    files.iter().for_each(|(name, text)| fs::write(folder.join(name), text).unwrap());
+    folder
+}
+
+#[test]
+fn paths_start_from_the_file_that_owns_the_require() {
+    let main = "require('./lib/m')(require); Promise.resolve('./x').then(require).then(print)";
+    let module = "module.exports = theirs => print(theirs('./x'), require(__dirname + '/x'))";
+    let [outer, inner] = ["module.exports = 'outer'", "module.exports = 'inner'"];
+    let folder = with_files(
+        "owners",
+        &[("main.js", main), ("lib/m.js", module), ("x.js", outer), ("lib/x.js", inner)],
+    );
+    assert_eq!(
+        run(&folder, &["build", "main.js", "--include=x.js", "--include=lib/x.js", "-o", "app.hcm"]).0,
+        0
+    );
+    for file in ["main.js", "app.hcm"] {
+        assert_eq!(run(&folder, &[file]), (0, "outer inner\nouter\n".into()));
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_module_is_named_by_its_real_path() {
+    let main = "function never() { require('./m'); } require('./lib/m')";
+    let folder = with_files("real", &[("main.js", main), ("lib/m.js", "print(__filename)")]);
+    std::os::unix::fs::symlink("lib/m.js", folder.join("m.js")).unwrap();
+    assert_eq!(run(&folder, &["build", "main.js", "-o", "app.hcm"]).0, 0);
+    assert_eq!(run(&folder, &["main.js", "app.hcm"]), (0, "lib/m.js\nlib/m.js\n".into()));
+}
+
+#[test]
+fn a_missing_part_cannot_be_caught() {
+    let folder =
+        with_files("optional", &[("main.js", "try { require('./a'); } catch {}"), ("a.js", "return")]);
+    assert_eq!(run(&folder, &["inspect", "a.js"]).0, 0);
+    assert_eq!(run(&folder, &["build", "main.js", "--split", "-o", "app.hcm"]).0, 0);
+    let files = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
+    files
+        .filter(|path| path.extension().is_some_and(|it| it == "hcp"))
+        .for_each(|part| fs::remove_file(part).unwrap());
+    fails(&folder, &["app.hcm"], "cannot be read");
+}

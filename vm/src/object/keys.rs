@@ -26,8 +26,16 @@ impl Vm {
     pub(crate) fn all_keys(&mut self, object: Object) -> JsResult<Values> {
         match Proxy::of(object) {
             Some(proxy) => proxy.keys(self),
-            None => Ok(self.own_keys(object)),
+            None => self.admit_keys(object).map(|()| self.own_keys(object)),
         }
+    }
+
+    /// A string has a key for each unit, which takes many times as much.
+    #[inline]
+    fn admit_keys(&mut self, object: Object) -> JsResult<()> {
+        const KEY_BYTES: usize = 48;
+        let text = object.field_if(Kind::Wrapper, 0).and_then(Value::as_string);
+        text.map_or(Ok(()), |text| self.admit(text.len() * KEY_BYTES))
     }
 
     /// Like `all_keys`, but asks no proxy.
@@ -40,7 +48,7 @@ impl Vm {
     #[inline]
     pub(crate) fn visible_keys(&mut self, object: Object) -> JsResult<Values> {
         if !object.is_proxy() {
-            return Ok(self.own_visible_keys(object));
+            return self.admit_keys(object).map(|()| self.own_visible_keys(object));
         }
         let visible = self.new_array(&[]);
         for key in self.all_keys(object)?.iter().map(Key::from_stored) {
@@ -100,6 +108,7 @@ impl Vm {
     }
 
     fn enumerable_keys_anew(&mut self, object: Object, planned: bool, epoch: u64) -> JsResult<KeyList> {
+        self.admit_keys(object)?;
         let (shape, caching) = (object.shape(), self.heap.model.caching());
         let cached =
             self.plans.inherited.get(&shape).filter(|known| planned && known.0 == epoch).map(|known| known.1);

@@ -46,7 +46,7 @@ impl Heap {
         // SAFETY: by the contract.
         unsafe { native_stack::scan(stack_base, &mut consider) };
 
-        if major && self.pace.is_stressed() {
+        if self.pace.checks_barrier() {
             self.space.check_barrier();
         }
         let mut tracer = Tracer::new(major.then_some(&mut self.model), &self.value_classes);

@@ -12,6 +12,7 @@ const MIN_MAJOR: usize = 8 << 20;
 const FUTILE_REST: u8 = 4;
 /// Under stress, one collection in this many is major.
 const STRESS_PERIOD: u32 = 8;
+const BARRIER_PERIOD: u32 = 61;
 
 /// The extent of a collection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,8 +57,9 @@ impl Pace {
         }
     }
 
-    pub(super) fn is_stressed(&self) -> bool {
-        self.stress.is_some()
+    /// Whether this collection is to check the write barrier first, as a few do under stress.
+    pub(super) fn checks_barrier(&self) -> bool {
+        self.stress.is_some_and(|count| count % BARRIER_PERIOD == 0)
     }
 
     pub(crate) fn note_outside(&mut self, bytes: usize) {

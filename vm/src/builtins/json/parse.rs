@@ -105,6 +105,7 @@ impl<'a, U: Copy + Into<u16>> Parser<'a, U> {
                 let closer = if opener == b'[' { b']' } else { b'}' };
                 if !self.eat_token(closer) {
                     open.push(Open { closer, first_part: parts.len(), shape: vm.realm.empty_object });
+                    vm.admit(size_of_val(&open[..]) + size_of_val(&parts[..]))?;
                     continue;
                 }
                 assemble(vm, closer, vm.realm.empty_object, &[])?
