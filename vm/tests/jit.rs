@@ -138,3 +138,33 @@ fn the_code_of_dead_functions_is_freed() {
     let (pages, compiled) = (code_pages() / 4096, engine.jit_statistics().compiled);
     assert!(compiled > 2000 && pages > 0 && pages < compiled / 2, "{pages} pages for {compiled} functions");
 }
+
+#[test]
+fn an_exit_into_an_inlined_function_finds_its_registers_alive() {
+    let mut engine =
+        Engine::new(Options { jit: Jit::Stress, gc_stress: true, ..Options::default() }, std::io::sink());
+    let script = "
+        var source = [5, 6], wrong = 0;
+        class Box { get first() { return source.slice()[0]; } }
+        function sum(box, more) { var n = box.first, a = [1, 2], b = [3, 4], c = [7, 8], d = [9, 9]; return more[0] + n; }
+        for (var i = 0; i < 400; i++) wrong += sum(new Box(), [i % 20 == 19 ? 0.5 : 0]) > 6;
+        wrong";
+    assert_eq!(engine.evaluate("roots.js", script).unwrap(), "0");
+}
+
+#[test]
+fn code_stays_small_where_every_getter_may_lead_to_every_other() {
+    let mut engine = engine(Jit::Stress, Limits::default());
+    let script = "
+        const classes = Array.from({ length: 8 }, () => Function('return class { get v() { return this.next.v; } }')());
+        let sum = 0;
+        for (let i = 0; i < 40; i++) {
+            let head = { v: 1 };
+            for (let link = 0; link < 3; link++) head = Object.assign(new classes[(i + link * (i >> 3)) % 7], { next: head });
+            sum += head.v;
+        }
+        sum";
+    assert_eq!(engine.evaluate("delegation.js", script).unwrap(), "40");
+    let statistics = engine.jit_statistics();
+    assert!(statistics.code_bytes / statistics.compiled < 500_000, "{statistics:?}");
+}

@@ -98,7 +98,9 @@ fn with_caches_verified() {
     check_all(Caching::Verify, false);
 }
 
+/// It takes minutes without full optimisation.
 #[test]
+#[cfg(not(debug_assertions))]
 fn collecting_at_every_chance() {
     check_all(Caching::On, true);
 }
@@ -118,7 +120,7 @@ fn failing_guards_at_random() {
     check_all_with(Options { jit: Jit::Stress, ..Options::default() }, Engine::run);
 }
 
-/// It takes minutes without full optimisation.
+/// Likewise.
 #[test]
 #[cfg(not(debug_assertions))]
 fn collecting_under_compiled_code() {

@@ -20,8 +20,9 @@ impl Builder<'_> {
             let [next, end] = [0, 8].map(|offset| this.load(run, offset));
             (next, this.compare(IntCC::UnsignedGreaterThanOrEqual, next, end))
         };
+        // An exit may go back to another frame than the one at hand, so all of them are roots.
         let refill = |this: &mut Self| {
-            let (top, words) = (this.register_address(this.state.registers.len()), this.bits(words as u64));
+            let (top, words) = (this.register_address(this.extent), this.bits(words as u64));
             this.call_rarely(this.runtime.helpers.refill, top, words);
             let (next, stopped) = take(this);
             this.jump_if(stopped, miss);

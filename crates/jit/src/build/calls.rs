@@ -14,7 +14,7 @@ use crate::{Callee, Construction, Detail, Intrinsic, Types, graph, link};
 
 const LINK: usize = Window::HEADER as usize;
 const MAX_DEPTH: usize = 6;
-/// The most instructions to inline into one function. Past it, only a body no longer than a call is.
+/// The most instructions to inline into one function. Bodies no longer than a call may take as many again.
 const MAX_INLINED: usize = 500;
 const TINY: usize = 8;
 
@@ -219,7 +219,7 @@ impl Builder<'_> {
         let sizes = (usize::from(callee.parameters), usize::from(callee.registers));
         let plan = callee.plan.map(|number| (number, graph::size(&self.snapshot.plans[number])));
         let plan = plan.filter(|&(number, size)| {
-            (size <= TINY || self.inlined + size <= MAX_INLINED)
+            self.inlined + size <= if size <= TINY { 2 * MAX_INLINED } else { MAX_INLINED }
                 && self.instances.len() <= MAX_DEPTH
                 && self.instances.iter().all(|instance| instance.number != number)
         });

@@ -215,6 +215,8 @@ impl Builder<'_> {
             }
             let double = slots().any(|slot| matches!(slot.val.repr, Repr::Double(_)));
             joined.val = Val { layout: val.layout, ..self.phi(block, val.types, double) };
+            // The frame may have the same number in the other form.
+            joined.stored &= !matches!(joined.val.repr, Repr::Double(_));
             phis.push(register);
         }
         for edge in edges {

@@ -38,6 +38,8 @@ use crate::{Error, Exit, Guard, Op, Plan, Reason, Runtime, Snapshot, backend};
 
 /// A loop is built on guesses about its later turns, and again if one was wrong. A few times is usual.
 const MAX_PASSES: usize = 24;
+/// The most registers, summed over the nodes of a pass. Each node may keep a copy of the state.
+const MAX_WORK: usize = 1 << 20;
 
 /// One function's part in the code: the one being compiled, or a copy of one that is inlined.
 struct Instance<'a> {
@@ -99,6 +101,7 @@ struct Builder<'a> {
     calls: bool,
     /// The instructions that have been inlined.
     inlined: usize,
+    work: usize,
     tangled: bool,
 }
 
@@ -112,7 +115,7 @@ pub(crate) fn function(
         let mut builder = Builder::new(snapshot, trampoline, &graphs, &mut loops);
         let start = builder.block;
         builder.run(0, 0, None);
-        if std::mem::take(&mut builder.loops.widened) {
+        if std::mem::take(&mut builder.loops.widened) && builder.work <= MAX_WORK {
             continue;
         } else if builder.tangled {
             break;
@@ -157,6 +160,7 @@ impl<'a> Builder<'a> {
             extent: registers,
             calls: false,
             inlined: 0,
+            work: 0,
             tangled: false,
         }
     }
@@ -185,6 +189,11 @@ impl<'a> Builder<'a> {
             let instance = self.instances.last_mut().expect("one has been pushed");
             let Some(edges) = instance.pending.remove(&node) else { continue };
             instance.node = node;
+            self.work += edges[0].state.registers.len();
+            if self.work > MAX_WORK {
+                self.tangled = true;
+                break;
+            }
             self.join(edges);
             self.misses = Misses::default();
             if graph.is_head[node] {

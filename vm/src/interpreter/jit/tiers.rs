@@ -61,6 +61,8 @@ pub(super) struct Warm {
     window: Cell<u32>,
     /// How often its code has been given up.
     setbacks: Cell<u32>,
+    /// Whether the JIT has failed on it.
+    refused: Cell<bool>,
 }
 
 impl Default for Tiers {
@@ -98,6 +100,7 @@ impl Code {
                         versions: RefCell::default(),
                         window: 0.into(),
                         setbacks: 0.into(),
+                        refused: false.into(),
                     })
                 })
         };
@@ -201,6 +204,9 @@ impl Vm {
         if failing.map(|version| code.retire(version)).count() > 0 {
             self.set_back(warm);
         }
+        if warm.refused.get() {
+            return;
+        }
         // Code for the whole function serves its later calls, and code for a loop the one that is running.
         let place = place();
         let is_due = |&(index, runs): &(usize, u32)| {
@@ -251,7 +257,7 @@ impl Vm {
                 Err(Error::Unavailable(_)) => self.jit.mode = Jit::Off,
                 Err(error) => {
                     assert!(error == Error::TooComplex || self.jit.mode == Jit::Auto, "{error}");
-                    warm.setbacks.set(u32::MAX / 2);
+                    warm.refused.set(true);
                 }
             }
         }

@@ -1,5 +1,5 @@
-// Each function runs until it is compiled, and then meets what it has not met before.
-const TURNS = 6000;
+// Each function runs until `--jit=stress` has compiled it, and then meets what it has not met before.
+const TURNS = 1200;
 function heat(f) { let last; for (let i = 0; i < TURNS; i++) last = f(i); return last; }
 
 // Integers overflow, and lose their sign at zero.
@@ -95,4 +95,22 @@ function heat(f) { let last; for (let i = 0; i < TURNS; i++) last = f(i); return
   const bump = o => ++o.value, named = (o, key) => o[key];
   show(heat(i => bump(objects[i % 300]) + named(objects[i % 7], 'value')));
   show(bump({ __proto__: objects[1] }), bump({ get value() { return 3; } }), bump(Object.freeze({ value: 1 })), bump({}), named('ab', 'length'));
+}
+
+// A whole number in the form of a double meets a computed one, where both have been written to the frame.
+{
+  function mixed(x, given, a, p) {
+    var v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11;
+    if (given) { if (x > 100) return 0; } else {
+      x = a / 2; v0 = a + 1; v1 = a + 2; v2 = a + 3; v3 = a + 4; v4 = a + 5; v5 = a + 6;
+      v6 = a + 7; v7 = a + 8; v8 = a + 9; v9 = a + 10; v10 = a + 11; v11 = a + 12;
+      p.k = 1; p.k = p.j + v0 + v1 + v2 + v3 + v4 + v5 + v6 + v7 + v8 + v9 + v10 + v11;
+    }
+    if (!x) return 1;
+    Date.now();
+    return x + 1;
+  }
+  const p = { k: 0, j: 0 }, half = 1.5;
+  heat(() => mixed(200.5, true, 1, p) + mixed(4, true, 1, p) + mixed(0, false, 8, p) + mixed(0, true, 1, p));
+  show(mixed(half + 0.5, true, 1, p));
 }
