@@ -1,6 +1,6 @@
 //! What instances of value classes allocate, and the reclaiming of the classes.
 
-use hidden_class_vm::{Engine, Options};
+use hidden_class_vm::{Engine, Jit, Options};
 
 const SETUP: &str = "
     var Sized = Meta.interface('Sized', { methods: ['size'] });
@@ -28,7 +28,11 @@ const SETUP: &str = "
     }";
 
 fn engine() -> Engine {
-    let mut engine = Engine::new(Options::default(), std::io::sink());
+    engine_with(Jit::Off)
+}
+
+fn engine_with(jit: Jit) -> Engine {
+    let mut engine = Engine::new(Options { jit, ..Options::default() }, std::io::sink());
     engine.run("setup.js", SETUP).unwrap();
     engine.run("warm.js", "count(10); use(1)").unwrap();
     engine
@@ -43,10 +47,13 @@ fn allocated_by(engine: &mut Engine, source: &str) -> u64 {
 
 #[test]
 fn ten_million_small_instances_allocate_nothing() {
-    let engine = &mut engine();
-    let none = allocated_by(engine, "result = count(0)");
-    assert_eq!(allocated_by(engine, "result = count(1e7)"), none);
-    assert_eq!(engine.evaluate("check.js", "result").unwrap(), "10000000");
+    // The JIT takes a small cell for each call that it observes.
+    for (jit, overhead) in [(Jit::Off, 0), (Jit::Auto, 200)] {
+        let engine = &mut engine_with(jit);
+        let none = allocated_by(engine, "result = count(0)");
+        assert!(allocated_by(engine, "result = count(1e7)") <= none + overhead, "{jit:?}");
+        assert_eq!(engine.evaluate("check.js", "result").unwrap(), "10000000");
+    }
 }
 
 #[test]
