@@ -105,12 +105,14 @@ impl Driver for Step {
             std::io::sink(),
         );
         thread::scope(|scope| {
-            scope.spawn(move || {
+            let watchdog = scope.spawn(move || {
                 let _ = ended.recv_timeout(PATIENCE);
                 interrupt.request();
             });
-            let _running = running;
             drop(engine.run_assembly(&assembly).map_err(|error| error.to_string()));
+            drop(running);
+            // A scope does not wait for the thread's locals to be freed, which would look like a leak.
+            watchdog.join().expect("the watchdog does not panic");
         });
     }
 }
