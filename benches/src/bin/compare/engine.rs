@@ -74,12 +74,23 @@ impl Engine {
             Peer::Node => Some(scratch.write("node_loader.cjs", include_str!("node_loader.js"))?),
             _ => None,
         };
-        Ok(Some(Self { peer: Some(peer), binary, flags: peer.flags(tier).unwrap_or_default(), loader }))
+        let flags = peer.flags(tier).or(peer.flags(Tier::Interpreter)).unwrap_or_default();
+        Ok(Some(Self { peer: Some(peer), binary, flags, loader }))
     }
 
     /// The name that heads the engine's column.
     pub fn name(&self) -> &'static str {
         self.peer.map_or("hcjs", Peer::name)
+    }
+
+    /// Whether this is the engine under test.
+    pub fn is_hcjs(&self) -> bool {
+        self.peer.is_none()
+    }
+
+    /// The engine's executable file.
+    pub fn binary(&self) -> &Path {
+        &self.binary
     }
 
     /// The name with its flags, as a user would type it.
@@ -104,7 +115,7 @@ impl Engine {
     }
 
     /// The command that runs `scripts` in order.
-    pub fn command(&self, scripts: &[&Path]) -> Command {
+    pub fn command(&self, scripts: &[impl AsRef<OsStr>]) -> Command {
         let mut command = Command::new(&self.binary);
         command.args(self.flags).args(&self.loader);
         for (index, script) in scripts.iter().enumerate() {
@@ -116,6 +127,15 @@ impl Engine {
         }
         command
     }
+}
+
+/// The full paths of the scripts `files` in `dir`, which must exist.
+pub fn locate(dir: &Path, files: &[&str]) -> Result<Vec<PathBuf>, Error> {
+    files
+        .iter()
+        .map(|file| dir.join(file))
+        .map(|path| path.canonicalize().map_err(Error::file(&path)))
+        .collect()
 }
 
 /// The version of the Debian package that installed `binary`.

@@ -11,7 +11,7 @@ pub enum Error {
     File { path: PathBuf, source: io::Error },
     #[error("cannot write the report: {0}")]
     Report(#[from] io::Error),
-    #[error("no program matches `{0}` (the Octane programs need --octane DIR)")]
+    #[error("no program matches `{0}` (some need --octane DIR or --packages DIR)")]
     UnmatchedFilter(String),
     #[error("cannot build hcjs: {0}")]
     Build(String),

@@ -13,6 +13,16 @@ use crate::table::Table;
 
 const DIR: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/kernels");
 
+const IRREGULAR: [&str; 7] = [
+    "delete-readd",
+    "dict-churn",
+    "keyed-string",
+    "load-mega1024",
+    "load-mega32",
+    "method-mega32",
+    "store-mega32",
+];
+
 /// The file of the script `name`.
 pub fn path(name: &str) -> PathBuf {
     Path::new(DIR).join(format!("{name}.js"))
@@ -37,19 +47,18 @@ pub fn list() -> Result<Vec<String>, Error> {
 
 /// Times the kernels `names` and prints their table.
 pub fn run(names: &[String], runner: &mut Runner, out: &mut dyn Write) -> Result<(), Error> {
-    if names.is_empty() {
-        return Ok(());
-    }
-    let mut table = Table::start(out, "Kernels, ns per operation", Better::Lower, runner.names())?;
+    let mut table = Table::new("Kernels, ns per operation", Better::Lower, runner.names());
     let mut ours = HashMap::new();
     for name in names {
         let script = path(name);
         let figures =
             runner.measure(name, |engine| timing(name, &process::run(&mut engine.command(&[&script]))?));
-        table.row(name, &figures)?;
+        table.row(name, &figures);
         ours.extend(figures[HCJS].map(|figure| (name.as_str(), figure)));
     }
-    table.summarize("Kernels", &list()?)?;
+    table.print(out)?;
+    table.summarize(out, "Kernels", &list()?)?;
+    table.summarize(out, "Those with irregular objects", &IRREGULAR)?;
     if let Some((mega, mono)) = ours.get("load-mega1024").zip(ours.get("load-mono")) {
         writeln!(out, "\nload-mega1024 / load-mono on hcjs: {:.2}.", mega / mono)?;
     }

@@ -4,6 +4,7 @@
 //! peer on each program. Tables go to standard output and diagnostics to standard error.
 
 mod cargo;
+mod cases;
 mod engine;
 mod error;
 mod filter;
@@ -14,6 +15,7 @@ mod packages;
 mod process;
 mod runner;
 mod scratch;
+mod startup;
 mod stats;
 mod table;
 
@@ -34,18 +36,19 @@ use crate::scratch::Scratch;
 #[derive(Parser)]
 #[command(name = "compare", bin_name = "cargo compare")]
 struct Options {
-    /// Run only the programs whose name contains a filter, or a whole suite: kernels, octane, packages, memory
+    /// Run only the programs whose name contains a filter, or a whole suite: kernels, irregular,
+    /// features, startup, octane, packages, memory
     filters: Vec<String>,
 
     /// Time this binary instead of building hcjs in release mode
     #[arg(long, value_name = "PATH")]
     hcjs: Option<PathBuf>,
 
-    /// Also run six Octane programs from this directory
+    /// Also run Octane's object-heavy programs from this directory
     #[arg(long, value_name = "DIR")]
     octane: Option<PathBuf>,
 
-    /// Also run lodash, acorn and marked from this node_modules directory
+    /// Also run the packages of benches/workloads from this node_modules directory
     #[arg(long, value_name = "DIR")]
     packages: Option<PathBuf>,
 
@@ -53,7 +56,7 @@ struct Options {
     #[arg(long, value_name = "N", default_value = "3")]
     runs: NonZeroU32,
 
-    /// Compare with these peers only, separated by commas
+    /// Compare with these peers only, separated by commas; one that lacks the tier runs as an interpreter
     #[arg(long, value_delimiter = ',')]
     peers: Vec<Peer>,
 
@@ -68,9 +71,11 @@ struct Options {
 
 impl Options {
     fn wants(&self, peer: Peer) -> bool {
-        !self.no_peers
-            && peer.flags(self.tier).is_some()
-            && (self.peers.is_empty() || self.peers.contains(&peer))
+        if self.peers.is_empty() {
+            !self.no_peers && peer.flags(self.tier).is_some()
+        } else {
+            self.peers.contains(&peer)
+        }
     }
 }
 
@@ -88,6 +93,9 @@ fn compare(options: &Options, out: &mut dyn Write) -> Result<(), Error> {
     // Whatever can be wrong with the options is found before the minutes of building and timing.
     let mut filter = Filter::new(&options.filters);
     let kernels = filter.select("kernels", kernels::list()?);
+    let irregular = cases::Suite::open("irregular", &mut filter)?;
+    let features = cases::Suite::open("features", &mut filter)?;
+    let startup = startup::Suite::open(&mut filter);
     let octane = options.octane.as_deref().map(|dir| octane::Suite::open(dir, &mut filter)).transpose()?;
     let packages =
         options.packages.as_deref().map(|dir| packages::Suite::open(dir, &mut filter)).transpose()?;
@@ -103,6 +111,9 @@ fn compare(options: &Options, out: &mut dyn Write) -> Result<(), Error> {
     )?;
 
     kernels::run(&kernels, &mut runner, out)?;
+    irregular.run_kernels(&mut runner, &scratch, out)?;
+    features.run_features(&mut runner, &scratch, out)?;
+    startup.run(&mut runner, &scratch, out)?;
     if let Some(octane) = octane {
         octane.run(&mut runner, &scratch, out)?;
     }

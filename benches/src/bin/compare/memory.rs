@@ -42,12 +42,12 @@ impl Suite {
     /// Runs the programs and prints their table.
     pub fn run(&self, runner: &mut Runner, scratch: &Scratch, out: &mut dyn Write) -> Result<(), Error> {
         let Some(time) = &self.time else { return Ok(()) };
-        let mut table = Table::start(out, "Memory, bytes per object", Better::Lower, runner.names())?;
+        let mut table = Table::new("Memory, bytes per object", Better::Lower, runner.names());
         let holder = slopes(HOLDER, time, runner, scratch)?;
         for name in &self.programs {
-            table.row(name, &less_holder(&slopes(name, time, runner, scratch)?, &holder))?;
+            table.row(name, &less_holder(&slopes(name, time, runner, scratch)?, &holder));
         }
-        Ok(())
+        Ok(table.print(out)?)
     }
 }
 

@@ -1,8 +1,9 @@
-//! Six programs of Octane, read from the user's copy. Each checks its own result and gives a score.
+//! The object-heavy programs of Octane, read from the user's copy. Each checks its own result and gives a score.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use crate::engine;
 use crate::error::{Error, Failure};
 use crate::filter::Filter;
 use crate::process::{self, Output};
@@ -11,8 +12,8 @@ use crate::scratch::Scratch;
 use crate::stats::{self, Better};
 use crate::table::Table;
 
-/// A program's name as Octane reports it, and its file.
-struct Program(&'static str, &'static str);
+/// A program's name as Octane reports it, and its files.
+struct Program(&'static str, &'static [&'static str]);
 
 impl AsRef<str> for Program {
     fn as_ref(&self) -> &str {
@@ -20,53 +21,43 @@ impl AsRef<str> for Program {
     }
 }
 
-const PROGRAMS: [Program; 6] = [
-    Program("Richards", "richards.js"),
-    Program("DeltaBlue", "deltablue.js"),
-    Program("RayTrace", "raytrace.js"),
-    Program("Splay", "splay.js"),
-    Program("EarleyBoyer", "earley-boyer.js"),
-    Program("Box2D", "box2d.js"),
+/// The others need typed arrays, or are about arithmetic and not objects.
+const PROGRAMS: [Program; 7] = [
+    Program("Richards", &["richards.js"]),
+    Program("DeltaBlue", &["deltablue.js"]),
+    Program("RayTrace", &["raytrace.js"]),
+    Program("Splay", &["splay.js"]),
+    Program("EarleyBoyer", &["earley-boyer.js"]),
+    Program("Box2D", &["box2d.js"]),
+    Program("Typescript", &["typescript.js", "typescript-input.js", "typescript-compiler.js"]),
 ];
 
-/// The programs that are summed up together.
-const SUMMARIZED: [&str; 4] = ["Richards", "DeltaBlue", "RayTrace", "Splay"];
+/// The programs that are also summed up on their own.
+const CLASSIC: [&str; 4] = ["Richards", "DeltaBlue", "RayTrace", "Splay"];
 
-/// The chosen programs and their harness.
-pub struct Suite {
-    base: PathBuf,
-    programs: Vec<(&'static str, PathBuf)>,
-}
+/// The chosen programs, each with the harness and its files.
+pub struct Suite(Vec<(&'static str, Vec<PathBuf>)>);
 
 impl Suite {
     /// Chooses programs, and checks that `dir` has their files.
     pub fn open(dir: &Path, filter: &mut Filter) -> Result<Self, Error> {
-        let locate = |file| {
-            let path = dir.join(file);
-            path.canonicalize().map_err(Error::file(&path))
-        };
-        let base = locate("base.js")?;
-        let mut programs = Vec::new();
-        for Program(name, file) in filter.select("octane", PROGRAMS) {
-            programs.push((name, locate(file)?));
-        }
-        Ok(Self { base, programs })
+        let locate = |Program(name, files)| Ok((name, engine::locate(dir, &[&["base.js"], files].concat())?));
+        filter.select("octane", PROGRAMS).into_iter().map(locate).collect::<Result<_, _>>().map(Self)
     }
 
     /// Runs the programs and prints their table.
-    pub fn run(&self, runner: &mut Runner, scratch: &Scratch, out: &mut dyn Write) -> Result<(), Error> {
-        if self.programs.is_empty() {
-            return Ok(());
-        }
+    pub fn run(self, runner: &mut Runner, scratch: &Scratch, out: &mut dyn Write) -> Result<(), Error> {
         let driver = scratch.write("octane_driver.js", include_str!("octane_driver.js"))?;
-        let mut table = Table::start(out, "Octane, score", Better::Higher, runner.names())?;
-        for (name, script) in &self.programs {
-            let figures = runner.measure(name, |engine| {
-                score(name, &process::run(&mut engine.command(&[&self.base, script, &driver]))?)
-            });
-            table.row(name, &figures)?;
+        let mut table = Table::new("Octane, score", Better::Higher, runner.names());
+        for (name, mut scripts) in self.0 {
+            scripts.push(driver.clone());
+            let figures =
+                runner.measure(name, |engine| score(name, &process::run(&mut engine.command(&scripts))?));
+            table.row(name, &figures);
         }
-        Ok(table.summarize(&SUMMARIZED.join(", "), &SUMMARIZED)?)
+        table.print(out)?;
+        table.summarize(out, "Octane", &PROGRAMS)?;
+        Ok(table.summarize(out, &CLASSIC.join(", "), &CLASSIC)?)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Real work for three packages from npm, which are read unmodified from the user's copy.
+//! Real work for packages from npm, which are read unmodified from the user's copy.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -8,12 +8,12 @@ use crate::filter::Filter;
 use crate::runner::Runner;
 use crate::stats::Better;
 use crate::table::Table;
-use crate::{kernels, process};
+use crate::{engine, kernels, process};
 
 const WORKLOADS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/workloads");
 
-/// A package's name, and its script that needs no module loader.
-struct Package(&'static str, &'static str);
+/// A package's name, and its scripts that need no module loader.
+struct Package(&'static str, &'static [&'static str]);
 
 impl AsRef<str> for Package {
     fn as_ref(&self) -> &str {
@@ -21,39 +21,53 @@ impl AsRef<str> for Package {
     }
 }
 
-const PACKAGES: [Package; 3] = [
-    Package("lodash", "lodash.js"),
-    Package("acorn", "dist/acorn.js"),
-    Package("marked", "lib/marked.umd.js"),
+const PACKAGES: [Package; 11] = [
+    Package("acorn", &["dist/acorn.js"]),
+    Package("handlebars", &["dist/handlebars.js"]),
+    Package("immutable", &["dist/immutable.js"]),
+    Package("js-yaml", &["dist/js-yaml.js"]),
+    Package("lodash", &["lodash.js"]),
+    Package("marked", &["lib/marked.umd.js"]),
+    Package("mobx", &["dist/mobx.umd.production.min.js"]),
+    Package("moment", &["moment.js"]),
+    Package("ramda", &["dist/ramda.js"]),
+    Package("typescript", &["lib/typescript.js"]),
+    Package(
+        "uglify-js",
+        &[
+            "lib/utils.js",
+            "lib/ast.js",
+            "lib/transform.js",
+            "lib/parse.js",
+            "lib/scope.js",
+            "lib/compress.js",
+            "lib/output.js",
+            "lib/minify.js",
+        ],
+    ),
 ];
 
-/// The chosen packages, each with its script.
-pub struct Suite(Vec<(&'static str, PathBuf)>);
+/// The chosen packages, each with its scripts.
+pub struct Suite(Vec<(&'static str, Vec<PathBuf>)>);
 
 impl Suite {
     /// Chooses packages, and checks that the `node_modules` folder `dir` has them.
     pub fn open(dir: &Path, filter: &mut Filter) -> Result<Self, Error> {
-        let locate = |Package(name, file)| {
-            let path = dir.join(name).join(file);
-            Ok((name, path.canonicalize().map_err(Error::file(&path))?))
-        };
+        let locate = |Package(name, files)| Ok((name, engine::locate(&dir.join(name), files)?));
         filter.select("packages", PACKAGES).into_iter().map(locate).collect::<Result<_, _>>().map(Self)
     }
 
     /// Runs the workloads and prints their table.
-    pub fn run(&self, runner: &mut Runner, out: &mut dyn Write) -> Result<(), Error> {
-        if self.0.is_empty() {
-            return Ok(());
-        }
-        let mut table = Table::start(out, "Packages, ms per call", Better::Lower, runner.names())?;
-        for (name, package) in &self.0 {
-            let [workload, timer] =
-                [name, &"time"].map(|file| Path::new(WORKLOADS).join(format!("{file}.js")));
+    pub fn run(self, runner: &mut Runner, out: &mut dyn Write) -> Result<(), Error> {
+        let mut table = Table::new("Packages, ms per call", Better::Lower, runner.names());
+        for (name, mut scripts) in self.0 {
+            scripts.extend([name, "time"].map(|file| Path::new(WORKLOADS).join(format!("{file}.js"))));
             let figures = runner.measure(name, |engine| {
-                kernels::timing("work", &process::run(&mut engine.command(&[package, &workload, &timer]))?)
+                kernels::timing("work", &process::run(&mut engine.command(&scripts))?)
             });
-            table.row(name, &figures)?;
+            table.row(name, &figures);
         }
-        Ok(table.summarize("Packages", &PACKAGES)?)
+        table.print(out)?;
+        Ok(table.summarize(out, "Packages", &PACKAGES)?)
     }
 }

@@ -3,6 +3,8 @@
 //! One process runs at a time, and the engines take turns within each round, so that a change in the
 //! machine's speed falls on all alike. A failure costs its own figure only: the other programs still run.
 
+use std::array;
+use std::io::{self, IsTerminal};
 use std::num::NonZeroU32;
 
 use crate::engine::Engine;
@@ -11,6 +13,9 @@ use crate::{process, stats};
 
 /// The position of hcjs among the engines, and so among the figures.
 pub const HCJS: usize = 0;
+
+/// A figure for each engine that did not fail.
+pub type Figures = Vec<Option<f64>>;
 
 /// The outcome of one run.
 #[derive(Debug, PartialEq)]
@@ -44,22 +49,35 @@ impl Runner {
         &mut self,
         program: &str,
         mut run: impl FnMut(&Engine) -> Result<Sample, Failure>,
-    ) -> Vec<Option<f64>> {
-        let mut figures = vec![Some(Vec::new()); self.engines.len()];
+    ) -> Figures {
+        let [figures] = self.measure_sizes(program, |engine| Ok([run(engine)?]));
+        figures
+    }
+
+    /// As [`Self::measure`], for a program that gives a sample for each of `N` sizes.
+    pub fn measure_sizes<const N: usize>(
+        &mut self,
+        program: &str,
+        mut run: impl FnMut(&Engine) -> Result<[Sample; N], Failure>,
+    ) -> [Figures; N] {
+        if io::stderr().is_terminal() {
+            eprintln!("timing {program}");
+        }
+        let mut runs = vec![Some(Vec::new()); self.engines.len()];
         let mut checksums = Vec::new();
         for _ in 0..self.runs.get() {
             for (index, engine) in self.engines.iter().enumerate() {
-                let Some(so_far) = &mut figures[index] else { continue };
+                let Some(so_far) = &mut runs[index] else { continue };
                 match run(engine) {
-                    Ok(sample) => {
-                        so_far.push(sample.figure);
-                        let printed = (engine.name(), sample.checksum);
+                    Ok(samples) => {
+                        so_far.push(samples.each_ref().map(|sample| sample.figure));
+                        let printed = (engine.name(), samples.map(|sample| sample.checksum).join("/"));
                         if !checksums.contains(&printed) {
                             checksums.push(printed);
                         }
                     }
                     Err(failure) => {
-                        figures[index] = None;
+                        runs[index] = None;
                         let problem = format!("{program}: {} {failure}", engine.name());
                         if index == HCJS || matches!(failure, Failure::Check(_)) {
                             report(&mut self.problems, problem);
@@ -72,9 +90,13 @@ impl Runner {
         }
         if let Some(mismatch) = mismatch(&checksums) {
             report(&mut self.problems, format!("{program}: checksums differ: {mismatch}"));
-            figures.fill(None);
+            runs.fill(None);
         }
-        figures.into_iter().map(|figures| stats::median(figures?)).collect()
+        array::from_fn(|size| {
+            runs.iter()
+                .map(|runs| stats::median(runs.as_ref()?.iter().map(|run| run[size]).collect()))
+                .collect()
+        })
     }
 
     /// Fails if hcjs failed, or if any engine computed a wrong result.

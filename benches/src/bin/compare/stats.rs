@@ -15,14 +15,6 @@ impl Better {
             Self::Higher => ours / theirs,
         }
     }
-
-    /// The entry with the best figure.
-    pub fn best<T>(self, entries: impl Iterator<Item = (T, f64)>) -> Option<(T, f64)> {
-        match self {
-            Self::Lower => entries.min_by(|a, b| a.1.total_cmp(&b.1)),
-            Self::Higher => entries.max_by(|a, b| a.1.total_cmp(&b.1)),
-        }
-    }
 }
 
 /// The middle value, or the mean of the middle two.

@@ -1,0 +1,120 @@
+//! Whole commands, timed from outside: starting, and loading a program of which little runs.
+//!
+//! The peers have no assemblies, so in every row they load the program's source.
+
+use std::fmt::Write as _;
+use std::io::Write;
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use crate::engine::Engine;
+use crate::error::{Error, Failure};
+use crate::filter::Filter;
+use crate::process;
+use crate::runner::{Runner, Sample};
+use crate::scratch::Scratch;
+use crate::stats::Better;
+use crate::table::Table;
+
+/// The program's count of classes. Each takes about 400 bytes.
+const SIZES: [u32; 3] = [50, 500, 5000];
+
+/// A command is repeated for this long, and its shortest time counts.
+const REPEAT_FOR: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Job {
+    Start,
+    Source,
+    Build,
+    Assembly,
+}
+
+impl AsRef<str> for Job {
+    fn as_ref(&self) -> &str {
+        match self {
+            Self::Start => "empty-script",
+            Self::Source => "load-source",
+            Self::Build => "build-assembly",
+            Self::Assembly => "load-assembly",
+        }
+    }
+}
+
+impl Job {
+    fn time(self, engine: &Engine, source: &Path) -> Result<Sample, Failure> {
+        if matches!(self, Self::Start | Self::Source) || !engine.is_hcjs() {
+            return shortest(&mut engine.command(&[source]));
+        }
+        let assembly = source.with_extension("hcm");
+        let (mut build, mut run) = (Command::new(engine.binary()), engine.command(&[&assembly]));
+        build.arg("build").arg(source).arg("-o").arg(&assembly);
+        if self == Self::Build {
+            return Ok(Sample {
+                figure: shortest(&mut build)?.figure,
+                checksum: process::run(&mut run)?.stdout,
+            });
+        }
+        process::run(&mut build)?;
+        shortest(&mut run)
+    }
+}
+
+/// The chosen commands.
+pub struct Suite(Vec<Job>);
+
+impl Suite {
+    pub fn open(filter: &mut Filter) -> Self {
+        Self(filter.select("startup", [Job::Start, Job::Source, Job::Build, Job::Assembly]))
+    }
+
+    /// Times the commands and prints their tables.
+    pub fn run(&self, runner: &mut Runner, scratch: &Scratch, out: &mut dyn Write) -> Result<(), Error> {
+        let mut empty = Table::new("Start-up, ms", Better::Lower, runner.names());
+        let mut sized = Table::new("Loading a program of so many classes, ms", Better::Lower, runner.names());
+        for &job in &self.0 {
+            let name = job.as_ref();
+            if job == Job::Start {
+                let source = scratch.write("empty.js", "")?;
+                empty.row(name, &runner.measure(name, |engine| job.time(engine, &source)));
+                continue;
+            }
+            let mut figures = [const { Vec::new() }; 3];
+            for (size, figures) in SIZES.into_iter().zip(&mut figures) {
+                let source = scratch.write("program.js", &program(size))?;
+                *figures = runner.measure(name, |engine| job.time(engine, &source));
+            }
+            sized.sized_row(name, SIZES, &figures);
+        }
+        empty.print(out)?;
+        Ok(sized.print(out)?)
+    }
+}
+
+/// The shortest time of `command` in ms, with its output as the checksum.
+fn shortest(command: &mut Command) -> Result<Sample, Failure> {
+    let (began, mut best) = (Instant::now(), Duration::MAX);
+    loop {
+        let start = Instant::now();
+        let checksum = process::run(command)?.stdout;
+        best = best.min(start.elapsed());
+        if began.elapsed() >= REPEAT_FOR {
+            return Ok(Sample { checksum, figure: best.as_secs_f64() * 1000.0 });
+        }
+    }
+}
+
+/// A bundle that has a function for each of `classes`, and uses every tenth.
+fn program(classes: u32) -> String {
+    let mut source = String::from("const modules = [];\n");
+    for n in 0..classes {
+        let _ = writeln!(
+            source,
+            "modules.push(() => {});",
+            include_str!("../../../scripts/class.js").replace("NUMBER", &n.to_string())
+        );
+    }
+    source
+        + "(globalThis.print ?? console.log)(modules.reduce((sum, load, i) => i % 10 ? sum : sum + new (load())({}).add(i).total, 0));\n"
+}
