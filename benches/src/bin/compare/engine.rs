@@ -129,13 +129,11 @@ impl Engine {
     }
 }
 
-/// The full paths of the scripts `files` in `dir`, which must exist.
+/// The scripts that load an outside program: one that evens out the hosts, and then `files` in `dir`.
 pub fn locate(dir: &Path, files: &[&str]) -> Result<Vec<PathBuf>, Error> {
-    files
-        .iter()
-        .map(|file| dir.join(file))
-        .map(|path| path.canonicalize().map_err(Error::file(&path)))
-        .collect()
+    let host = PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/workloads/host.js"));
+    let paths = [host].into_iter().chain(files.iter().map(|file| dir.join(file)));
+    paths.map(|path| path.canonicalize().map_err(Error::file(&path))).collect()
 }
 
 /// The version of the Debian package that installed `binary`.
