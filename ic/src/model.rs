@@ -27,6 +27,20 @@ pub enum Caching {
     Verify,
 }
 
+/// Reads `on`, `off` or `verify`. The error lists them.
+impl core::str::FromStr for Caching {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name {
+            "on" => Ok(Self::On),
+            "off" => Ok(Self::Off),
+            "verify" => Ok(Self::Verify),
+            _ => Err("expected one of on, off, verify"),
+        }
+    }
+}
+
 /// The settings of a [`Model`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {

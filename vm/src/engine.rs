@@ -79,12 +79,8 @@ impl Engine {
     /// # Errors
     /// Also if `script` is a module for `require`.
     pub fn run_with(&mut self, script: &Module, resolver: Arc<dyn Resolver>) -> Result<(), Error> {
-        let loader = self.vm.enter(|vm| vm.loader_for(resolver, script.name()));
-        let unit =
-            Unit::of(script, Some(loader)).filter(|_| script.kind() == hidden_class_assembly::Kind::Script);
-        self.run_then(unit.ok_or_else(|| Error::new(format!("{:?} is no script", script.name())))?, |_, _| {
-            Ok(())
-        })
+        let unit = self.vm.enter(|vm| vm.script_unit(script, resolver))?;
+        self.run_then(unit, |_, _| Ok(()))
     }
 
     /// Runs the entry points of an assembly, which may `require` its modules.

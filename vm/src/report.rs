@@ -118,7 +118,7 @@ pub(crate) fn describe_frame(function: &str, file: &str, (line, column): (u32, u
 }
 
 /// Text that a terminal will show and not obey. Line feeds and tabs stay.
-fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     let reorders = |character| matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let mut shown = String::new();
     for character in text.chars() {

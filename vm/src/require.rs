@@ -37,8 +37,22 @@ impl Loaders {
 }
 
 impl Vm {
+    /// The code of a script that may `require` what `resolver` has. Any other kind of module is a `TypeError`.
+    pub(crate) fn script_unit(
+        &mut self,
+        script: &Module,
+        resolver: Arc<dyn Resolver>,
+    ) -> Result<Unit, crate::Error> {
+        let loader = self.loader_for(resolver, script.name());
+        Unit::of(script, Some(loader)).filter(|_| script.kind() == Kind::Script).ok_or_else(|| {
+            let message = format!("{:?} is no script", script.name());
+            self.type_error(&message);
+            crate::Error::new(message)
+        })
+    }
+
     /// The number of a resolver's loader. The first one brings the global `require`.
-    pub(crate) fn loader_for(&mut self, resolver: Arc<dyn Resolver>, script: &Arc<str>) -> usize {
+    fn loader_for(&mut self, resolver: Arc<dyn Resolver>, script: &Arc<str>) -> usize {
         if self.loaders.0.is_empty() {
             let (key, code) = (self.key("require"), self.register(global_require, false));
             let function = self.new_native(code, key.stored(), 1.0, Value::UNDEFINED);

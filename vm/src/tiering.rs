@@ -17,6 +17,21 @@ pub enum Jit {
     Stress,
 }
 
+/// Reads `auto`, `eager`, `off` or `stress`. The error lists them.
+impl std::str::FromStr for Jit {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name {
+            "auto" => Ok(Self::Auto),
+            "eager" => Ok(Self::Eager),
+            "off" => Ok(Self::Off),
+            "stress" => Ok(Self::Stress),
+            _ => Err("expected one of auto, eager, off, stress"),
+        }
+    }
+}
+
 /// What the JIT of an [`Engine`](crate::Engine) has done so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

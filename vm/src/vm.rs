@@ -10,7 +10,7 @@ use std::io::Write;
 
 use hidden_class_heap::{Collection, Heap, Tracer};
 
-use crate::embed::Embedding;
+use crate::embed::{Colours, Embedding};
 use crate::exception::Exception;
 use crate::function::{self, NativeFn};
 use crate::interpreter::{Coroutines, Stack};
@@ -60,6 +60,7 @@ pub(crate) struct Vm {
     pub(crate) output: Box<dyn Write>,
     /// Where `console.warn` writes, if elsewhere.
     pub(crate) warnings: Option<Box<dyn Write>>,
+    pub(crate) colours: Colours,
 }
 
 impl Vm {
@@ -94,6 +95,7 @@ impl Vm {
             stopped: None,
             output,
             warnings: None,
+            colours: Colours::default(),
         }
     }
 

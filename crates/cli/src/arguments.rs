@@ -1,14 +1,15 @@
 //! The command line: the options, and the scripts in their order.
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use clap::error::ErrorKind;
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use hidden_class_vm::{Caching, Jit, Limits, Options};
 
 /// Runs JavaScript. The scripts run in the order given, in one global scope.
+/// With no script, it starts a REPL on a terminal, and otherwise runs its standard input.
 #[derive(Parser)]
-#[command(name = "hcjs", version, arg_required_else_help = true)]
+#[command(name = "hcjs", version, verbatim_doc_comment)]
 #[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
 struct Arguments {
     #[command(subcommand)]
@@ -22,13 +23,14 @@ struct Arguments {
     #[arg(short = 'e', long = "eval", value_name = "CODE", allow_hyphen_values = true)]
     code: Vec<String>,
 
-    /// How to use the inline caches
-    #[arg(long, value_enum, value_name = "MODE", default_value = "on")]
-    caches: Caches,
+    /// Inline caches: `on`, `off`, or `verify` to check every hit against a fresh look-up
+    #[arg(long, value_name = "MODE", default_value = "on")]
+    caches: Caching,
 
-    /// When to compile functions to machine code
-    #[arg(long, value_enum, value_name = "MODE", default_value = "auto")]
-    jit: Compiling,
+    /// When to compile functions to machine code: `auto` (once they are hot), `eager` (at their
+    /// first call), `off`, or `stress` (soon, with guards that fail at random; very slow)
+    #[arg(long, verbatim_doc_comment, value_name = "MODE", default_value = "auto")]
+    jit: Jit,
 
     /// Stop a script that keeps more than this alive, such as 512M or 16G
     #[arg(long, value_name = "SIZE", default_value = "4G", value_parser = size)]
@@ -50,28 +52,6 @@ pub enum Command {
     },
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Caches {
-    /// Use them
-    On,
-    /// Look every property up afresh
-    Off,
-    /// Check every hit against a fresh look-up
-    Verify,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Compiling {
-    /// Once they are hot
-    Auto,
-    /// At their first call
-    Eager,
-    /// Never
-    Off,
-    /// Soon, with guards that fail at random; very slow
-    Stress,
-}
-
 /// Bytes, with the prefixes as powers of 1,024.
 fn size(text: &str) -> Result<usize, parse_size::Error> {
     parse_size::Config::new().with_binary().parse_size(text).map(|bytes| bytes as usize)
@@ -87,10 +67,11 @@ pub enum Script {
 /// What to do.
 pub enum Task {
     Run(Options, Limits, Vec<Script>),
+    Repl(Options, Limits),
     Other(Command),
 }
 
-/// Exits if the command line is wrong, names no script, or asks for help or the version.
+/// Exits if the command line is wrong, or asks for help or the version.
 pub fn parse() -> Task {
     let matches = Arguments::command().get_matches();
     let Arguments { command, files, code, caches, jit, max_heap, gc_stress } =
@@ -104,25 +85,12 @@ pub fn parse() -> Task {
         .map(|path| if path.as_os_str() == "-" { Script::StandardInput } else { Script::File(path) });
     let code = code.into_iter().map(Script::Code);
     let mut scripts: Vec<_> = positions("files").zip(files).chain(positions("code").zip(code)).collect();
-    if scripts.is_empty() {
-        Arguments::command().error(ErrorKind::MissingRequiredArgument, "there is no script to run").exit();
-    }
     scripts.sort_by_key(|&(position, _)| position);
-    let caching = match caches {
-        Caches::On => Caching::On,
-        Caches::Off => Caching::Off,
-        Caches::Verify => Caching::Verify,
-    };
-    let jit = match jit {
-        Compiling::Auto => Jit::Auto,
-        Compiling::Eager => Jit::Eager,
-        Compiling::Off => Jit::Off,
-        Compiling::Stress => Jit::Stress,
-    };
+    let options = Options { caching: caches, gc_stress, jit };
     let limits = Limits { heap_bytes: Some(max_heap), ..Limits::default() };
-    Task::Run(
-        Options { caching, gc_stress, jit },
-        limits,
-        scripts.into_iter().map(|(_, script)| script).collect(),
-    )
+    match scripts.is_empty() {
+        true if io::stdin().is_terminal() => Task::Repl(options, limits),
+        true => Task::Run(options, limits, vec![Script::StandardInput]),
+        false => Task::Run(options, limits, scripts.into_iter().map(|(_, script)| script).collect()),
+    }
 }

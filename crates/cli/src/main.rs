@@ -1,8 +1,9 @@
-//! `hcjs`: runs JavaScript from files, the command line or standard input.
+//! `hcjs`: runs JavaScript from files, the command line, standard input or a REPL.
 
 mod arguments;
 mod assemble;
 mod output;
+mod repl;
 
 use std::io::{self, Write};
 use std::mem::ManuallyDrop;
@@ -10,8 +11,8 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use hidden_class_vm::Engine;
 use hidden_class_vm::modules::{Assembly, Error, Files, Module};
+use hidden_class_vm::{Engine, Limits, Options};
 
 use crate::arguments::{Command, Script, Task};
 use crate::output::Output;
@@ -34,15 +35,22 @@ fn perform() -> Vec<Result<(), String>> {
     match arguments::parse() {
         Task::Other(Command::Build(build)) => vec![assemble::build(build)],
         Task::Other(Command::Inspect { file }) => vec![assemble::inspect(&file)],
+        Task::Repl(options, limits) => vec![repl::run(options, limits)],
         Task::Run(options, limits, scripts) => {
-            // The system takes the memory back faster than the engine can free it.
-            let mut engine = ManuallyDrop::new(Engine::with_limits(options, limits, Output::new()));
-            engine.send_warnings_to(io::stderr());
+            let mut engine = new_engine(options, limits);
             let files = Arc::default();
             let ran = scripts.iter().try_for_each(|script| run(&mut engine, script, &files));
             vec![ran, engine.flush().map_err(report_output)]
         }
     }
+}
+
+/// An engine on the standard streams. It is never dropped: the system takes the memory back faster.
+fn new_engine(options: Options, limits: Limits) -> ManuallyDrop<Engine> {
+    let mut engine = ManuallyDrop::new(Engine::with_limits(options, limits, Output::new()));
+    engine.send_warnings_to(io::stderr());
+    engine.context().set_colours(output::colours());
+    engine
 }
 
 fn run(engine: &mut Engine, script: &Script, files: &Arc<Files>) -> Result<(), String> {

@@ -1,7 +1,9 @@
 //! Standard output, as scripts write to it.
 
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, StdoutLock, Write};
-use std::process;
+use std::{env, process};
+
+use hidden_class_vm::embed::Colours;
 
 /// The size of a pipe's buffer on Linux.
 const BUFFER_BYTES: usize = 1 << 16;
@@ -14,6 +16,16 @@ impl Output {
     pub fn new() -> Self {
         let stdout = io::stdout().lock();
         Self(BufWriter::with_capacity(if stdout.is_terminal() { 0 } else { BUFFER_BYTES }, stdout))
+    }
+}
+
+/// Colour goes only to a terminal, and not against `NO_COLOR` or `TERM=dumb`.
+pub fn colours() -> Colours {
+    let is_wanted = env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && env::var_os("TERM").is_none_or(|name| name != "dumb");
+    Colours {
+        output: is_wanted && io::stdout().is_terminal(),
+        warnings: is_wanted && io::stderr().is_terminal(),
     }
 }
 

@@ -77,12 +77,11 @@ fn version() {
 }
 
 #[test]
-fn nothing_to_run_shows_the_usage() {
-    for arguments in [&[][..], &["--gc-stress"]] {
-        let (code, output, errors) = run(arguments);
-        assert_eq!((code, output.as_str()), (2, ""));
-        assert!(errors.contains("Usage: hcjs"), "{errors}");
-    }
+fn with_no_script_piped_input_is_one() {
+    assert_eq!(run(&[]), success(""));
+    let mut child = hcjs(&["--jit=off"]).stdin(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(b"1 + 1\nconsole.log([2])").unwrap();
+    assert_eq!(outcome(child.wait_with_output().unwrap()), success("[ 2 ]\n"));
 }
 
 #[test]

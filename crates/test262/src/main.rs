@@ -12,7 +12,8 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Parser, ValueEnum};
+use clap::Parser;
+use hidden_class_vm::{Caching, Jit};
 use walkdir::WalkDir;
 
 use crate::lists::Scope;
@@ -32,13 +33,13 @@ struct Options {
     #[arg(value_name = "FOLDER", default_values = DEFAULT_FOLDERS)]
     folders: Vec<PathBuf>,
 
-    /// How to use the inline caches
-    #[arg(long, value_enum, value_name = "MODE", default_value = "on")]
-    caches: Caches,
+    /// How to use the inline caches, as in hcjs
+    #[arg(long, value_name = "MODE", default_value = "on")]
+    caches: Caching,
 
-    /// When to compile functions to machine code
-    #[arg(long, value_enum, value_name = "MODE", default_value = "auto")]
-    jit: Compiling,
+    /// When to compile functions to machine code, as in hcjs
+    #[arg(long, value_name = "MODE", default_value = "auto")]
+    jit: Jit,
 
     /// Collect garbage at every chance; very slow
     #[arg(long)]
@@ -63,24 +64,6 @@ struct Options {
     /// Run the tests named on standard input
     #[arg(long, hide = true)]
     worker: bool,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Compiling {
-    Auto,
-    Eager,
-    Off,
-    Stress,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Caches {
-    /// Use them
-    On,
-    /// Look every property up afresh
-    Off,
-    /// Check every hit against a fresh look-up
-    Verify,
 }
 
 /// What became of a test.

@@ -8,11 +8,9 @@ use std::sync::mpsc;
 use std::time::Duration;
 use std::{env, panic, thread};
 
-use hidden_class_vm::{Caching, Jit};
-
 use crate::case::Runner;
 use crate::lists::Scope;
-use crate::{Caches, Compiling, Options, Outcome};
+use crate::{Options, Outcome};
 
 /// As much as the main thread of `hcjs` usually has.
 const STACK_BYTES: usize = 8 << 20;
@@ -37,19 +35,12 @@ pub fn serve(options: Options) -> io::Result<()> {
     panic::set_hook(Box::new(move |panic| {
         let _ = last_words.send(format!("{FATAL}{}", one_line(&panic.to_string().replace('\n', " "))));
     }));
-    let caching = match options.caches {
-        Caches::On => Caching::On,
-        Caches::Off => Caching::Off,
-        Caches::Verify => Caching::Verify,
-    };
-    let jit = match options.jit {
-        Compiling::Auto => Jit::Auto,
-        Compiling::Eager => Jit::Eager,
-        Compiling::Off => Jit::Off,
-        Compiling::Stress => Jit::Stress,
-    };
     thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-        let settings = hidden_class_vm::Options { caching, gc_stress: options.gc_stress, jit };
+        let settings = hidden_class_vm::Options {
+            caching: options.caches,
+            gc_stress: options.gc_stress,
+            jit: options.jit,
+        };
         let runner = Runner { checkout: &options.checkout, scope: Scope::new(), options: settings };
         requests.iter().try_for_each(|name| {
             answer.send(match runner.run(&name) {

@@ -36,7 +36,7 @@ fn after_digits(units: Units<'_>, radix: u32) -> Units<'_> {
     units.slice(leading(units, |c| char::from(c).is_digit(radix)).len()..units.len())
 }
 
-fn parse_int(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+pub(super) fn parse_int(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let string = vm.to_flat(args.get(0))?;
     let radix = vm.to_int32(args.get(1))?;
     if let (0 | 10, Some(index)) = (radix, string.units().to_index()) {
@@ -55,7 +55,7 @@ fn parse_int(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     Ok(Value::number(if after(text, b"-").is_some() { -magnitude } else { magnitude }))
 }
 
-fn parse_float(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+pub(super) fn parse_float(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let string = vm.to_flat(args.get(0))?;
     let text = trim(string.units(), true, false);
     let rest = b"Infinity".iter().try_fold(unsigned(text), |rest, &letter| after(rest, &[letter]));

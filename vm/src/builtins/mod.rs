@@ -31,6 +31,7 @@ mod string;
 mod symbol;
 mod uri;
 
+pub(crate) use self::inspect::{Style, describe_shape, inspect};
 pub(crate) use self::json::{Transitions, parse_json};
 pub(crate) use self::meta::{brand, build_value_class};
 use crate::vm::Vm;

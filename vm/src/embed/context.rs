@@ -4,7 +4,9 @@
 //! whatever crosses one is a [`Value`], whose engine is checked again.
 
 use std::fmt;
+use std::sync::Arc;
 
+use hidden_class_assembly::{Module, Resolver};
 use hidden_class_heap::{Attributes, Collection, Key};
 
 use super::{Arguments, Exception, FromJs, HostFunction, IntoJs, Raw, Result, Value};
@@ -71,6 +73,17 @@ impl<'a> Context<'a> {
     pub fn eval<T: FromJs>(&mut self, name: &str, source: &str) -> Result<T> {
         let (unit, outermost) = (compile(name, source).map_err(Exception::syntax)?, self.outermost);
         let result = self.enter(|vm| run_unit(vm, unit, outermost))?;
+        self.conclude(&result)
+    }
+
+    /// Like [`eval`](Self::eval), for a script that has been compiled, and that may `require` what `resolver`
+    /// has. See [`Engine::run_with`](crate::Engine::run_with).
+    pub fn eval_with<T: FromJs>(&mut self, script: &Module, resolver: Arc<dyn Resolver>) -> Result<T> {
+        let outermost = self.outermost;
+        let result = self.enter(|vm| {
+            let unit = vm.script_unit(script, resolver)?;
+            run_unit(vm, unit, outermost)
+        })?;
         self.conclude(&result)
     }
 

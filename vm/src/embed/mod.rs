@@ -24,6 +24,7 @@ mod function;
 mod property;
 mod roots;
 mod self_binding;
+mod show;
 mod value;
 
 use hidden_class_heap::{Collection, Tracer, Value as Raw};
@@ -38,6 +39,7 @@ pub use self::exception::{Exception, Result};
 pub use self::function::{Constructed, HostFunction};
 pub use self::property::Property;
 pub use self::self_binding::{Accessor, SelfBinding};
+pub use self::show::Colours;
 pub use self::value::Value;
 use crate::exception::JsResult;
 use crate::vm::Vm;

@@ -52,8 +52,7 @@ fn start<const K: u8>(vm: &mut Vm, args: &Args<'_>, gives: Value) -> JsResult {
 fn step<const K: u8>(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
     let iterator = as_kind(this, iterator_kind(kind(K)))
         .ok_or_else(|| is_not(vm, this, &format!("an iterator of a {}", kind(K).class())))?;
-    let entry = iterator.field(ENTRY).as_int().unwrap_or_default() as usize;
-    let mut cursor = Cursor { list: iterator.field(LIST).as_values(), entry };
+    let mut cursor = cursor_of(iterator);
     let next = Table::of(iterator.field(COLLECTION), kind(K)).and_then(|table| table.next(&mut cursor));
     let Some([key, value]) = next else {
         [COLLECTION, LIST]
@@ -68,4 +67,22 @@ fn step<const K: u8>(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
         VALUES => value,
         _ => vm.new_array(&[key, value]).into(),
     }))
+}
+
+/// Whether an iterator gives pairs, and what it has left. If it gives single values, each comes twice.
+pub(in crate::builtins) fn preview(iterator: Object) -> (bool, impl Iterator<Item = [Value; 2]>) {
+    let collection = if iterator.kind() == Kind::MapIterator { Kind::Map } else { Kind::Set };
+    let (table, gives) = (Table::of(iterator.field(COLLECTION), collection), iterator.field(GIVES));
+    let mut cursor = cursor_of(iterator);
+    let rest = std::iter::from_fn(move || table?.next(&mut cursor)).map(move |[key, value]| match gives {
+        KEYS => [key; 2],
+        VALUES => [value; 2],
+        _ => [key, value],
+    });
+    (gives == ENTRIES, rest)
+}
+
+fn cursor_of(iterator: Object) -> Cursor {
+    let entry = iterator.field(ENTRY).as_int().unwrap_or_default() as usize;
+    Cursor { list: iterator.field(LIST).as_values(), entry }
 }

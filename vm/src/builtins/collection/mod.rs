@@ -5,6 +5,7 @@ mod table;
 
 use hidden_class_heap::{Key, Kind, Object, Origin, Value};
 
+pub(super) use self::iterator::preview;
 pub(super) use self::table::Table;
 use super::argument::{self, callable, is_not, new_prototype, wrong_receiver};
 use super::define::{self, Method};

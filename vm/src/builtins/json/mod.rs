@@ -8,6 +8,7 @@ mod transitions;
 
 use hidden_class_heap::{Object, Str, Value};
 
+pub(super) use self::stringify::stringify;
 pub(crate) use self::transitions::Transitions;
 use super::argument::as_function;
 use super::define::{self, Method};
@@ -15,7 +16,8 @@ use crate::exception::JsResult;
 use crate::function::Args;
 use crate::vm::Vm;
 
-const FUNCTIONS: &[Method] = &[("parse", 2, parse), ("stringify", 3, stringify::stringify)];
+pub(super) const CIRCULAR: &str = "Converting circular structure to JSON";
+const FUNCTIONS: &[Method] = &[("parse", 2, parse), ("stringify", 3, stringify)];
 
 pub(super) fn install(vm: &mut Vm) -> Object {
     define::namespace(vm, "JSON", FUNCTIONS)

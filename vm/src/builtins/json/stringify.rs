@@ -16,7 +16,7 @@ use crate::vm::Vm;
 /// The most units of indentation for one level.
 const MAX_GAP: usize = 10;
 
-pub(super) fn stringify(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+pub(in crate::builtins) fn stringify(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let mut writer = Writer {
         replacer: as_function(args.get(1)),
         keys: listed_keys(vm, args.get(1))?,
@@ -181,7 +181,7 @@ impl Writer {
         vm.check_stack()?;
         let is_array = vm.is_array(object.into())?;
         if !self.open.enter(object) {
-            return Err(vm.type_error("Converting circular structure to JSON"));
+            return Err(vm.type_error(super::CIRCULAR));
         }
         self.buffer.push_unit(if is_array { b'[' } else { b'{' }.into());
         let start = self.buffer.len();

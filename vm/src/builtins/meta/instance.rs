@@ -4,7 +4,7 @@ use hidden_class_heap::{Instance, Value};
 
 use super::{brand, declared_class};
 use crate::builtins::argument::{given, unwrapped, wrong_receiver};
-use crate::builtins::inspect::inspect;
+use crate::builtins::inspect::{Style, inspect};
 use crate::exception::JsResult;
 use crate::function::{Args, Native, NativeFn};
 use crate::value_class::class_number;
@@ -51,7 +51,7 @@ fn read_field(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 
 fn to_string(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let instance = this_instance(vm, args)?;
-    let text = inspect(vm, instance.into());
+    let text = inspect(vm, instance.into(), Style::new(false));
     Ok(vm.text(&text).into())
 }
 
