@@ -7,9 +7,10 @@ use hidden_class_fuzz::scripts::{Step, evaluate, source};
 use hidden_class_fuzz::{Driver, seeded};
 use hidden_class_vm::Options;
 
-/// Runs each of a list of scripts in a scope of its own, and prints the list of their values.
+/// Runs each of a list of scripts in a scope of its own, and prints the list of their logs.
 const RUNNER: &str = "const scripts = JSON.parse(fs.readFileSync(0, 'utf8'));
-    console.log(JSON.stringify(scripts.map(script => vm.runInNewContext(script))))";
+    const logOf = (script, scope = {}) => (vm.runInNewContext(script, scope, { microtaskMode: 'afterEvaluate' }), scope.log);
+    console.log(JSON.stringify(scripts.map(script => logOf(script))))";
 
 fn node(sources: &[String]) -> io::Result<Vec<String>> {
     let mut node =

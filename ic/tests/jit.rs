@@ -1,6 +1,6 @@
 //! What a JIT may rely on: assumptions, and the published layout of a table.
 
-use hidden_class_ic::{Host, Load, LoadSite, Model, Options, ProbeLayout};
+use hidden_class_ic::{Column, Host, Load, LoadSite, Model, Options, ProbeLayout, Rows, row};
 use hidden_class_shapes::{Flags, Record, ShapeId, Slot};
 
 struct Vm;
@@ -82,4 +82,38 @@ fn a_published_table_is_probed_as_documented_through_growth_and_eviction() {
         spans += usize::from(byte.is_some());
     }
     assert!(spans > 500, "{spans}");
+}
+
+#[test]
+fn a_row_has_each_column_and_forgets_what_was_absent() {
+    let mut model = Model::<Vm>::new();
+    let mut parent = Record::<u32>::new(model.root(None, 0));
+    let prototype = model.make_prototype(&mut parent, 0).unwrap();
+    let root = model.root(Some(prototype), 0);
+    let rows = Rows::new(vec![Column::Load(1), Column::LoadOrAbsent(2), Column::Store(1), Column::Load(2)]);
+    let shapes: Vec<_> = (0..300)
+        .map(|n| {
+            let keys = [100 + n, 1, 2];
+            model.with_added(root, keys[..2 + n as usize % 2].iter().map(|key| (key, Flags::PLAIN))).unwrap()
+        })
+        .collect();
+    let check = |model: &mut Model<Vm>, lacking: u8| {
+        for (n, &shape) in shapes.iter().enumerate() {
+            let found = model.row(&rows, shape);
+            assert_eq!(found.to_le_bytes()[..4], [[1, lacking, 1, row::OTHER], [1, 2, 1, 2]][n % 2]);
+            let number = probe(rows.layout().get(), shape).0.unwrap();
+            assert!(number < rows.count() as u64);
+            // SAFETY: that many rows follow the start.
+            #[allow(unsafe_code)]
+            let published = unsafe { *rows.start().get().add(number as usize) };
+            assert_eq!(published, found);
+        }
+    };
+    check(&mut model, row::ABSENT);
+    assert_eq!(rows.count(), 2);
+    let version = model.assumptions_version().get();
+    model.add(&mut parent, 2, Flags::PLAIN, 0).unwrap();
+    assert_ne!(model.assumptions_version().get(), version);
+    rows.reconsider();
+    check(&mut model, row::OTHER);
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::operand::*;
-use crate::{Body, Instruction};
+use crate::{Body, Function, Instruction};
 
 /// What an instruction does with a register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,9 +53,14 @@ macro_rules! declare_operands {
 crate::for_each_instruction!(declare_operands);
 
 impl Instruction {
+    /// Whether it returns, and the next instruction is where its function is resumed.
+    pub fn suspends(&self) -> bool {
+        matches!(self, Self::Yield { .. } | Self::Pause { .. } | Self::Await { .. })
+    }
+
     /// Shows `visit` the registers that it uses. It leaves out the callee, the arguments that a function's
-    /// first instruction collects, what a call destroys, and what a coroutine scrubs, saves or restores.
-    pub fn uses(self, body: &Body, visit: &mut dyn FnMut(Use, Range<usize>)) {
+    /// first instruction collects, what a call destroys, and what a coroutine gets when it is resumed.
+    pub fn uses(self, function: &Function, body: &Body, visit: &mut dyn FnMut(Use, Range<usize>)) {
         use Instruction::*;
         use Use::*;
         let iterates = matches!(self, ForInNext { .. } | IterateNext { .. } | IterateResult { .. });
@@ -64,7 +69,7 @@ impl Instruction {
             visit(how, first..first + count);
         };
         self.registers(&mut |operand| match operand {
-            Some(("first" | "state", _)) | None => {}
+            Some(("first" | "state" | "resumed", _)) | None => {}
             Some(("dst", dst)) => run(if iterates { WriteOnJump } else { Write }, dst.0, 0, 1),
             Some((_, register)) => run(Read, register.0, 0, 1),
         });
@@ -101,6 +106,11 @@ impl Instruction {
                 (&[(state.0, 0, 4)], Some((state.0, 2, 2)))
             }
             IterateClose { state } | IterateAbort { state } => (&[(state.0, 0, 3)], None),
+
+            Scrub { first } => (&[], Some((first, 0, function.registers.saturating_sub(first).into()))),
+            Yield { resumed, .. } | Pause { resumed, .. } | Await { resumed, .. } => {
+                (&[(0, 0, resumed.0.into())], None)
+            }
 
             GetSuper { .. } | GetSuperField { .. } | SetSuper { .. } | ReturnDerived { .. } => {
                 (&[(Register::THIS.0, 0, 1)], None)

@@ -82,7 +82,7 @@ impl Graph {
     fn successors(&self, instruction: &Instruction, index: usize) -> [Option<usize>; 3] {
         let labels = [instruction.target(), self.handler(index).map(|handler| handler.target)];
         let [target, handler] = labels.map(|label| label.map(|label| label.0 as usize));
-        [instruction.falls_through().then_some(index + 1), target, handler]
+        [(instruction.falls_through() && !instruction.suspends()).then_some(index + 1), target, handler]
     }
 
     fn sort(&mut self, plan: &Plan, entry: Node) {
@@ -122,7 +122,7 @@ impl Graph {
         while std::mem::take(&mut changed) {
             for (index, instruction) in body.code.iter().enumerate().rev() {
                 uses.clear();
-                instruction.uses(body, &mut |how, registers| uses.push((how, registers)));
+                plan.uses(index, &mut |how, registers| uses.push((how, registers)));
                 let has = |wanted, register| {
                     uses.iter().any(|(how, run)| *how == wanted && run.contains(&register))
                 };

@@ -18,7 +18,7 @@ pub use output::{Compiled, Error, Exit, Guard, Pending, Reason};
 pub use runtime::{CodeLayout, Helpers, KEYED_ENTRIES, Runtime, Status, keyed_place, link};
 pub use snapshot::{
     Access, Answer, Call, Callee, Case, Construction, Detail, Holder, Inherited, Intrinsic, Layout, Op,
-    Others, Places, Plan, Probe, Snapshot,
+    Others, Places, Plan, Probe, RowTable, Snapshot,
 };
 pub use types::Types;
 pub use worker::{Job, submit};

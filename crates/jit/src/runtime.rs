@@ -64,7 +64,9 @@ pub struct Helpers {
     pub pad: u64,
     /// `(vm, site, object) -> value`: data that the site has an answer for, or `EMPTY`.
     pub load: u64,
-    /// `(vm, object, key) -> value`: the same for a computed key. It fills [`Runtime::keyed`].
+    /// `(vm, rows, shape)`: finds the row that a probe has missed.
+    pub row: u64,
+    /// `(vm, object, key) -> value`: like `load`, for a computed key. It fills [`Runtime::keyed`].
     pub load_keyed: u64,
     /// `(vm, new_target, _) -> value`: a new instance if one is at hand, or `EMPTY`.
     pub instance: u64,
@@ -91,6 +93,8 @@ pub struct Runtime {
     pub version: u64,
     /// After a throw, the exception; or `EMPTY` if nothing may catch it.
     pub thrown: u64,
+    /// What a step has returned from the function, or the row that has been asked for.
+    pub result: u64,
     /// A byte that is not zero if the script is to stop.
     pub interrupt: Option<u64>,
     /// For tests: a word that guards count down, and fail at when it is zero.

@@ -1,8 +1,9 @@
 //! What goes in: bytecode, and what the VM has seen it do. It is plain data, with addresses as numbers.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use hidden_class_bytecode::{Body, Function, FunctionIndex, Program};
+use hidden_class_bytecode::{Body, Function, FunctionIndex, Program, Use};
 use hidden_class_heap::{Kind, Value, layout};
 
 use crate::{Runtime, Types};
@@ -11,7 +12,7 @@ use crate::{Runtime, Types};
 pub struct Snapshot {
     /// The first is the one to compile.
     pub plans: Vec<Plan>,
-    /// The instruction at which the code is entered: the first, or the head of a loop.
+    /// The instruction at which the code is entered: the first, the head of a loop, or one after a suspension.
     pub entry: usize,
     /// The VM that the code is for.
     pub runtime: Runtime,
@@ -21,7 +22,7 @@ pub struct Snapshot {
     pub checked_version: u64,
 }
 
-/// A function that is not resumable, and whose body has been verified.
+/// A function whose body has been verified.
 pub struct Plan {
     /// Its script.
     pub program: Arc<Program>,
@@ -38,6 +39,10 @@ impl Plan {
 
     pub(crate) fn body(&self) -> &Body {
         self.program.body(self.index).expect("a function that has run has been verified")
+    }
+
+    pub(crate) fn uses(&self, index: usize, visit: &mut dyn FnMut(Use, Range<usize>)) {
+        self.body().code[index].uses(self.function(), self.body(), visit);
     }
 }
 
@@ -170,6 +175,27 @@ pub enum Probe {
     Span,
 }
 
+impl Probe {
+    /// The quickest form for a table as it is now.
+    pub fn suiting(layout: hidden_class_ic::ProbeLayout) -> Self {
+        match layout {
+            _ if layout.factor != 0 => Self::Small,
+            _ if layout.span_len > 0 => Self::Span,
+            _ => Self::General,
+        }
+    }
+}
+
+/// The addresses of some [`Rows`](hidden_class_ic::Rows), and of their layout and start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub struct RowTable {
+    pub owner: u64,
+    pub layout: u64,
+    pub start: u64,
+    pub probe: Probe,
+}
+
 /// Where the objects of one shape inherit a property from. It rests on an assumption.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(32))]
@@ -180,6 +206,8 @@ pub struct Inherited {
     pub holder: u64,
     /// Its slot.
     pub slot: u64,
+    /// The address that the last call of the method went to. The code keeps it, as a guess at the next.
+    pub target: u64,
 }
 
 /// A hash table of [`Inherited`]. The call of a method waits for it, so it is shorter than the site's own.
@@ -213,6 +241,9 @@ pub enum Others {
     /// Probe the table with this address for an own slot, which may be in a list if `spilled`.
     #[allow(missing_docs)]
     Table { address: u64, probe: Probe, spilled: bool },
+    /// Likewise, with one probe for several accesses. If the key may be `absent`, it rests on assumptions.
+    #[allow(missing_docs)]
+    Row { table: RowTable, column: u8, spilled: bool, absent: bool },
     /// Try the places, if any, and then pass the site with this address to
     /// [`Helpers::load`](crate::Helpers::load).
     Site(u64, Option<Places>),
@@ -288,4 +319,6 @@ pub struct Call {
     pub intrinsic: Option<(Intrinsic, u64)>,
     /// For `new`.
     pub construction: Option<Construction>,
+    /// Those in which the method has been found, for a call of any closure.
+    pub places: Option<Places>,
 }

@@ -98,6 +98,8 @@ pub(crate) enum Field {
     /// Parts of an object's header.
     Shape,
     Capacity,
+    /// The object's row in the table with this address.
+    Row(u64),
     /// The code of what has been found to be a closure.
     Code,
     Length,
@@ -160,7 +162,8 @@ impl State {
 
     /// Follows a write to this field of some cell.
     pub(crate) fn forget(&mut self, field: Field) {
-        self.loads.retain(|load| load.field != field);
+        let is_of_shape = |other| field == Field::Shape && matches!(other, Field::Row(_));
+        self.loads.retain(|load| load.field != field && !is_of_shape(load.field));
         self.checkpoint = None;
     }
 

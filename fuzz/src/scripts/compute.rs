@@ -12,12 +12,22 @@ const NUMBERS: [&str; 12] =
 const OTHERS: [&str; 12] =
     ["NaN", "Infinity", "undefined", "null", "true", "false", "''", "'7'", "'a'", "4294967295", "box", "F"];
 
-struct Writer<'a, 'b>(&'a mut Dice<'b>);
+/// With the keyword that suspends the function being written, or none.
+struct Writer<'a, 'b>(&'a mut Dice<'b>, &'static str);
 
 /// A block that defines a function, calls it until it is hot, and goes on with other arguments.
 pub(super) fn statement(dice: &mut Dice<'_>) -> String {
-    let mut writer = Writer(dice);
-    let (helper, body) = (writer.expression(2, false), writer.block(2, true));
+    let (kind, suspend, driver) = dice.pick(&[
+        ("function", "", ""),
+        ("function", "", ""),
+        ("function*", "yield", "drain"),
+        ("function*", "yield", "pump"),
+        ("async function", "await", "settle"),
+    ]);
+    let mut writer = Writer(dice, "");
+    let helper = writer.expression(2, false);
+    writer.1 = suspend;
+    let body = writer.block(2, true);
     let [x, y] = [(); 2].map(|()| {
         writer.0.pick(&["i", "i", "i - 9", "i / 4", "i * 1e9", "i % 3 ? i : 0.5", "box", "'' + i"])
     });
@@ -25,8 +35,9 @@ pub(super) fn statement(dice: &mut Dice<'_>) -> String {
     format!(
         "{{ var shared = 1, items = [1, 2, 3], box = {{ u: 1, v: 2.5, valueOf() {{ return items.length; }} }};
   function help(x, y) {{ var p = y, q = 2; return {helper}; }}
-  function f(x, y) {{ var p = 0, q = 1, turns = 0; {body} return exact(p) + exact(q) + exact(x); }}
-  for (var i = 0; i < 24; i++) attempt(() => i % 8 == 7 ? f({late_x}, {late_y}) : f({x}, {y}));
+  var crowd = mixed();
+  {kind} f(x, y) {{ var p = 0, q = 1, turns = 0, one = crowd[i % crowd.length]; {body} return exact(p) + exact(q) + exact(x); }}
+  for (var i = 0; i < 24; i++) attempt(() => {driver}(i % 8 == 7 ? f({late_x}, {late_y}) : f({x}, {y})));
   return exact(shared) + exact(box.u) + exact(items[0]) + items.length; }}"
     )
 }
@@ -40,7 +51,7 @@ impl Writer<'_, '_> {
         if depth == 0 {
             return if self.0.below(3) == 2 { self.constant() } else { self.0.pick(&VARIABLES) }.into();
         }
-        let (kind, a) = (self.0.below(20), self.expression(depth - 1, calls));
+        let (kind, a) = (self.0.below(22), self.expression(depth - 1, calls));
         let mut other = || {
             let depth = self.0.below(depth.into()) as u8;
             self.expression(depth, calls)
@@ -67,6 +78,8 @@ impl Writer<'_, '_> {
             _ if !calls => a,
             17 => format!("help({a}{})", if self.0.flip() { format!(", {b}") } else { String::new() }),
             18 => format!("help.call(null, {a}, {b})"),
+            19 if !self.1.is_empty() => format!("({} {a})", self.1),
+            20 => self.0.pick(&["one.u", "one.v", "one.w", "('w' in one)", "one.m()"]).into(),
             _ => format!("(z => z + help(z, 1))({a})"),
         }
     }
@@ -77,6 +90,16 @@ impl Writer<'_, '_> {
 
     fn action(&mut self, depth: u8, returns: bool) -> String {
         let (variable, value) = (self.0.pick(&VARIABLES), self.expression(2, true));
+        if self.0.below(5) == 0 {
+            return match self.0.below(4) {
+                0 => format!("{variable} = short({} {value});", self.1),
+                1 => format!(
+                    "for (one of crowd) {{ q = short(q + one.u + one.v); one.v = short({value}); p = one.w; }}"
+                ),
+                2 => format!("if (i == {}) Object.getPrototypeOf(one).w = 5;", self.0.below(24)),
+                _ => format!("one.u = short({value}); one.w = one.v;"),
+            };
+        }
         match self.0.below(if depth == 0 { 9 } else { 16 }) {
             0..3 => format!("{variable} = short({value});"),
             3 => format!("{variable} {}= {value};", self.0.pick(&["-", "*", "^", ">>>"])),

@@ -28,19 +28,20 @@ impl std::fmt::Debug for Step {
     }
 }
 
-/// A script whose value is its log.
+/// A script that fills the variable `log`.
 pub fn source(steps: &[Step]) -> String {
     let steps: String = steps.iter().map(|Step(code)| format!("step(() => {code});\n")).collect();
-    format!("{PRELUDE}{steps}log")
+    format!("{PRELUDE}{steps}")
 }
 
-/// The value of a script.
+/// The log of a script, once its promise jobs have run.
 ///
 /// # Panics
 /// If it throws.
 pub fn evaluate(source: &str, options: Options) -> String {
     let mut engine = Engine::new(options, std::io::sink());
-    engine.evaluate("generated.js", source).unwrap_or_else(|error| panic!("{error}"))
+    let log = engine.evaluate("generated.js", source).and_then(|_| engine.evaluate("log.js", "log"));
+    log.unwrap_or_else(|error| panic!("{error}"))
 }
 
 impl Driver for Step {

@@ -45,3 +45,18 @@ function spread(x) { return list([...x]); }
 function exact(v) { return (Object.is(v, -0) ? "-0" : show(v)) + ","; }
 // Keeps a string from doubling in a loop.
 function short(v) { return typeof v === "string" && v.length > 20 ? "long" : v; }
+// Objects of many shapes, each with a prototype of its own. Some lack `w`.
+function mixed() {
+  return ["uvw", "vuw", "wuv", "uv", "auv", "avwu", "vu", "wvu", "bcuv", "ubv"].map((keys, n) => {
+    var made = Object.create({ m() { return n + this.u; } });
+    for (var key of keys) made[key] = n;
+    return made;
+  });
+}
+// The ways to run a coroutine to its end.
+function drain(generator) { var text = ""; for (var v of generator) text += exact(v); return text; }
+function pump(generator) {
+  for (var n = 0, r = generator.next(); !r.done; n++) { note(r.value); r = n == 5 ? generator.throw("in") : n == 8 ? generator.return(n) : generator.next(n); }
+  return r.value;
+}
+function settle(promise) { promise.then(note, e => note(typeof e === "string" ? e : e.name)); }

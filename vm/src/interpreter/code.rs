@@ -62,7 +62,7 @@ struct Ops {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Tap {
     None,
-    /// Where a function or a loop starts: a look for an interrupt, and a tick for the JIT.
+    /// Where a function or a loop starts, or a function is resumed: a look for an interrupt, and a tick for the JIT.
     Poll,
     /// Compiled code, in place of that.
     #[cfg(feature = "jit")]
@@ -176,7 +176,7 @@ impl Code {
             forms: body.code.iter().map(|instruction| FormId::first(instruction).into()).collect(),
             verifying: heap.model.caching() == Caching::Verify,
             taps: (0..if polls { body.code.len() } else { 0 })
-                .map(|at| if at == 0 { Tap::Poll } else { Tap::None }.into())
+                .map(|at| if at == 0 || body.code[at - 1].suspends() { Tap::Poll } else { Tap::None }.into())
                 .collect(),
             #[cfg(feature = "jit")]
             observed: Cell::new(false),

@@ -32,6 +32,8 @@ pub(crate) use known::{Known, Sites};
 pub(crate) use own::{DEFINED_KEYS, Property};
 pub(crate) use plan::Plans;
 pub(crate) use proxy::{Proxy, call as call_proxy};
+#[cfg(feature = "jit")]
+pub(crate) use sizing::MAX_CAPACITY;
 pub(crate) use sizing::{Samples, SizedBy};
 
 /// Why the model cannot refuse an id of this VM's.

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::vm::Vm;
 
 const SAMPLES: usize = 8;
-pub(super) const MAX_CAPACITY: usize = 64;
+pub(crate) const MAX_CAPACITY: usize = 64;
 /// The room to spare in an object that starts with some properties, and in one that starts with none.
 const SPARE: [usize; 2] = [4, 12];
 

@@ -10,7 +10,7 @@ use super::Builder;
 use super::edges::Cond;
 use super::memory::TRUSTED;
 use crate::state::{Field, Repr, Slot, Val};
-use crate::{Callee, Construction, Detail, Intrinsic, Types, graph, link};
+use crate::{Callee, Construction, Detail, Intrinsic, Places, Types, graph, link};
 
 const LINK: usize = Window::HEADER as usize;
 const MAX_DEPTH: usize = 6;
@@ -101,7 +101,9 @@ impl Builder<'_> {
             site = Site { base: site.base + 1, count: site.count.saturating_sub(1), this, ..site };
             function = self.get_at(site.base);
         }
-        let Some((&last, others)) = call.callees.split_last() else { return self.call_any(site, function) };
+        let Some((&last, others)) = call.callees.split_last() else {
+            return self.call_any(site, function, call.places);
+        };
         for &callee in others {
             let same = self.is_callee(&mut function, callee);
             self.fork(same, false, |this| {
@@ -226,7 +228,8 @@ impl Builder<'_> {
         let Some((number, size)) = plan else {
             self.open(site, function, sizes, (self.op().pad, site.base));
             let code = self.bits(callee.code.to_bits() >> TAG_BITS);
-            return self.call_code(site, code, sizes.0.max(site.count), false);
+            let native = self.load(code, PAYLOAD + self.runtime.code.native);
+            return self.call_code(site, native, sizes.0.max(site.count), None);
         };
         self.inlined += size;
         self.open(site, function, sizes, (self.instance().plan.ops[self.index() + 1].address, site.dst));
@@ -245,8 +248,13 @@ impl Builder<'_> {
     }
 
     /// Calls whatever closure comes.
-    fn call_any(&mut self, site: Site, mut function: Val) -> Option<()> {
+    fn call_any(&mut self, site: Site, mut function: Val, places: Option<Places>) -> Option<()> {
         self.be_careful();
+        let guess = places.map(|places| {
+            let mut receiver = self.get_at(site.base + 1);
+            self.require(&mut receiver, Types::OBJECT);
+            (receiver, places)
+        });
         let mut code = self.code_of(&mut function);
         let code = self.address(&mut code);
         let (bytes, window) =
@@ -255,22 +263,27 @@ impl Builder<'_> {
             (self.cursor().ins().iadd(window, bytes), self.load_from(self.runtime.stack_limit));
         let has_room = self.compare(IntCC::UnsignedLessThanOrEqual, end, limit);
         self.guard(has_room);
+        let mut native = self.load(code, PAYLOAD + self.runtime.code.native);
+        if let Some((mut receiver, places)) = guess {
+            native = self.guess_target(&mut receiver, places, native);
+        }
         self.open(site, function, (0, 0), (self.op().pad, site.base));
-        self.call_code(site, code, site.count, true)
+        self.call_code(site, native, site.count, Some(code))
     }
 
-    /// Writes the frame that has been opened, with this many arguments, and runs the code in that cell.
+    /// Writes the frame that has been opened, with this many arguments, and runs `native`. The cell of
+    /// its code is given if that may have more parameters.
     fn call_code(
         &mut self,
         site: Site,
-        code: ir::Value,
+        native: ir::Value,
         arguments: usize,
-        may_lack_some: bool,
+        code: Option<ir::Value>,
     ) -> Option<()> {
         self.open_frames();
         (site.base - LINK..site.base + 2 + arguments).for_each(|register| self.flush(register));
         let window = self.register_address(site.base);
-        if may_lack_some {
+        if let Some(code) = code {
             let offset = PAYLOAD + self.runtime.code.parameters;
             let parameters = self.cursor().ins().uload32(TRUSTED, code, offset);
             let lacks = self.compare_with(IntCC::UnsignedGreaterThan, parameters, arguments as u64);
@@ -281,7 +294,7 @@ impl Builder<'_> {
             };
             self.choose((lacks, true), pad, |_| window);
         }
-        let (native, vm) = (self.load(code, PAYLOAD + self.runtime.code.native), self.bits(self.runtime.vm));
+        let vm = self.bits(self.runtime.vm);
         let result = Val::word(self.call(native, &[window, vm]), Types::ANY);
         self.calls = true;
         self.state.after_call(true);

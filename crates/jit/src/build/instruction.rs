@@ -142,6 +142,7 @@ impl Builder<'_> {
             GetField { dst, object, .. } | GetLength { dst, object, .. } => {
                 self.get_field(dst, object, false)
             }
+            HasField { dst, object, .. } => self.has_field(dst, object),
             GetSuperField { dst, object, .. } => self.get_field(dst, object, false),
             GetMethod { dst, object, .. } => self.get_field(dst, object, true),
             SetField { object, src, .. } | DefineField { object, src, .. } => self.set_field(object, src),
@@ -238,6 +239,12 @@ impl Builder<'_> {
                 self.checked(Register::THIS, Types::EMPTY);
                 let this = self.get(src);
                 self.give(Register::THIS, this)
+            }
+
+            Scrub { first } => {
+                let registers = self.at(Register(first))..self.instance().top();
+                registers.for_each(|register| self.set_at(register, Val::constant(Value::UNDEFINED)));
+                self.next()
             }
 
             ForInNext { dst, state, target } => self.for_in_next(dst, state, target),

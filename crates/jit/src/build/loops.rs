@@ -59,9 +59,9 @@ impl Builder<'_> {
     fn first_guess(&self) -> Guess {
         let (instance, mut registers) =
             (self.instance(), vec![Change::default(); self.state.registers.len()]);
-        let (body, own) = (instance.plan.body(), &mut registers[instance.base..]);
+        let own = &mut registers[instance.base..];
         for index in instance.graph.loop_around(self.index()).into_iter().flatten() {
-            body.code[index].uses(body, &mut |how, run| {
+            instance.plan.uses(index, &mut |how, run| {
                 own[run]
                     .iter_mut()
                     .for_each(|change| change.varies |= how != Use::Read && instance.plan.ops[index].reached);

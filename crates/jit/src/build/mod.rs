@@ -16,6 +16,7 @@ mod loops;
 mod memory;
 mod properties;
 mod step;
+mod tables;
 mod values;
 mod variables;
 

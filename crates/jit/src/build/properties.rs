@@ -1,20 +1,16 @@
 //! Named properties.
 
-use std::mem::offset_of;
-
+use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{self, InstBuilder};
 use hidden_class_bytecode::Register;
 use hidden_class_heap::Value;
 use hidden_class_heap::layout::{CLASS_SHIFT, FIRST_VALUE, INT_SHIFT, SECOND_FIELD, SPECIAL};
-use hidden_class_ic::ProbeLayout;
 
 use super::Builder;
-use super::edges::Edge;
-use super::memory::{SHAPE, TRUSTED, value_offset};
+use super::edges::{Cond, Edge};
+use super::memory::{SHAPE, value_offset};
 use crate::state::{Field, Val};
-use crate::{Access, Answer, Case, Detail, Holder, Inherited, Layout, Others, Places, Probe, Types};
+use crate::{Access, Answer, Case, Detail, Holder, Layout, Others, Types};
 
 /// The top half of a word.
 const HIGH: u64 = !0 << INT_SHIFT;
@@ -138,102 +134,6 @@ impl<'a> Builder<'a> {
         self.field(&mut pair, Field::Accessor(which), value_offset(which.into()), Types::ANY)
     }
 
-    /// Probes a table, and gives the cell with the object's slots and the address of the one found.
-    fn probe(&mut self, object: &mut Val, table: u64, probe: Probe, spilled: bool) -> (ir::Value, ir::Value) {
-        self.require(object, Types::OBJECT);
-        let (id, table) = (self.shape(object), self.bits(table));
-        let part = |this: &mut Self, offset: usize| this.load(table, offset as i32);
-        let slot = if probe == Probe::Span {
-            let base = part(self, offset_of!(ProbeLayout, span_base));
-            let offset = self.cursor().ins().isub(id, base);
-            let at = self.cursor().ins().rotr_imm_u(offset, i64::from(ProbeLayout::SPAN_SHIFT));
-            let len = part(self, offset_of!(ProbeLayout, span_len));
-            let within = self.compare(IntCC::UnsignedLessThan, at, len);
-            self.guard(within);
-            let span = part(self, offset_of!(ProbeLayout, span));
-            let address = self.cursor().ins().iadd(span, at);
-            self.cursor().ins().uload8(I64, TRUSTED, address, 0)
-        } else {
-            let mut factor = part(self, offset_of!(ProbeLayout, factor));
-            if probe == Probe::General {
-                let (mask, scatter) =
-                    (part(self, offset_of!(ProbeLayout, mask)), self.bits(ProbeLayout::SCATTER));
-                let product = self.cursor().ins().imul(id, scatter);
-                let [low, high] = [18, 49].map(|bits| self.shift_right(product, bits));
-                let mixed = self.cursor().ins().bxor(low, high);
-                let bucket = self.cursor().ins().band(mixed, mask);
-                let multipliers = part(self, offset_of!(ProbeLayout, multipliers));
-                let address = self.indexed(multipliers, bucket, 1);
-                let multiplier = self.cursor().ins().uload16(I64, TRUSTED, address, 0);
-                let product = self.cursor().ins().imul(multiplier, scatter);
-                let (low, high) = (self.mask(product, u64::MAX >> 16), self.shift_left(mask, 48));
-                let divided = self.cursor().ins().bor(low, high);
-                factor = self.cursor().ins().select(factor, factor, divided);
-            }
-            let product = self.cursor().ins().imul(id, factor);
-            let masked = self.cursor().ins().band(product, factor);
-            let (words, place) = (part(self, offset_of!(ProbeLayout, words)), self.shift_right(masked, 48));
-            let address = self.indexed(words, place, 3);
-            let word = self.load(address, 0);
-            self.cursor().ins().isub(word, id)
-        };
-        let limit = match (spilled, probe) {
-            (false, _) => self.inline_slots(object),
-            (true, Probe::Span) => self.bits(u8::MAX.into()),
-            (true, _) => self.bits(ProbeLayout::SLOTS),
-        };
-        let found = self.compare(IntCC::UnsignedLessThan, slot, limit);
-        self.guard(found);
-        let slots = self.slots(object, u8::from(!spilled), u8::MAX);
-        (slots, self.indexed(slots, slot, 3))
-    }
-
-    pub(super) fn shape(&mut self, object: &mut Val) -> ir::Value {
-        let shape = self.cached(object, Field::Shape, |this, object| {
-            let header = this.header(object);
-            Val::word(this.mask(header, SHAPE), Types::ANY)
-        });
-        self.word(shape)
-    }
-
-    pub(super) fn inline_slots(&mut self, object: &mut Val) -> ir::Value {
-        let capacity = self.cached(object, Field::Capacity, |this, object| {
-            let address = this.address(object);
-            Val::word(this.capacity(address), Types::ANY)
-        });
-        self.word(capacity)
-    }
-
-    fn load_through(&mut self, object: &mut Val, site: u64, places: Option<Places>) -> Val {
-        self.require(object, Types::OBJECT);
-        let (miss, word) = (self.miss(), self.word(*object));
-        let ask = |this: &mut Self| {
-            let site = this.bits(site);
-            let val = this.ask(this.runtime.helpers.load, site, word, Types::ANY);
-            let none = this.is(val, Types::EMPTY);
-            this.jump_if(none, miss);
-            this.word(val)
-        };
-        let Some(Places { address, bits, factor }) = places else {
-            return Val::word(ask(self), !Types::EMPTY);
-        };
-        self.validate();
-        let (shape, table, factor) = (self.shape(object), self.bits(address), self.bits(factor));
-        let product = self.cursor().ins().imul(shape, factor);
-        let place = self.shift_right(product, (64 - bits).into());
-        let entry = self.indexed(table, place, size_of::<Inherited>().ilog2().into());
-        let its_shape = self.load(entry, offset_of!(Inherited, shape) as i32);
-        let other = self.compare(IntCC::NotEqual, shape, its_shape);
-        let value = self.choose((other, true), ask, |this| {
-            let [holder, slot] = [offset_of!(Inherited, holder), offset_of!(Inherited, slot)]
-                .map(|at| this.load(entry, at as i32));
-            let slots = this.slots_at(holder, true);
-            let address = this.indexed(slots, slot, 3);
-            this.load(address, FIRST_VALUE)
-        });
-        Val::word(value, Types::ANY)
-    }
-
     /// Reads the field of an instance of a value class.
     fn get_payload(&mut self, dst: Register, instance: Val, class: u32) -> Option<()> {
         let word = self.word(instance);
@@ -281,14 +181,42 @@ impl<'a> Builder<'a> {
         };
         self.dispatch(&mut object, access, &act).or_else(|| {
             let val = match access.others {
-                Others::Table { address, probe, spilled } => {
-                    let (_, slot) = self.probe(&mut object, address, probe, spilled);
-                    Val::word(self.load(slot, FIRST_VALUE), Types::ANY)
-                }
                 Others::Site(site, places) => self.load_through(&mut object, site, places),
-                Others::Chain | Others::Step => return None,
+                others => self.load_found(&mut object, access.key, others)?,
             };
             deliver(self, object, val)
+        })
+    }
+
+    fn load_found(&mut self, object: &mut Val, key: Value, others: Others) -> Option<Val> {
+        let found = self.find(object, others)?;
+        if let (Cond::Known(_), Some(val)) =
+            (found.present, self.state.recall(object.repr, Field::Property(key)))
+        {
+            return Some(val);
+        }
+        let ((_, place), miss) = (self.place_of(object, &found), self.miss());
+        let absent = |this: &mut Self| {
+            this.require_absent(&found, miss);
+            this.bits(Value::UNDEFINED.to_bits())
+        };
+        let word = self.choose((!found.present, false), absent, |this| this.load(place, FIRST_VALUE));
+        self.state.loads.retain(|load| (load.cell, load.field) != (object.repr, Field::Property(key)));
+        Some(self.state.remember(object.repr, Field::Property(key), Val::word(word, Types::ANY)))
+    }
+
+    pub(super) fn has_field(&mut self, dst: Register, object: Register) -> Option<()> {
+        let (access, mut object) = (self.access()?, self.get(object));
+        let act =
+            |this: &mut Self, _, _, answer: &Answer| this.give(dst, Val::constant(*answer != Answer::Absent));
+        self.dispatch(&mut object, access, &act).or_else(|| {
+            let found = self.find(&mut object, access.others)?;
+            let miss = self.miss();
+            self.fork(!found.present, false, |this| {
+                this.require_absent(&found, miss);
+                this.give_boolean(dst, Cond::Known(false));
+            });
+            self.give_boolean(dst, Cond::Known(true))
         })
     }
 
@@ -329,10 +257,11 @@ impl<'a> Builder<'a> {
             this.next()
         };
         self.dispatch(&mut object, access, &act).or_else(|| {
-            let Others::Table { address, probe, spilled } = access.others else { return None };
-            let (slots, slot) = self.probe(&mut object, address, probe, spilled);
+            let found = self.find(&mut object, access.others)?;
+            let (slots, slot) = self.place_of(&mut object, &found);
             self.write(slots, slot, FIRST_VALUE, val);
             self.state.forget(Field::Property(access.key));
+            self.state.remember(object.repr, Field::Property(access.key), val);
             self.next()
         })
     }

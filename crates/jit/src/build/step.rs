@@ -88,8 +88,7 @@ impl Builder<'_> {
     /// Ends the instruction at hand by having the interpreter perform it.
     pub(super) fn step(&mut self) {
         let (instruction, base, mut uses) = (self.code(), self.instance().base, Vec::new());
-        instruction
-            .uses(self.instance().plan.body(), &mut |how, run| uses.extend(run.map(|at| (how, base + at))));
+        self.instance().plan.uses(self.index(), &mut |how, run| uses.extend(run.map(|at| (how, base + at))));
         let used = |wanted| uses.iter().filter(move |(how, _)| *how == wanted).map(|&(_, register)| register);
         used(Use::Read).for_each(|register| self.flush(register));
         self.open_frames();
@@ -104,11 +103,18 @@ impl Builder<'_> {
         for register in used(Use::Write).filter(|&written| used(Use::Read).any(|read| read == written)) {
             self.state.registers[register] = Slot::UNKNOWN;
         }
-        if !instruction.falls_through() {
+        let returns = instruction.suspends()
+            || matches!(instruction, Instruction::Complete { .. } | Instruction::Fail { .. });
+        if !instruction.falls_through() && !returns {
             return self.throw();
         }
         let threw = self.compare_with(IntCC::Equal, status, Status::Threw as u64);
         self.throw_if(threw);
+        if returns {
+            let result = Val::word(self.load_from(self.runtime.result), Types::ANY);
+            self.give_back(result);
+            return;
+        }
         used(Use::Write).for_each(|register| self.state.registers[register] = Slot::in_frame(types));
         if let Some(target) = instruction.target() {
             let jumped = self.compare_with(IntCC::Equal, status, Status::Jumped as u64);

@@ -2,12 +2,13 @@
 
 use hidden_class_bytecode::Instruction;
 use hidden_class_heap::{Attributes, Js, Key, Kind, Object};
-use hidden_class_ic::{Define, DefineSite, Load, LoadSite, Operation, Site, Store, StoreSite, Tier};
+use hidden_class_ic::{Column, Define, DefineSite, Load, LoadSite, Operation, Site, Store, StoreSite, Tier};
 use hidden_class_jit::{Access, Answer, Case, Detail, Layout, Others, Probe, Types};
 use hidden_class_shapes::{ShapeId, Slot};
 
 use super::helpers::address;
 use super::profile::Note;
+use super::runs::Candidate;
 use super::snapshot::{Camera, holder};
 use super::version::{Assumed, Question};
 use crate::interpreter::operand::Cache;
@@ -88,15 +89,42 @@ impl Camera<'_> {
         let table = site.with(|site| self.vm.heap.model.publish(site));
         let (layout, spilled) =
             (table.layout().get(), note.objects.as_ref().is_some_and(|objects| objects.spilled));
-        let probe = match layout {
-            _ if self.careful || note.failed_with.is_some() => Probe::General,
-            _ if layout.factor != 0 => Probe::Small,
-            _ if layout.span_len > 0 => Probe::Span,
-            _ => Probe::General,
-        };
+        let probe =
+            if self.careful || note.failed_with.is_some() { Probe::General } else { Probe::suiting(layout) };
         let others = Others::Table { address: address(table.layout()), probe, spilled };
         self.grounds.tables.push(table);
         others
+    }
+
+    /// Notes an access of many shapes, if a row could answer all that it has met.
+    fn nominate<Op: Operation<Js>>(
+        &mut self,
+        site: &Cache<Site<Js, Op>>,
+        note: &Note,
+        cases: &[Case],
+        stores: bool,
+    ) {
+        let Some(objects) = note.objects.as_deref() else { return };
+        let absent = cases.iter().any(|case| case.answer == Answer::Absent);
+        let suits = |case: &Case| {
+            matches!(case.answer, Answer::Own(_) | Answer::Absent)
+                && case.layout.is(Kind::Plain)
+                && !ShapeId::from_bits(case.layout.bits).is_dictionary()
+        };
+        if !self.careful
+            && note.failed_with.is_none()
+            && note.operands[0] == Types::OBJECT
+            && cases.len() > SHORT_CHAIN
+            && cases.iter().all(suits)
+        {
+            let column = match (stores, absent) {
+                (true, _) => Column::Store,
+                (_, true) => Column::LoadOrAbsent,
+                _ => Column::Load,
+            }(site.key());
+            let shapes = site.with(|site| site.answers()).into_iter().map(|answer| answer.0).collect();
+            self.candidates.push(Candidate { index: self.index, column, spilled: objects.spilled, shapes });
+        }
     }
 
     /// How to tell the cases apart. `rest` is the way for many of which some are not own data.
@@ -170,14 +198,17 @@ impl Camera<'_> {
                 this.rely(Question::Load(key, shape), shape, matches!(answer, Answer::Own(_)), note)?;
             Some((answer, assumed))
         });
-        let string =
-            note.operands[0].meets(Types::STRING).then(|| self.on_string(key, is_length, note)).flatten();
+        self.nominate(site, note, &cases, false);
+        let on_strings =
+            note.operands[0].meets(Types::STRING) && !matches!(instruction, Instruction::HasField { .. });
+        let string = on_strings.then(|| self.on_string(key, is_length, note)).flatten();
         let mut others = self.others(site, note, &cases, Others::Site(address(site), None));
         if let Others::Site(_, places) = &mut others
-            && matches!(instruction, Instruction::GetMethod { .. })
+            && let Instruction::GetMethod { dst, .. } = instruction
             && !note.unsettled
         {
             *places = self.places(site);
+            self.methods.extend(places.map(|places| (dst.0, places)));
         }
         self.access(key, cases, string, others, note)
     }
@@ -210,6 +241,7 @@ impl Camera<'_> {
                 this.rely(Question::Store(key, shape), shape, matches!(answer, Answer::Own(_)), note)?;
             Some((answer, assumed))
         });
+        self.nominate(site, note, &cases, true);
         let others = self.others(site, note, &cases, Others::Step);
         self.access(key, cases, None, others, note)
     }

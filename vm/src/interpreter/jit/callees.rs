@@ -26,7 +26,7 @@ impl Camera<'_> {
         let notes = code.tiers.warm()?.notes.borrow();
         let (size, depth) = (notes.iter().filter(|note| note.count > 0).count(), self.depths[self.plan] + 1);
         let is_worth = size <= SMALL || (size <= MEDIUM && count.saturating_mul(OFTEN) >= self.entries);
-        (is_worth && notes[0].count > 0).then_some(())?;
+        (is_worth && notes[0].count > 0 && !code.function().kind.is_resumable()).then_some(())?;
         self.grounds.plans.iter().position(|(known, _)| std::ptr::eq(&**known, &*code)).or_else(|| {
             (depth <= MAX_DEPTH && (size <= SMALL || self.size + size <= MAX_CHOSEN)).then_some(())?;
             self.size += size;
@@ -69,16 +69,16 @@ impl Camera<'_> {
         self.vm.jit.intrinsics.iter().find(|known| known.0 == native).map(|known| known.1)
     }
 
-    pub(super) fn call(&mut self, note: &Note) -> Option<Detail> {
+    pub(super) fn call(&mut self, note: &Note) -> Option<Call> {
         let (mut call, Some(objects)) = (Call::default(), note.objects.as_deref()) else {
-            return Some(Detail::Call(Call::default()));
+            return Some(Call::default());
         };
         match objects.special {
             Some((function, false)) => {
                 call.intrinsic = Some((self.intrinsic(function.get()?)?, self.hold(function)))
             }
             Some((_, true)) if objects.targets.is_empty() => return None,
-            Some((_, true)) => return Some(Detail::Call(call)),
+            Some((_, true)) => return Some(call),
             None => {}
         }
         if objects.targets.is_empty() && call.intrinsic.is_some_and(|it| it.0 == Intrinsic::Call) {
@@ -92,7 +92,7 @@ impl Camera<'_> {
                 call.callees.clear();
             }
         }
-        Some(Detail::Call(call))
+        Some(call)
     }
 
     pub(super) fn construction(&mut self, note: &Note) -> Option<Detail> {
@@ -109,6 +109,6 @@ impl Camera<'_> {
             _ => Construction::Unknown,
         };
         let callees = vec![self.callee(target, true)?];
-        Some(Detail::Call(Call { callees, intrinsic: None, construction: Some(construction) }))
+        Some(Detail::Call(Call { callees, construction: Some(construction), ..Call::default() }))
     }
 }

@@ -6,11 +6,13 @@ use std::mem::offset_of;
 use std::ptr::from_mut;
 
 use hidden_class_heap::{Js, Key, Value};
-use hidden_class_ic::{Load, LoadSite};
+use hidden_class_ic::{Load, LoadSite, Rows};
 use hidden_class_jit::{CodeLayout, Helpers, KEYED_ENTRIES, Runtime, keyed_place};
+use hidden_class_shapes::ShapeId;
 
 use super::KeyedPair;
 use super::native::leave;
+use super::runs::find_row;
 use crate::Jit;
 use crate::interpreter::frame::Frame;
 use crate::interpreter::operand::Cache;
@@ -45,6 +47,10 @@ extern "C" fn load(_: &mut Vm, site: &Cache<LoadSite<Js>>, receiver: Value) -> V
         |site| steps::present(site, object).or_else(|| steps::data(site.get(object.shape())?, object)),
     );
     found.unwrap_or(Value::EMPTY)
+}
+
+extern "C" fn row(vm: &mut Vm, rows: &Rows<Js>, shape: u64) {
+    vm.jit.result = find_row(&mut vm.heap.model, rows, ShapeId::from_bits(shape));
 }
 
 extern "C" fn load_keyed(vm: &mut Vm, object: Value, name: Value) -> Value {
@@ -102,6 +108,7 @@ impl Vm {
             native_floor: address(&raw const self.jit.native_floor),
             version: address(self.heap.model.assumptions_version()),
             thrown: address(&raw const self.jit.thrown),
+            result: address(&raw const self.jit.result),
             interrupt: self.limits.interrupt.is_some().then(|| address(self.limits.switch())),
             countdown: (self.jit.mode == Jit::Stress).then(|| address(&raw mut self.jit.guards_to_pass)),
             runs: address(self.heap.runs()),
@@ -115,7 +122,7 @@ impl Vm {
                 call_bytes: offset_of!(Code, call_bytes) as i32,
                 parameters: offset_of!(Code, parameters) as i32,
             },
-            helpers: helpers!(leave refill remember pad load load_keyed instance strict_equals is_truthy remainder code_unit),
+            helpers: helpers!(leave refill remember pad load row load_keyed instance strict_equals is_truthy remainder code_unit),
             vm: address(from_mut(self)),
         }
     }

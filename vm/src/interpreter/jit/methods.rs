@@ -34,9 +34,9 @@ impl Camera<'_> {
         for (shape, holder, slot) in answers {
             let holder = hidden_class_heap::Value::from(holder).to_bits() >> layout::TAG_BITS;
             table[places.of(shape.to_bits())] =
-                Inherited { shape: shape.to_bits(), holder, slot: slot.0.into() };
+                Inherited { shape: shape.to_bits(), holder, slot: slot.0.into(), target: 0 };
         }
-        let places = Places { address: address(table.as_ptr()), ..places };
+        let places = Places { address: address(table.as_mut_ptr()), ..places };
         self.grounds.places.push(table);
         Some(places)
     }

@@ -10,6 +10,7 @@ mod helpers;
 mod methods;
 mod native;
 mod profile;
+mod runs;
 mod snapshot;
 mod tiers;
 mod version;
@@ -56,6 +57,7 @@ pub(crate) struct Compiler {
     /// The rest are described in [`hidden_class_jit::Runtime`].
     pub(super) native_floor: usize,
     thrown: Value,
+    result: u64,
     guards_to_pass: i64,
     keyed: Vec<KeyedPair>,
 }
@@ -75,6 +77,7 @@ impl Compiler {
             returned: false,
             native_floor: 0,
             thrown: Value::EMPTY,
+            result: 0,
             guards_to_pass: 1,
             keyed: Vec::new(),
         }

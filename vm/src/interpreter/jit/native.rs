@@ -137,7 +137,7 @@ unsafe fn run_code_inline(pc: Pc, frame: Frame, vm: &mut Vm) -> Option<(Pc, Fram
         return None;
     }
     let code = frame.code();
-    let native = if pc == code.entry.get() { code.tiers.native.get() } else { code.version_at(pc)?.native() };
+    let native = if pc == code.entry.get() { code.tiers.native.get() } else { code.native_at(pc)? };
     let outer = vm.jit.entered.replace(frame);
     // SAFETY: the frame is running the op that the code starts at, and keeps the code alive.
     let result = unsafe { native(frame, vm) };
@@ -187,7 +187,7 @@ pub(super) unsafe extern "C" fn leave(vm: &mut Vm, root: Frame, version: &Versio
 /// Performs one instruction for compiled code, and runs to its end any function that it calls.
 ///
 /// # Safety
-/// As for a [`Handler`]. The instruction does not return or suspend.
+/// As for a [`Handler`]. Only the instructions of coroutines may return.
 pub(in crate::interpreter) unsafe extern "C" fn step<A: Form>(pc: Pc, frame: Frame, vm: &mut Vm) -> Status {
     // SAFETY: by the contract.
     unsafe {
@@ -221,7 +221,11 @@ unsafe fn follow(flow: Flow, op: Pc, frame: Frame, vm: &mut Vm) -> Status {
     match flow {
         Flow::Jump(_) => Status::Jumped,
         // SAFETY: the op has opened that frame.
-        Flow::Go(pc, callee) if callee != frame => unsafe { await_call(op, pc, callee, vm) },
+        Flow::Go(pc, callee) if callee > frame => unsafe { await_call(op, pc, callee, vm) },
+        Flow::Go(_, caller) if caller < frame => {
+            vm.jit.result = caller.bits(frame.back().dst as usize);
+            Status::Next
+        }
         _ => Status::Next,
     }
 }
@@ -233,10 +237,9 @@ unsafe fn await_call(op: Pc, pc: Pc, callee: Frame, vm: &mut Vm) -> Status {
     callee.return_to(caller.tiers.warm().expect("compiled code is warm").pads.of(&caller, op));
     // SAFETY: the frame has been opened, and is now linked to a pad.
     let result = unsafe {
-        if pc == code.entry.get() {
-            code.tiers.native.get()(callee, vm)
-        } else {
-            vm.finish_call(pc, callee, callee)
+        match if pc == code.entry.get() { Some(code.tiers.native.get()) } else { code.native_at(pc) } {
+            Some(native) => native(callee, vm),
+            None => vm.finish_call(pc, callee, callee),
         }
     };
     if result == Value::EMPTY {

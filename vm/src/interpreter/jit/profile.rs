@@ -209,7 +209,7 @@ impl Note {
                 read(from(window.0, 2, count.into()))
             }
             IterateNext { state, .. } | ForInNext { state, .. } => read(from(state.0, 2, 1)),
-            _ => instruction.uses(frame.code().body(), &mut |how, registers| {
+            _ => instruction.uses(frame.code().function(), frame.code().body(), &mut |how, registers| {
                 read(if how == Use::Read { registers } else { 0..0 })
             }),
         }
@@ -221,6 +221,7 @@ impl Note {
             | GetLength { .. }
             | GetMethod { .. }
             | GetSuperField { .. }
+            | HasField { .. }
             | SetField { .. } => self.receiver(a),
             DefineField { .. }
             | GetPrivate { .. }

@@ -5,12 +5,13 @@ use std::hash::BuildHasher;
 use hidden_class_bytecode::Instruction;
 use hidden_class_heap::{Attributes, Boxed, Header, Key, Object, Value};
 use hidden_class_ic::{Load, Store};
-use hidden_class_jit::{Detail, Holder, Layout, Op, Plan, Snapshot, Types};
+use hidden_class_jit::{Call, Detail, Holder, Layout, Op, Places, Plan, Snapshot, Types};
 use hidden_class_shapes::{ShapeId, Slot};
 use rustc_hash::FxBuildHasher;
 
 use super::helpers::address;
 use super::profile::Note;
+use super::runs::Candidate;
 use super::version::{Assumed, Grounds, Question, Version};
 use crate::Jit;
 use crate::interpreter::Code;
@@ -33,6 +34,12 @@ pub(super) struct Camera<'a> {
     pub(super) entries: u32,
     /// Whether the instruction at hand has met something that its detail does not cover.
     pub(super) careful: bool,
+    /// Its index.
+    pub(super) index: usize,
+    /// The accesses so far in the plan that rows could answer.
+    pub(super) candidates: Vec<Candidate>,
+    /// The places of the methods that wait for their calls, by register.
+    pub(super) methods: Vec<(u16, Places)>,
 }
 
 pub(super) fn holder(object: Object, slot: Slot) -> Holder {
@@ -42,8 +49,18 @@ pub(super) fn holder(object: Object, slot: Slot) -> Holder {
 impl Vm {
     pub(super) fn snapshot(&mut self, code: Boxed<Code>, version: &Version) -> Snapshot {
         let grounds = Grounds { plans: vec![(code, Vec::new())], ..Grounds::default() };
-        let mut camera =
-            Camera { vm: self, grounds, depths: vec![0], size: 0, plan: 0, entries: 0, careful: false };
+        let mut camera = Camera {
+            vm: self,
+            grounds,
+            depths: vec![0],
+            size: 0,
+            plan: 0,
+            entries: 0,
+            careful: false,
+            index: 0,
+            candidates: Vec::new(),
+            methods: Vec::new(),
+        };
         let mut plans = Vec::new();
         while plans.len() < camera.grounds.plans.len() {
             plans.push(camera.plan(plans.len()));
@@ -63,7 +80,7 @@ impl Camera<'_> {
         (self.plan, self.entries) = (number, notes[0].count);
         let mut describe = |(index, note): (usize, &Note)| {
             let (pc, reached) = (code.op_at(index), note.count > 0 || eager);
-            self.careful = note.count == 0;
+            (self.careful, self.index) = (note.count == 0, index);
             let detail = if reached { self.detail(&code, index, note) } else { None }.unwrap_or_default();
             let hash = FxBuildHasher.hash_one((&detail, note.operands, note.overflowed));
             self.grounds.plans[number].1.push(hash);
@@ -78,11 +95,9 @@ impl Camera<'_> {
                 detail,
             }
         };
-        Plan {
-            program: code.program.clone(),
-            index: code.index,
-            ops: notes.iter().enumerate().map(&mut describe).collect(),
-        }
+        let mut ops: Vec<_> = notes.iter().enumerate().map(&mut describe).collect();
+        self.share_probes(&code.body().code, &mut ops);
+        Plan { program: code.program.clone(), index: code.index, ops }
     }
 
     /// Keeps a value alive for as long as the code.
@@ -117,6 +132,7 @@ impl Camera<'_> {
                 self.payload(op.site.key(), note).or_else(|| self.load(&op.site, note, instruction))
             }
             Linked::GetLength(op) => self.load(&op.site, note, instruction),
+            Linked::HasField(op) => self.load(&op.site, note, instruction),
             Linked::GetMethod(op) => self.load(&op.site, note, instruction),
             Linked::GetSuperField(op) => self.load(&op.site, note, instruction),
             Linked::SetField(op) => self.store(&op.site, note),
@@ -131,7 +147,16 @@ impl Camera<'_> {
             Linked::GetGlobal(op) => self.global(op.site.key(), note, false),
             Linked::GetGlobalOrUndefined(op) => self.global(op.site.key(), note, false),
             Linked::SetGlobal(op) => self.global(op.site.find.key(), note, true),
-            Linked::Call(_) | Linked::CallFunction(_) => self.call(note),
+            Linked::Call(op) => {
+                let places = self.methods.pop_if(|method| method.0 == op.window.0).map(|method| method.1);
+                self.call(note).map(|call| {
+                    Detail::Call(Call {
+                        places: places.filter(|_| call.callees.is_empty() && call.intrinsic.is_none()),
+                        ..call
+                    })
+                })
+            }
+            Linked::CallFunction(_) => self.call(note).map(Detail::Call),
             Linked::Construct(_) | Linked::ConstructSuper(_) => self.construction(note),
             _ => None,
         }

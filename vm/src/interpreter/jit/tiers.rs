@@ -6,7 +6,6 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use hidden_class_bytecode::Instruction;
 use hidden_class_heap::{Boxed, Tracer};
 use hidden_class_jit::{Error, Reason};
 
@@ -57,6 +56,8 @@ pub(super) struct Warm {
     pub(super) notes: RefCell<Box<[Note]>>,
     pub(super) pads: Pads,
     pub(super) versions: RefCell<Vec<Rc<Version>>>,
+    /// Where the code of each version in use is entered.
+    entries: RefCell<Vec<(Pc, Native)>>,
     /// The ticks for which it is still to be observed.
     window: Cell<u32>,
     /// How often its code has been given up.
@@ -89,20 +90,18 @@ impl Code {
     fn warm_up(&self) -> Option<&Warm> {
         let make = || {
             let code = &self.body().code;
-            let suspends =
-                |it: &Instruction| matches!(it, Instruction::NewCoroutine { .. } | Instruction::Scrub { .. });
-            (code.len() <= MAX_INSTRUCTIONS && self.registers <= MAX_REGISTERS && !code.iter().any(suspends))
-                .then(|| {
-                    let (notes, pads) = (code.iter().map(|_| Note::default()).collect(), Pads::new(self));
-                    Box::new(Warm {
-                        notes: RefCell::new(notes),
-                        pads,
-                        versions: RefCell::default(),
-                        window: 0.into(),
-                        setbacks: 0.into(),
-                        refused: false.into(),
-                    })
+            (code.len() <= MAX_INSTRUCTIONS && self.registers <= MAX_REGISTERS).then(|| {
+                let (notes, pads) = (code.iter().map(|_| Note::default()).collect(), Pads::new(self));
+                Box::new(Warm {
+                    notes: RefCell::new(notes),
+                    pads,
+                    versions: RefCell::default(),
+                    entries: RefCell::default(),
+                    window: 0.into(),
+                    setbacks: 0.into(),
+                    refused: false.into(),
                 })
+            })
         };
         self.tiers.warm.get_or_init(make).as_deref()
     }
@@ -115,14 +114,16 @@ impl Code {
     }
 
     /// The code that is entered at this op.
-    pub(super) fn version_at(&self, pc: Pc) -> Option<Rc<Version>> {
-        let versions = self.tiers.warm()?.versions.borrow();
-        versions.iter().rev().find(|version| version.is_in_use() && self.op_at(version.entry) == pc).cloned()
+    #[inline]
+    pub(super) fn native_at(&self, pc: Pc) -> Option<Native> {
+        self.tiers.warm()?.entries.borrow().iter().find(|entry| entry.0 == pc).map(|entry| entry.1)
     }
 
     fn retire(&self, version: &Version) {
         version.retired.set(true);
         self.set_tap(version.entry, Tap::Poll);
+        let entries = &self.tiers.warm().expect("it is warm before it is hot").entries;
+        entries.borrow_mut().retain(|entry| entry.0 != self.op_at(version.entry));
         if version.entry == 0 {
             self.tiers.native.set(interpret);
         }
@@ -250,6 +251,7 @@ impl Vm {
                     self.jit.statistics.code_bytes += compiled.size() as u64;
                     version.compiled.get_or_init(|| compiled);
                     code.set_tap(version.entry, Tap::Enter);
+                    warm.entries.borrow_mut().push((code.op_at(version.entry), version.native()));
                     if version.entry == 0 {
                         code.tiers.native.set(version.native());
                     }

@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell, RefCell};
 
 use hidden_class_heap::{Boxed, Js, Key, Object, Tracer, Value};
-use hidden_class_ic::{InlineTable, Load, Model, Store};
+use hidden_class_ic::{InlineTable, Load, Model, Rows, Store};
 use hidden_class_jit::{Compiled, Inherited, Job, Reason};
 use hidden_class_shapes::{Error, ShapeId};
 use rustc_hash::FxHashMap;
@@ -58,6 +58,8 @@ pub(super) struct Grounds {
     pub(super) values: Vec<Value>,
     pub(super) shapes: Vec<ShapeId>,
     pub(super) places: Vec<Box<[Inherited]>>,
+    #[allow(clippy::vec_box, reason = "the code has their addresses")]
+    pub(super) rows: Vec<Box<Rows<Js>>>,
     pub(super) tables: Vec<InlineTable<Js>>,
 }
 
@@ -96,6 +98,7 @@ impl Version {
             Err(error) => error == Error::UnknownShape,
         });
         if holds {
+            self.grounds().rows.iter().for_each(|rows| rows.reconsider());
             self.checked.set(model.assumptions_version().get());
         }
         holds

@@ -46,7 +46,21 @@ fn result(vm: &mut Vm, generator: Coroutine, value: Value, done: bool) -> Value 
     if generator.is_bare() { value } else { vm.iterator_result(value, done).into() }
 }
 
+#[inline(never)]
+fn suspend(generator: Coroutine, vm: &mut Vm, frame: Frame, op: &op::Yield) {
+    generator.suspend(&mut vm.heap, frame, op.resumed, Pc::after(op));
+}
+
 impl Step for op::Yield {
+    #[inline(always)]
+    fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
+        let Some(generator) = Coroutine::of(frame.get(self.coroutine)).filter(|it| it.is_bare()) else {
+            return Flow::Miss;
+        };
+        suspend(generator, vm, frame, self);
+        frame.back().with(frame.get(self.src))
+    }
+
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
         let generator = frame.coroutine(self.coroutine);
         generator.suspend(&mut vm.heap, frame, self.resumed, Pc::after(self));
