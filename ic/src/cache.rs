@@ -22,7 +22,8 @@ pub(crate) const POLYMORPHIC_LIMIT: usize = 8;
 /// Fill it with [`Model::lookup_in`](crate::Model::lookup_in), always with the same key. Its methods only
 /// read; an interpreter may call the one for its [`tier`](Self::tier) first, and the model when that misses.
 pub struct SiteCache<H: Host, Op> {
-    /// `EMPTY` unless `rest` is `Nothing`.
+    /// `EMPTY` unless `rest` is `Nothing`. Any word with those low bits matches no shape, and its high bits
+    /// are the site's [ticket](Self::ticket).
     word: u64,
     rest: Rest<H::Object>,
     operation: PhantomData<fn() -> Op>,
@@ -160,7 +161,7 @@ impl<H: Host, Op> SiteCache<H, Op> {
     fn only(&self) -> Option<(ShapeId, Cached<H::Object>)> {
         match &self.rest {
             Rest::Entry(entry) => entry.is_alive().then(|| (entry.shape(), Cached::Entry(entry.clone()))),
-            _ if self.word == EMPTY => None,
+            _ if self.word & EMPTY == EMPTY => None,
             _ => Some((ShapeId::from_bits(self.word), Cached::Word(Slot((self.word & EMPTY) as u32)))),
         }
     }
@@ -192,6 +193,21 @@ impl<H: Host, Op> SiteCache<H, Op> {
     #[inline]
     pub(crate) fn of(shape: ShapeId, slot: Slot) -> Self {
         Self { word: shape.to_bits() | u64::from(slot.0), ..Self::new() }
+    }
+
+    /// What a recorder knows the site by, once that has taken over its answers.
+    pub(crate) fn ticket(&self) -> Option<ShapeId> {
+        (self.word & EMPTY == EMPTY && self.word != EMPTY).then(|| ShapeId::from_bits(self.word))
+    }
+
+    /// A cache that always misses.
+    pub(crate) fn with_ticket(ticket: ShapeId) -> Self {
+        Self { word: ticket.to_bits() | EMPTY, ..Self::new() }
+    }
+
+    /// The same answers, to be kept beside those of other operations.
+    pub(crate) fn cast<Other>(self) -> SiteCache<H, Other> {
+        SiteCache { word: self.word, rest: self.rest, operation: PhantomData }
     }
 
     /// Whether the cache has never been filled.

@@ -63,6 +63,11 @@ impl<H: Host> Model<H> {
         shape: ShapeId,
     ) -> Result<Op, Error> {
         if let Keys::None = site.0 {
+            // The site then stays empty, and so comes here every time.
+            if self.is_explaining() {
+                self.record_computed::<Op>(key, shape);
+                return self.lookup_key(key, shape);
+            }
             site.0 = Keys::One(Site::new(key.clone()));
         }
         match &mut site.0 {

@@ -43,6 +43,7 @@ mod cache;
 mod caches;
 pub mod call;
 mod entry;
+pub mod explain;
 mod guard;
 mod host;
 mod index;

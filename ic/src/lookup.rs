@@ -93,6 +93,9 @@ impl<H: Host> Model<H> {
         key: &H::Key,
         shape: ShapeId,
     ) -> Result<Op, Error> {
+        if self.recorder.as_ref().is_some_and(|recorder| !recorder.paused) {
+            return self.lookup_recorded(cache, key, shape);
+        }
         let first = cache.is_new().then(|| self.recall(key, shape).or_else(|| self.first_fill(key, shape)));
         match first.flatten().and_then(|(slot, filled)| Some((Op::own(slot)?, filled))) {
             Some((answer, filled)) => {
@@ -113,7 +116,7 @@ impl<H: Host> Model<H> {
             return None;
         }
         let own = self.shapes.get(shape).ok()?.find(key).filter(|own| u64::from(own.slot.0) < WORD_SLOTS)?;
-        if self.caching == Caching::On {
+        if self.caching == Caching::On && self.recorder.is_none() {
             self.caches.recent.note(shape, key, own);
         }
         started(shape, own)

@@ -3,6 +3,7 @@
 //! A cached answer rests on a shared shape, which never changes, and on the pinned shapes that the
 //! look-up walked. So only a change to a walked, pinned shape withdraws anything.
 
+use alloc::boxed::Box;
 use core::fmt;
 use core::hash::Hash;
 
@@ -11,6 +12,7 @@ use hidden_class_shapes::{
 };
 
 use crate::caches::Caches;
+use crate::explain::{Change, Recorder, note_change};
 use crate::{Host, Prototype, Tag};
 
 type Removal<K, V> = Result<Option<Removed<K, V>>, Error>;
@@ -68,6 +70,7 @@ pub struct Model<H: Host> {
     pub(crate) caches: Caches<H>,
     pub(crate) caching: Caching,
     pub(crate) epoch: u64,
+    pub(crate) recorder: Option<Box<Recorder<H>>>,
     #[cfg(feature = "sync")]
     pub(crate) link: crate::sync::Link<H>,
 }
@@ -86,6 +89,7 @@ impl<H: Host> Model<H> {
             caches,
             caching: options.caching,
             epoch: 0,
+            recorder: None,
             #[cfg(feature = "sync")]
             link: crate::sync::Link::NONE,
         }
@@ -130,9 +134,7 @@ impl<H: Host> Model<H> {
     where
         H::Key: 'a,
     {
-        properties
-            .into_iter()
-            .try_fold(shape, |shape, (key, attributes)| self.shapes.with_added(shape, key, attributes))
+        self.shapes.with_all_added(shape, properties)
     }
 
     /// Readies an object, whose handle is `handle`, to be inherited from. It gets a shape of its own
@@ -173,6 +175,7 @@ impl<H: Host> Model<H> {
             #[cfg(feature = "sync")]
             self.link.announce_chains();
             self.caches.invalidate_chains();
+            note_change(&mut self.recorder, &self.shapes, None, Change::Reparented);
         }
         self.shapes.set_tag(object, tag)
     }
@@ -190,6 +193,7 @@ impl<H: Host> Model<H> {
             #[cfg(feature = "sync")]
             self.link.announce_key(&key);
             self.caches.invalidate(&key);
+            note_change(&mut self.recorder, &self.shapes, Some(&key), Change::Added);
         }
         self.shapes.add(object, key, attributes, value)
     }
@@ -222,6 +226,7 @@ impl<H: Host> Model<H> {
             #[cfg(feature = "sync")]
             self.link.announce_key(&key);
             self.caches.invalidate(&key);
+            note_change(&mut self.recorder, &self.shapes, Some(&key), Change::Added);
         }
         self.shapes.find_or_add(object, key, attributes, value)
     }
@@ -281,6 +286,7 @@ impl<H: Host> Model<H> {
         #[cfg(feature = "sync")]
         [removed_key, last_key].into_iter().for_each(|key| self.link.announce_key(key));
         self.caches.invalidate(removed_key);
+        note_change(&mut self.recorder, &self.shapes, Some(removed_key), Change::Removed);
         self.caches.disturb(last_key);
         let moved = self.caches.inheriting_tables(last_key);
         let removed = self.shapes.remove(object, key)?;
@@ -300,6 +306,7 @@ impl<H: Host> Model<H> {
             #[cfg(feature = "sync")]
             self.link.announce_key(key);
             self.caches.invalidate(key);
+            note_change(&mut self.recorder, &self.shapes, Some(key), Change::Reconfigured);
         }
         self.shapes.set_attributes(object, slot, attributes)
     }
@@ -315,6 +322,7 @@ impl<H: Host> Model<H> {
                 #[cfg(feature = "sync")]
                 self.link.announce_key(key);
                 self.caches.invalidate(key);
+                note_change(&mut self.recorder, &self.shapes, Some(key), Change::Reconfigured);
             }
         }
         self.shapes.map_attributes(object, change)
@@ -328,6 +336,15 @@ impl<H: Host> Model<H> {
     /// See [`Shapes::make_dictionary`].
     pub fn make_dictionary(&mut self, object: &mut impl Storage) -> Result<(), Error> {
         self.shapes.make_dictionary(object)
+    }
+
+    /// See [`Shapes::make_dictionary_because`].
+    pub fn make_dictionary_because(
+        &mut self,
+        object: &mut impl Storage,
+        reason: &'static str,
+    ) -> Result<(), Error> {
+        self.shapes.make_dictionary_because(object, reason)
     }
 
     /// See [`Shapes::share`].
@@ -362,6 +379,9 @@ impl<H: Host> Model<H> {
         self.link.before_sweep(&mut self.shapes);
         // Answers go first, so that none outlives its shape if dropping a key panics.
         self.caches.purge(key_is_live, |shape| self.shapes.is_marked(shape));
+        if let Some(recorder) = &mut self.recorder {
+            recorder.tree.before_sweep(&self.shapes);
+        }
         let freed = self.shapes.sweep();
         #[cfg(feature = "sync")]
         self.link.after_sweep(&self.shapes);

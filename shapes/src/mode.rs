@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::hash::Hash;
 
 use crate::dictionary::Dictionary;
-use crate::{Attributes, Error, ShapeId, Shapes, Slot, Storage};
+use crate::{Attributes, DictionaryReason, Error, ShapeId, Shapes, Slot, Storage};
 
 /// Sharing costs about as much per property as this many cached reads save.
 const READS_PER_PROPERTY: u64 = 16;
@@ -17,6 +17,16 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
     ///
     /// The table does this by itself at its limits. Do it earlier for an object known to be a map.
     pub fn make_dictionary(&mut self, object: &mut impl Storage) -> Result<(), Error> {
+        self.make_dictionary_because(object, "the VM asked for that")
+    }
+
+    /// Like [`make_dictionary`](Self::make_dictionary), with the words for its [`DictionaryReason`].
+    pub fn make_dictionary_because(
+        &mut self,
+        object: &mut impl Storage,
+        reason: &'static str,
+    ) -> Result<(), Error> {
+        self.needs_dictionary(DictionaryReason::Requested(reason));
         self.dictionary_of(object).map(drop)
     }
 
@@ -30,7 +40,10 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
             return self.get(shape).map(|_| shape);
         }
         let dictionary = match self.dictionaries.remove(shape) {
-            Some(dictionary) => dictionary,
+            Some(dictionary) => {
+                self.note(|history| history.forget(shape));
+                dictionary
+            }
             None => self.new_dictionary(shape)?,
         };
         Ok(self.install(object, dictionary, true))
@@ -118,6 +131,7 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
     ) -> ShapeId {
         let shape = self.ids.dictionary(pinned);
         self.dictionaries.insert(shape, dictionary);
+        self.note(|history| history.made(shape));
         object.set_shape(shape);
         shape
     }

@@ -74,6 +74,7 @@ impl<K, A, T> Shapes<K, A, T> {
 
         let dead = self.dictionaries.extract(|dictionary| !core::mem::take(&mut dictionary.marked));
         self.dictionary_entries -= dead.iter().map(|(_, dead)| dead.entries.len()).sum::<usize>();
+        self.sweep_history();
         before - self.len()
     }
 
@@ -82,6 +83,7 @@ impl<K, A, T> Shapes<K, A, T> {
     pub fn release(&mut self, shape: ShapeId) {
         if let Some(dictionary) = self.dictionaries.remove(shape) {
             self.dictionary_entries -= dictionary.entries.len();
+            self.note(|history| history.forget(shape));
         }
     }
 

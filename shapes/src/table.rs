@@ -4,6 +4,7 @@
 //! but the last, or the same properties and is extensible. So each list of properties has exactly
 //! one node, and every other change is made by walking down from an ancestor.
 
+use alloc::boxed::Box;
 use core::fmt;
 use core::hash::{BuildHasher, Hash};
 
@@ -13,6 +14,7 @@ use slotmap::{Key, SlotMap, new_key_type};
 
 use crate::dictionaries::Dictionaries;
 use crate::dictionary::Dictionary;
+use crate::history::History;
 use crate::id::Ids;
 use crate::layout::Layout;
 use crate::transition::Edit;
@@ -81,6 +83,7 @@ pub struct Shapes<K, A = Flags, T = ()> {
     pub(crate) hasher: KeyHasher,
     pub(crate) ids: Ids,
     pub(crate) limits: Limits,
+    pub(crate) history: Option<Box<History>>,
 }
 
 impl<K, A, T> Shapes<K, A, T> {
@@ -105,6 +108,7 @@ impl<K, A, T> Shapes<K, A, T> {
             hasher: KeyHasher::default(),
             ids: Ids::default(),
             limits,
+            history: None,
         }
     }
 
@@ -130,6 +134,11 @@ impl<K, A, T> Shapes<K, A, T> {
         } else {
             self.by_id.contains_key(&shape)
         }
+    }
+
+    /// An id that no shape of any table has, or will have.
+    pub fn unused_id(&mut self) -> ShapeId {
+        self.ids.shared()
     }
 
     /// An estimate, in O(1), of the bytes that the shapes take. What keys and tags own is left out.
@@ -171,6 +180,7 @@ impl<K, A, T> Shapes<K, A, T> {
         let id = self.ids.shared();
         let key = self.nodes.insert(Node { id, ..node });
         self.by_id.insert(id, key);
+        self.note(|history| history.made(id));
         key
     }
 }

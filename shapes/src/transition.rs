@@ -8,7 +8,7 @@ use core::hash::{BuildHasher, Hash};
 
 use crate::layout::Layout;
 use crate::table::{Hashed, Node, NodeKey};
-use crate::{Attributes, Error, ShapeId, Shapes, Slot};
+use crate::{Attributes, DictionaryReason, Error, ShapeId, Shapes, Slot};
 
 /// A remembered transition that adds no property.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -28,6 +28,26 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
     pub fn with_added(&mut self, shape: ShapeId, key: &K, attributes: A) -> Result<ShapeId, Error> {
         let child = self.child(self.node_key(shape)?, key, attributes)?;
         Ok(self.nodes[child].id)
+    }
+
+    /// The shape with each of these properties added in turn, for objects that are made complete.
+    ///
+    /// # Errors
+    /// As for [`with_added`](Self::with_added).
+    pub fn with_all_added<'a>(
+        &mut self,
+        shape: ShapeId,
+        properties: impl IntoIterator<Item = (&'a K, A)>,
+    ) -> Result<ShapeId, Error>
+    where
+        K: 'a,
+    {
+        let add = |shape, (key, attributes)| self.with_added(shape, key, attributes);
+        let complete = properties.into_iter().try_fold(shape, add)?;
+        if complete != shape {
+            self.note(|history| history.listed(complete));
+        }
+        Ok(complete)
     }
 
     /// The shape without the property in `slot`. Later properties move down by one.
@@ -57,9 +77,8 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
     /// # Errors
     /// Also [`Error::DuplicateKey`].
     pub fn with_properties(&mut self, tag: T, properties: &[(K, A)]) -> Result<ShapeId, Error> {
-        let root = self.root_node(tag);
-        let node = self.replay(root, properties, true)?;
-        Ok(self.nodes[node].id)
+        let root = self.root(tag);
+        self.with_all_added(root, properties.iter().map(|(key, attributes)| (key, *attributes)))
     }
 
     /// The shape with this tag, and with `change` applied to the attributes of each property.
@@ -103,10 +122,11 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
             return Err(Error::NotExtensible);
         }
         if node.len >= self.limits.properties {
-            return Err(Error::NeedsDictionary);
+            return Err(self.needs_dictionary(DictionaryReason::Properties(self.limits.properties)));
         }
+        let can_grow = layout.is_some_and(|layout| layout.entries().len() == len);
         self.check_budget()?;
-        if layout.is_none_or(|layout| layout.entries().len() != len) {
+        if !can_grow {
             node.layout = self.layouts.insert(Layout::new(self.properties_of(&node)));
             self.layout_entries += len;
         }
@@ -122,8 +142,12 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
         self.insert_node(Node { parent, marked: false, made_by_delete: false, ..node })
     }
 
-    fn check_budget(&self) -> Result<(), Error> {
-        if self.shared_bytes() < self.limits.shared_bytes { Ok(()) } else { Err(Error::NeedsDictionary) }
+    fn check_budget(&mut self) -> Result<(), Error> {
+        if self.shared_bytes() < self.limits.shared_bytes {
+            Ok(())
+        } else {
+            Err(self.needs_dictionary(DictionaryReason::Budget))
+        }
     }
 
     fn edited(&mut self, shape: ShapeId, edit: Edit<A>) -> Result<ShapeId, Error> {
@@ -156,10 +180,13 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
     fn replay_without(&mut self, source: NodeKey, slot: Slot) -> Result<NodeKey, Error> {
         let node = self.nodes[source];
         let (ancestor, rest) = self.split(source, slot)?;
-        if node.len > self.limits.properties_on_delete
-            || self.trees[node.tree].delete_shapes >= self.limits.delete_shapes_per_root
-        {
-            return Err(Error::NeedsDictionary);
+        let (most_properties, most_shapes) =
+            (self.limits.properties_on_delete, self.limits.delete_shapes_per_root);
+        if node.len > most_properties {
+            return Err(self.needs_dictionary(DictionaryReason::DeleteFromLarge(most_properties)));
+        }
+        if self.trees[node.tree].delete_shapes >= most_shapes {
+            return Err(self.needs_dictionary(DictionaryReason::Deletes(most_shapes)));
         }
         let before = self.nodes.len();
         let target = self.replay(ancestor, &rest[1..], node.extensible)?;
@@ -172,6 +199,8 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
             made = made_node.parent;
             self.trees[node.tree].delete_shapes += 1;
         }
+        let result = self.nodes[target].id;
+        self.note(|history| history.removed(node.id, result));
         Ok(target)
     }
 

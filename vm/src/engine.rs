@@ -9,6 +9,7 @@ use hidden_class_ic::Caching;
 
 use crate::embed::Context;
 use crate::exception::{ErrorKind, JsResult, Thrown};
+use crate::explain::{Departure, Explanation};
 use crate::function::Args;
 use crate::interpreter;
 use crate::limits::Limits;
@@ -126,6 +127,33 @@ impl Engine {
         std::cfg_select! {
             feature = "jit" => self.vm.jit.statistics,
             _ => JitStatistics::default(),
+        }
+    }
+
+    /// Starts to record what sites meet, for [`explanation`](Self::explanation). Call it before any script
+    /// runs. From then on the engine only interprets, and each access to a property is slow.
+    pub fn explain_sites(&mut self) {
+        self.vm.explain_sites();
+    }
+
+    /// What has been recorded since [`explain_sites`](Self::explain_sites).
+    pub fn explanation(&mut self) -> Explanation {
+        self.vm.explanation()
+    }
+
+    /// Starts to record where compiled code is left, for [`departures`](Self::departures). From then on the
+    /// script waits for each compilation, so that a run can be repeated.
+    pub fn explain_departures(&mut self) {
+        #[cfg(feature = "jit")]
+        self.vm.explainer.departures.get_or_insert_default();
+    }
+
+    /// The hot functions that the JIT has refused, and then those that have left compiled code, the most
+    /// frequent first. See [`explain_departures`](Self::explain_departures).
+    pub fn departures(&self) -> Vec<Departure> {
+        std::cfg_select! {
+            feature = "jit" => self.vm.explainer.departures(),
+            _ => Vec::new(),
         }
     }
 

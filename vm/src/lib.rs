@@ -15,6 +15,7 @@ pub mod embed;
 mod engine;
 mod eval;
 mod exception;
+pub mod explain;
 mod function;
 mod globals;
 mod interpreter;

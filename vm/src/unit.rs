@@ -1,6 +1,6 @@
 //! A compiled script in a VM, with its source and its interned strings.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
 use hidden_class_assembly::Module;
@@ -17,6 +17,8 @@ pub(crate) struct Unit {
     pub(crate) program: Arc<Program>,
     /// The number of the loader that its `require` uses, if it has one.
     pub(crate) loader: Option<usize>,
+    /// Its number among the [`Sources`](crate::explain::Sources), once that has been asked for.
+    pub(crate) number: OnceCell<Option<u32>>,
     /// By [`Name`]; each is made when first needed.
     strings: Box<[Cell<Option<Str>>]>,
     /// Likewise, by [`TemplateIndex`].
@@ -27,7 +29,7 @@ impl Unit {
     pub(crate) fn new(source: Source, program: Arc<Program>, loader: Option<usize>) -> Self {
         let templates = vec![Cell::new(None); program.script().templates.len()].into();
         let strings = vec![Cell::new(None); program.script().strings.len()].into();
-        Self { source, program, loader, strings, templates }
+        Self { source, program, loader, number: OnceCell::new(), strings, templates }
     }
 
     /// `None` for JSON.

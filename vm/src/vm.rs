@@ -56,6 +56,7 @@ pub(crate) struct Vm {
     pub(crate) limits: Limits,
     /// Why the running script is being ended, if it is.
     pub(crate) stopped: Option<Stop>,
+    pub(crate) explainer: crate::explain::Explainer,
     /// Where `print` writes.
     pub(crate) output: Box<dyn Write>,
     /// Where `console.warn` writes, if elsewhere.
@@ -93,6 +94,7 @@ impl Vm {
             embedding: Embedding::default(),
             limits: Limits::default(),
             stopped: None,
+            explainer: Default::default(),
             output,
             warnings: None,
             colours: Colours::default(),

@@ -54,6 +54,7 @@ mod attributes;
 pub mod binder;
 mod classes;
 mod error;
+mod explaining;
 mod format;
 mod iter;
 mod map;
@@ -72,7 +73,7 @@ pub use hidden_class_meta as meta;
 pub use hidden_class_shapes as shapes;
 #[cfg(feature = "sync")]
 pub use ic::sync;
-pub use ic::{Caching, Options, State};
+pub use ic::{Caching, Options, State, explain};
 pub use iter::{Iter, Keys, Values};
 pub use object::Object;
 pub use realm::Realm;

@@ -123,7 +123,7 @@ impl<V, K: Key> Object<V, K> {
         Self(Handle::new(&self.0.realm, Some(self.0.clone()), root, inline(capacity)))
     }
 
-    fn pin(&self, model: &mut Model<Types<K>>) -> Prototype<u32> {
+    pub(crate) fn pin(&self, model: &mut Model<Types<K>>) -> Prototype<u32> {
         known(model.make_prototype(&mut self.storage(), self.0.number()))
     }
 

@@ -51,6 +51,8 @@ struct Ops {
     forms: Box<[Cell<FormId>]>,
     /// Whether every use of a cache must go through the model.
     verifying: bool,
+    /// Whether the model is to be told where each op is.
+    explaining: bool,
     /// By instruction. It is empty in an engine that needs none.
     taps: Box<[Cell<Tap>]>,
     /// Whether the JIT is to see each op before it runs.
@@ -83,6 +85,8 @@ impl Ops {
         let mut forms = self.forms[index..].iter().map(Cell::get);
         let form = forms.next().expect("the index is an instruction's");
         match self.taps.get(index).map_or(Tap::None, Cell::get) {
+            tap if self.explaining && (tap != Tap::None || !form.is_inert()) => super::dispatch::explained,
+            _ if self.explaining => form.single(),
             #[cfg(feature = "jit")]
             Tap::Enter => super::jit::enter,
             #[cfg(feature = "jit")]
@@ -175,6 +179,7 @@ impl Code {
             offsets,
             forms: body.code.iter().map(|instruction| FormId::first(instruction).into()).collect(),
             verifying: heap.model.caching() == Caching::Verify,
+            explaining: heap.model.is_explaining(),
             taps: (0..if polls { body.code.len() } else { 0 })
                 .map(|at| if at == 0 || body.code[at - 1].suspends() { Tap::Poll } else { Tap::None }.into())
                 .collect(),
@@ -222,6 +227,16 @@ impl Code {
         (index.saturating_sub(1)..=index).for_each(|index| ops.refresh(index));
     }
 
+    /// The index of the op at `pc`, and a handler that runs only that op.
+    pub(super) fn unfused(&self, pc: Pc) -> (usize, Handler) {
+        let (ops, index) = (self.ops(), self.ops().index_of(pc));
+        let polls = ops.taps.get(index).is_some_and(|tap| tap.get() != Tap::None);
+        (
+            index,
+            if polls { ops.forms[index].get().polling_handler() } else { ops.forms[index].get().single() },
+        )
+    }
+
     /// The position in the source of the instruction that covers `pc`.
     pub(super) fn position(&self, pc: Pc) -> u32 {
         self.body().positions[self.ops().index_of(pc)]
@@ -235,7 +250,7 @@ impl Code {
         Some((self.ops().at(handler.target.0 as usize), handler.exception))
     }
 
-    fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         self.unit.units(self.function().name).to_string()
     }
 

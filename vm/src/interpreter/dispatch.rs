@@ -209,6 +209,12 @@ pub(super) unsafe fn polled<A: Form>(pc: Pc, frame: Frame, vm: &mut Vm) {
     }
 }
 
+/// The handler of an op in an engine that explains its sites.
+pub(super) unsafe fn explained(pc: Pc, frame: Frame, vm: &mut Vm) {
+    // SAFETY: by the contract of a handler; the other is for the same op.
+    unsafe { vm.explain_op(pc, frame)(pc, frame, vm) }
+}
+
 #[cold]
 #[inline(never)]
 fn interrupt(pc: Pc, frame: Frame, vm: &mut Vm) -> (Pc, Frame) {

@@ -231,7 +231,7 @@ impl Frame {
     }
 
     /// The running frame below this one, and an address within the instruction that it has got to.
-    fn caller(self) -> Option<(Pc, Frame)> {
+    pub(super) fn caller(self) -> Option<(Pc, Frame)> {
         let back = self.back();
         if back.pc == Pc::exit() {
             // SAFETY: only a call from Rust returns to the exit, and its frame is a gate.

@@ -12,6 +12,7 @@ mod code;
 mod coroutine;
 mod dispatch;
 mod entry;
+mod explain;
 mod forms;
 mod frame;
 #[cfg(feature = "jit")]

@@ -29,7 +29,7 @@ impl Vm {
         }
         let answer = match self.ask(object, key) {
             Some(Store::Add(slot, _)) if slot.index() >= COMPUTED_KEYS => {
-                self.make_dictionary(object);
+                self.make_dictionary(object, "a computed key was added to an object with 32 properties");
                 Some(Store::Insert)
             }
             answer => answer,

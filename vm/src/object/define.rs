@@ -74,7 +74,7 @@ impl Vm {
         self.wake(object);
         let answer = match self.ask(object, key) {
             Some(Define::Add(slot, _)) if slot.index() >= DEFINED_KEYS => {
-                self.make_dictionary(object);
+                self.make_dictionary(object, "a key was defined on an object with 64 properties");
                 Some(Define::Insert)
             }
             answer => answer,

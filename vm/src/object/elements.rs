@@ -208,7 +208,7 @@ impl Vm {
         object.set_elements(&mut self.heap, self.realm.no_elements);
         object.set_irregular(true);
         if object.length() > 8 {
-            self.make_dictionary(object);
+            self.make_dictionary(object, "its elements became sparse, or got attributes");
         }
         for (value, index) in elements.iter().zip(0..).filter(|(value, _)| value.present().is_some()) {
             self.add_to_shape(object, Key::index(index), value, Attributes::PLAIN);

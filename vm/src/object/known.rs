@@ -173,6 +173,7 @@ impl Vm {
     #[inline(never)]
     fn locate_anew(&mut self, object: Object, known: Known) -> Option<Load<Object>> {
         self.wake_for(object, self.known_key(known));
-        answered(self.heap.model.lookup(&mut self.sites.0[known as usize], object.shape()))
+        let site = &mut self.sites.0[known as usize];
+        answered(self.heap.model.unrecorded(|model| model.lookup(site, object.shape())))
     }
 }

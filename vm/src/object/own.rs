@@ -10,7 +10,8 @@ use super::{OWN_SHAPE, Proxy};
 use crate::exception::JsResult;
 use crate::vm::Vm;
 
-/// An object that gets a computed key when it has this many properties is taken for a map.
+/// An object that gets a computed key when it has this many properties is taken for a map. The words for
+/// that name the number.
 pub(super) const COMPUTED_KEYS: usize = 32;
 /// The same where the keys are defined, as by JSON text, and so are more likely a record's.
 pub(crate) const DEFINED_KEYS: usize = 64;
@@ -145,7 +146,7 @@ impl Vm {
         if attributes != Attributes::PLAIN || !self.add_element(object, index, value) {
             object.set_length(object.length().max(index + 1));
             if !object.shape().is_dictionary() && self.shape_of(object).len() >= INDEX_KEYS {
-                self.make_dictionary(object);
+                self.make_dictionary(object, "the object got many sparse or unusual indices");
             }
             object.set_irregular(true);
             self.add_to_shape(object, key, value, attributes);
@@ -160,8 +161,9 @@ impl Vm {
         self.heap.edit(object, |model, slots| model.add(slots, key, attributes, value)).expect(OWN_SHAPE);
     }
 
-    pub(crate) fn make_dictionary(&mut self, object: Object) {
-        self.heap.edit(object, |model, slots| model.make_dictionary(slots)).expect(OWN_SHAPE);
+    /// `reason` is for [`explain`](crate::explain), where it follows "because".
+    pub(crate) fn make_dictionary(&mut self, object: Object, reason: &'static str) {
+        self.heap.edit(object, |model, slots| model.make_dictionary_because(slots, reason)).expect(OWN_SHAPE);
     }
 
     /// Changes a property that the object has, in a way that has been found to be allowed.

@@ -12,10 +12,10 @@ const MAX_DEPTH: usize = 100;
 /// The binary operators, loosest first.
 const OPERATORS: [&[&str]; 3] = [&["==", "!=", "<", "<=", ">", ">="], &["+", "-"], &["*", "/", "%"]];
 
-pub fn compile<O: Objects>(source: &str) -> Result<Program<O>> {
+pub fn compile<O: Objects>(source: &str, objects: O) -> Result<Program<O>> {
     let mut compiler = Compiler {
         tokens: Tokens::new(source)?,
-        objects: O::default(),
+        objects,
         program: Program { code: Vec::new(), classes: Vec::new(), names: Vec::new() },
         symbols: HashMap::new(),
         declared: HashMap::new(),
@@ -49,6 +49,7 @@ impl<'a, O: Objects> Compiler<'a, O> {
     fn class(&mut self) -> Result<()> {
         let name = self.tokens.name()?;
         let symbol = self.intern(name);
+        self.objects.at(self.tokens.line());
         if !is_class(name) || self.declared.contains_key(&symbol) {
             return self.fail(format!("a class needs a new name with a capital letter, not `{name}`"));
         }

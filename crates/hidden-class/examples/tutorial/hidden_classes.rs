@@ -1,5 +1,6 @@
 //! After: a class is the prototype of its instances, and each instruction has its own site.
 
+use hidden_class::explain::Position;
 use hidden_class::{LoadSite, Realm, StoreSite, Template};
 
 use crate::objects::{Objects, Symbol, Value};
@@ -7,10 +8,10 @@ use crate::objects::{Objects, Symbol, Value};
 type Object = hidden_class::Object<Value<HiddenClasses>, Symbol>;
 
 #[derive(Clone, Default)]
-pub struct HiddenClasses(Realm<Value<Self>, Symbol>);
+pub struct HiddenClasses(pub Realm<Value<Self>, Symbol>);
 
 pub struct Class {
-    methods: Object,
+    pub methods: Object,
     instances: Template<Value<HiddenClasses>, Symbol>,
 }
 
@@ -19,6 +20,10 @@ impl Objects for HiddenClasses {
     type Class = Class;
     type Load = LoadSite<Symbol>;
     type Store = StoreSite<Symbol>;
+
+    fn at(&self, line: u32) {
+        self.0.set_position(Position(line.into()));
+    }
 
     fn class(
         &self,

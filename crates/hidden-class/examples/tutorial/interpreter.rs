@@ -20,7 +20,8 @@ struct Caller<'a, O: Objects> {
     to: Register,
 }
 
-pub fn run<O: Objects>(program: &Program<O>, output: &mut dyn Write) -> Result<()> {
+/// `trace` is given the line of each instruction.
+pub fn run<O: Objects>(program: &Program<O>, output: &mut dyn Write, trace: impl Fn(u32)) -> Result<()> {
     let mut stack = vec![Value::<O>::Nil; STACK];
     let stack = stack.first_chunk_mut::<STACK>().expect("it has that length");
     let (mut rest, mut base, mut callers) = (program.code.iter(), 0_u16, Vec::new());
@@ -45,6 +46,7 @@ pub fn run<O: Objects>(program: &Program<O>, output: &mut dyn Write) -> Result<(
             }};
         }
 
+        trace(at.line);
         match &at.op {
             Op::Constant(value) => set(&mut register!(to), value.clone()),
             Op::Copy => {

@@ -5,10 +5,12 @@
 //! ```sh
 //! cargo run --release -p hidden-class --example tutorial -- hash-maps
 //! cargo run --release -p hidden-class --example tutorial -- hidden-classes
+//! cargo run --release -p hidden-class --example tutorial -- explain
 //! ```
 
 mod code;
 mod compiler;
+mod explain;
 mod hash_maps;
 mod hidden_classes;
 mod interpreter;
@@ -26,11 +28,11 @@ use hash_maps::HashMaps;
 use hidden_classes::HiddenClasses;
 use objects::Objects;
 
-const USAGE: &str = "usage: tutorial (hash-maps | hidden-classes) [PROGRAM]";
+const USAGE: &str = "usage: tutorial (hash-maps | hidden-classes | explain) [PROGRAM]";
 const SAMPLE: &str = include_str!("programs/arena.toy");
 
 fn execute<O: Objects>(source: &str, output: &mut dyn Write) -> code::Result<()> {
-    interpreter::run(&compiler::compile::<O>(source)?, output)
+    interpreter::run(&compiler::compile(source, O::default())?, output, |_| ())
 }
 
 fn command() -> Result<(), String> {
@@ -38,6 +40,7 @@ fn command() -> Result<(), String> {
     let execute = match arguments.first().and_then(|objects| objects.to_str()) {
         Some("hash-maps") => execute::<HashMaps>,
         Some("hidden-classes") => execute::<HiddenClasses>,
+        Some("explain") => explain::explain,
         _ => return Err(USAGE.into()),
     };
     let source = match &arguments[1..] {

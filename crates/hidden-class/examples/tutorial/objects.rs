@@ -17,6 +17,9 @@ pub trait Objects: Clone + Default {
     /// What an instruction keeps in order to write `object.name`.
     type Store: From<Symbol>;
 
+    /// Says which line is being compiled or run, in case that is being [explained](crate::explain).
+    fn at(&self, _line: u32) {}
+
     /// A class. `fields` includes those of the superclass.
     fn class(
         &self,

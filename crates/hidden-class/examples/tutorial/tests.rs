@@ -29,6 +29,16 @@ fn the_sample_runs() {
 }
 
 #[test]
+fn a_slow_site_is_explained_as_the_tutorial_shows() {
+    let source = include_str!("programs/order.toy");
+    let mut output = Vec::new();
+    assert!(crate::explain::explain(source, &mut output).is_ok());
+    let output = String::from_utf8(output).unwrap();
+    assert!(output.contains("`size` is added after `colour` at line 5, and before it at line 7"), "{output}");
+    assert!(include_str!("../../../../docs/tutorial.md").contains(&output), "{output}");
+}
+
+#[test]
 fn a_long_list_is_freed_without_recursion() {
     let source = "class Link(next) end let list = nil let n = 0
         while n < 100000 do list = Link(list) n = n + 1 end list = nil print(n)";

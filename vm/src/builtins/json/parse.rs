@@ -278,7 +278,7 @@ fn assemble(vm: &mut Vm, closer: u8, shape: ShapeId, parts: &[Value]) -> JsResul
     }
     let object = vm.new_object(entries.len());
     if entries.len() > DEFINED_KEYS {
-        vm.make_dictionary(object);
+        vm.make_dictionary(object, "the JSON text gave the object more than 64 keys");
     }
     entries.iter().try_for_each(|&[key, value]| vm.create_property(object, Key::from_stored(key), value))?;
     Ok(object.into())

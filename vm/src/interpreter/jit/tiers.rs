@@ -140,6 +140,10 @@ impl Vm {
         if self.jit.mode == Jit::Stress { &HASTY } else { &STEADY }
     }
 
+    pub(crate) fn stop_compiling(&mut self) {
+        (self.jit.mode, self.jit.countdown) = (Jit::Off, u32::MAX);
+    }
+
     /// Follows the linking of a function.
     #[inline]
     pub(in crate::interpreter) fn linked(&mut self, code: Boxed<Code>) {
@@ -189,6 +193,11 @@ impl Vm {
             if heat >= pace.warm && code.tiers.warm.get().is_none() {
                 code.tiers.heat.set(0);
                 code.observe_for(pace.windows[0]);
+            } else if heat == pace.hot
+                && code.tiers.warm.get().is_some()
+                && let Some(departure) = self.explainer.departure(&code)
+            {
+                departure.refusal = Some("it is too large");
             }
             return;
         };
@@ -203,7 +212,7 @@ impl Vm {
         let failing =
             versions.iter().filter(|version| version.is_in_use() && !version.exits.borrow().is_empty());
         if failing.map(|version| code.retire(version)).count() > 0 {
-            self.set_back(warm);
+            self.set_back(&code);
         }
         if warm.refused.get() {
             return;
@@ -220,7 +229,9 @@ impl Vm {
         }
     }
 
-    fn set_back(&mut self, warm: &Warm) {
+    fn set_back(&mut self, code: &Code) {
+        let warm = code.tiers.warm().expect("it is warm before it is hot");
+        self.explainer.departure(code).into_iter().for_each(|departure| departure.discarded += 1);
         warm.setbacks.set(warm.setbacks.get() + 1);
         self.jit.statistics.discarded += 1;
     }
@@ -231,7 +242,7 @@ impl Vm {
         *version.job.borrow_mut() = Some(hidden_class_jit::submit(snapshot));
         code.tiers.warm().expect("it is warm before it is hot").versions.borrow_mut().push(version);
         self.jit.waiting.push_back(code);
-        self.install(self.jit.mode != Jit::Auto);
+        self.install(self.jit.mode != Jit::Auto || self.explainer.departures.is_some());
     }
 
     /// Puts to use whatever code is ready.
@@ -248,6 +259,7 @@ impl Vm {
             match outcome {
                 Ok(compiled) => {
                     self.jit.statistics.compiled += 1;
+                    self.explainer.departure(&code).into_iter().for_each(|departure| departure.compiled += 1);
                     self.jit.statistics.code_bytes += compiled.size() as u64;
                     version.compiled.get_or_init(|| compiled);
                     code.set_tap(version.entry, Tap::Enter);
@@ -260,6 +272,9 @@ impl Vm {
                 Err(error) => {
                     assert!(error == Error::TooComplex || self.jit.mode == Jit::Auto, "{error}");
                     warm.refused.set(true);
+                    if let Some(departure) = self.explainer.departure(&code) {
+                        departure.refusal = Some("the compiler found it too complex");
+                    }
                 }
             }
         }
@@ -276,12 +291,16 @@ impl Vm {
         let holds = guard.reason != Reason::Invalidated || version.revalidate(&mut self.heap.model);
         let frames = std::iter::successors(Some(frame), |&frame| (frame != root).then(|| frame.back().frame));
         let guarded = version.grounds().plans[guard.plan as usize].0;
+        if self.explainer.departures.is_some() {
+            let (body, index) = (guarded.body(), guard.instruction as usize);
+            self.explainer.exit(&code, &guarded, (&body.code[index], body.positions[index]), guard.reason);
+        }
         frames.map(Frame::code).chain([guarded]).for_each(|code| code.observe_for(pace.windows[1]));
         if version.retired.get() {
             return;
         } else if !holds {
             code.retire(version);
-            return self.set_back(code.tiers.warm().expect("it is warm before it is hot"));
+            return self.set_back(&code);
         }
         let mut exits = version.exits.borrow_mut();
         exits.entry(number).and_modify(|count| *count = count.saturating_add(1)).or_insert(1);
