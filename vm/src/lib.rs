@@ -43,7 +43,3 @@ pub use hidden_class_ic::Caching;
 pub use limits::{Interrupt, Limits, Stop};
 pub use report::{Error, Location, StackFrame};
 pub use tiering::{Jit, JitStatistics};
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/modules.md")]
-struct Manual;

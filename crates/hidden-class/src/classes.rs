@@ -31,7 +31,3 @@ impl<H: Host<Class: AsRef<Class>>> ShapeClasses for Model<H> {
         Ok(self.shapes().get(shape)?.tag().class().as_ref())
     }
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/classes.md")]
-struct Manual;

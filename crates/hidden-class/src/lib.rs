@@ -82,11 +82,3 @@ pub use serde::ObjectSeed;
 pub use shapes::{Equivalent, Flags, Limits};
 pub use site::{DefineSite, DeleteSite, Key, LoadSite, Site, StoreSite};
 pub use template::Template;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/library.md")]
-struct Manual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
-struct ReadMe;

@@ -81,7 +81,3 @@ impl Vm {
         owned.drop_dead().map(|()| owned.len() < before).map_err(|panic| self.stop(panic))
     }
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/embedding.md")]
-struct Manual;

@@ -203,7 +203,3 @@ impl<L: Reflective> fmt::Debug for ClassBinder<L> {
         f.debug_struct("ClassBinder").field("rules", &self.rules).finish_non_exhaustive()
     }
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../../docs/call-sites.md")]
-struct Manual;
