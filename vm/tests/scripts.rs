@@ -2,13 +2,16 @@
 //!
 //! A script that starts with `const N = …;` prints the same for any `N` from 2,000 up, so the slow modes
 //! and builds lower it. `scripts/prelude.js` runs first, in the same global scope.
+//!
+//! If `HCJS` names a binary, that runs them. So an optimised engine is tested as it ships, and linked once.
 
 use std::cell::RefCell;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::{fs, thread};
+use std::{env, fs, thread};
 
 use hidden_class_vm::modules::{Assembly, Builder, Files, Module};
 use hidden_class_vm::{Caching, Engine, Error, Jit, Options};
@@ -41,31 +44,82 @@ fn scripts() -> Vec<PathBuf> {
     paths
 }
 
-/// Runs a script with this name and source.
-type Runner = fn(&mut Engine, &str, &str) -> Result<(), Error>;
+/// What a script is run from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Form {
+    Source,
+    Assembly,
+}
 
 /// What the script prints, and then the report of its failure, if any.
-fn run(path: &Path, options: Options, runner: Runner) -> String {
-    let mut source = fs::read_to_string(path).unwrap();
-    if source.starts_with("const N = ") && (options.gc_stress || cfg!(debug_assertions)) {
+fn run(path: &Path, options: Options, form: Form) -> String {
+    let (mut source, binary) = (fs::read_to_string(path).unwrap(), env::var_os("HCJS"));
+    if source.starts_with("const N = ") && (options.gc_stress || (cfg!(debug_assertions) && binary.is_none()))
+    {
         source.replace_range(..source.find('\n').unwrap(), SMALLEST_SIZE);
     }
-    let printed = Printed::default();
-    let mut engine = Engine::new(options, printed.clone());
-    if !path.parent().unwrap().ends_with("cases") {
-        engine.run("prelude.js", PRELUDE).unwrap();
+    let prelude = if path.parent().unwrap().ends_with("cases") { "" } else { PRELUDE };
+    let script = (path.file_name().unwrap().to_str().unwrap(), source.as_str());
+    match binary {
+        Some(binary) => run_binary(binary.as_ref(), prelude, script, options, form),
+        None => {
+            let printed = Printed::default();
+            let failure = run_engine(Engine::new(options, printed.clone()), prelude, script, form).err();
+            String::from_utf8(printed.0.take()).unwrap()
+                + &failure.map(|error| error.to_string()).unwrap_or_default()
+        }
     }
-    let failure = runner(&mut engine, path.file_name().unwrap().to_str().unwrap(), &source).err();
-    String::from_utf8(printed.0.take()).unwrap() + &failure.map(|error| error.to_string()).unwrap_or_default()
+}
+
+fn run_engine(
+    mut engine: Engine,
+    prelude: &str,
+    (name, source): (&str, &str),
+    form: Form,
+) -> Result<(), Error> {
+    engine.run("prelude.js", prelude)?;
+    if form == Form::Source {
+        return engine.run(name, source);
+    }
+    let builder = Builder { entry_points: vec![Module::script(name, source)?], ..Builder::default() };
+    engine.run_assembly(&Arc::new(Assembly::from_bytes(builder.build(&Files::default())?.bytes)?))
+}
+
+fn run_binary(
+    binary: &Path,
+    prelude: &str,
+    (name, source): (&str, &str),
+    options: Options,
+    form: Form,
+) -> String {
+    let [caches, jit] = [format!("--caches={:?}", options.caching), format!("--jit={:?}", options.jit)];
+    let mut flags = vec![caches.to_lowercase(), jit.to_lowercase(), format!("--max-stack={STACK_BYTES}")];
+    flags.extend(options.gc_stress.then(|| "--gc-stress".into()));
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{form:?}{}", flags.concat()));
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(folder.join("prelude.js"), prelude)
+        .and_then(|()| fs::write(folder.join(name), source))
+        .unwrap();
+    let hcjs = |flags: &[String], rest: &[&str]| {
+        let output = Command::new(binary).current_dir(&folder).args(flags).args(rest).output().unwrap();
+        assert!(matches!(output.status.code(), Some(0 | 1)), "{output:?}");
+        String::from_utf8(output.stdout).unwrap() + String::from_utf8(output.stderr).unwrap().trim_end()
+    };
+    match form {
+        Form::Source => hcjs(&flags, &["prelude.js", name]),
+        Form::Assembly => {
+            hcjs(&[], &["build", name, "-o", "app.hcm"]) + &hcjs(&flags, &["prelude.js", "app.hcm"])
+        }
+    }
 }
 
 /// The first line that differs, if any.
-fn difference(path: &Path, options: Options, runner: Runner) -> Option<String> {
+fn difference(path: &Path, options: Options, form: Form) -> Option<String> {
     let expected = fs::read_to_string(path.with_extension("out")).unwrap();
     // A panic names its thread, and so the script.
     let thread = thread::Builder::new().name(path.display().to_string()).stack_size(STACK_BYTES);
     let actual =
-        thread::scope(|scope| thread.spawn_scoped(scope, || run(path, options, runner)).unwrap().join());
+        thread::scope(|scope| thread.spawn_scoped(scope, || run(path, options, form)).unwrap().join());
     let actual = actual.unwrap_or_else(|_| "a panic".into());
     (actual != expected).then(|| {
         let same = actual.lines().zip(expected.lines()).take_while(|(a, b)| a == b).count();
@@ -75,11 +129,11 @@ fn difference(path: &Path, options: Options, runner: Runner) -> Option<String> {
 }
 
 fn check_all(caching: Caching, gc_stress: bool) {
-    check_all_with(Options { caching, gc_stress, jit: Jit::Off }, Engine::run);
+    check_all_with(Options { caching, gc_stress, jit: Jit::Off }, Form::Source);
 }
 
-fn check_all_with(options: Options, runner: Runner) {
-    let differences: Vec<_> = scripts().iter().filter_map(|path| difference(path, options, runner)).collect();
+fn check_all_with(options: Options, form: Form) {
+    let differences: Vec<_> = scripts().iter().filter_map(|path| difference(path, options, form)).collect();
     assert!(differences.is_empty(), "{}", differences.join("\n"));
 }
 
@@ -98,39 +152,34 @@ fn with_caches_verified() {
     check_all(Caching::Verify, false);
 }
 
-/// It takes minutes without full optimisation.
 #[test]
-#[cfg(not(debug_assertions))]
+#[cfg_attr(debug_assertions, ignore = "it takes minutes without full optimisation")]
 fn collecting_at_every_chance() {
     check_all(Caching::On, true);
 }
 
 #[test]
 fn compiling_what_is_hot() {
-    check_all_with(Options::default(), Engine::run);
+    check_all_with(Options::default(), Form::Source);
 }
 
 #[test]
 fn compiling_each_function() {
-    check_all_with(Options { jit: Jit::Eager, ..Options::default() }, Engine::run);
+    check_all_with(Options { jit: Jit::Eager, ..Options::default() }, Form::Source);
 }
 
 #[test]
 fn failing_guards_at_random() {
-    check_all_with(Options { jit: Jit::Stress, ..Options::default() }, Engine::run);
+    check_all_with(Options { jit: Jit::Stress, ..Options::default() }, Form::Source);
 }
 
-/// Likewise.
 #[test]
-#[cfg(not(debug_assertions))]
+#[cfg_attr(debug_assertions, ignore = "it takes minutes without full optimisation")]
 fn collecting_under_compiled_code() {
-    check_all_with(Options { jit: Jit::Stress, gc_stress: true, ..Options::default() }, Engine::run);
+    check_all_with(Options { jit: Jit::Stress, gc_stress: true, ..Options::default() }, Form::Source);
 }
 
 #[test]
 fn from_an_assembly() {
-    check_all_with(Options::default(), |engine, name, source| {
-        let builder = Builder { entry_points: vec![Module::script(name, source)?], ..Builder::default() };
-        engine.run_assembly(&Arc::new(Assembly::from_bytes(builder.build(&Files::default())?.bytes)?))
-    });
+    check_all_with(Options::default(), Form::Assembly);
 }

@@ -36,6 +36,10 @@ struct Arguments {
     #[arg(long, value_name = "SIZE", default_value = "4G", value_parser = size)]
     max_heap: usize,
 
+    /// The native stack, from 1M to 1G. The default is enough for 10,000 calls that each pass through a built-in
+    #[arg(long, value_name = "SIZE", default_value = "64M", value_parser = stack_size)]
+    max_stack: usize,
+
     /// Collect garbage at every chance; very slow
     #[arg(long)]
     gc_stress: bool,
@@ -57,6 +61,11 @@ fn size(text: &str) -> Result<usize, parse_size::Error> {
     parse_size::Config::new().with_binary().parse_size(text).map(|bytes| bytes as usize)
 }
 
+fn stack_size(text: &str) -> Result<usize, String> {
+    let bytes = size(text).map_err(|error| error.to_string())?;
+    (1 << 20..=1 << 30).contains(&bytes).then_some(bytes).ok_or_else(|| "expected from 1M to 1G".into())
+}
+
 /// Where a script comes from.
 pub enum Script {
     File(PathBuf),
@@ -71,13 +80,13 @@ pub enum Task {
     Other(Command),
 }
 
-/// Exits if the command line is wrong, or asks for help or the version.
-pub fn parse() -> Task {
+/// Also gives the bytes of stack for the task. Exits if the command line is wrong, or asks for help or the version.
+pub fn parse() -> (Task, usize) {
     let matches = Arguments::command().get_matches();
-    let Arguments { command, files, code, caches, jit, max_heap, gc_stress } =
+    let Arguments { command, files, code, caches, jit, max_heap, max_stack, gc_stress } =
         Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     if let Some(command) = command {
-        return Task::Other(command);
+        return (Task::Other(command), max_stack);
     }
     let positions = |id| matches.indices_of(id).into_iter().flatten();
     let files = files
@@ -88,9 +97,10 @@ pub fn parse() -> Task {
     scripts.sort_by_key(|&(position, _)| position);
     let options = Options { caching: caches, gc_stress, jit };
     let limits = Limits { heap_bytes: Some(max_heap), ..Limits::default() };
-    match scripts.is_empty() {
+    let task = match scripts.is_empty() {
         true if io::stdin().is_terminal() => Task::Repl(options, limits),
         true => Task::Run(options, limits, vec![Script::StandardInput]),
         false => Task::Run(options, limits, scripts.into_iter().map(|(_, script)| script).collect()),
-    }
+    };
+    (task, max_stack)
 }

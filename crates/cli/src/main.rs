@@ -17,12 +17,10 @@ use hidden_class_vm::{Engine, Limits, Options};
 use crate::arguments::{Command, Script, Task};
 use crate::output::Output;
 
-/// Enough for 10,000 calls that each pass through a built-in function. Only what is used costs memory.
-const STACK_BYTES: usize = 64 << 20;
-
 fn main() -> ExitCode {
+    let (task, stack_bytes) = arguments::parse();
     let mut code = ExitCode::SUCCESS;
-    for report in stacker::grow(STACK_BYTES, perform).into_iter().filter_map(Result::err) {
+    for report in stacker::grow(stack_bytes, || perform(task)).into_iter().filter_map(Result::err) {
         // If this fails too, only the exit code is left to tell.
         let _ = writeln!(io::stderr(), "{report}");
         code = ExitCode::FAILURE;
@@ -31,8 +29,8 @@ fn main() -> ExitCode {
 }
 
 /// Returns the reports of the failures.
-fn perform() -> Vec<Result<(), String>> {
-    match arguments::parse() {
+fn perform(task: Task) -> Vec<Result<(), String>> {
+    match task {
         Task::Other(Command::Build(build)) => vec![assemble::build(build)],
         Task::Other(Command::Inspect { file }) => vec![assemble::inspect(&file)],
         Task::Repl(options, limits) => vec![repl::run(options, limits)],

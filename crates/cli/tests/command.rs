@@ -1,4 +1,4 @@
-//! Runs `hcjs` as a user would.
+//! Runs `hcjs` as a user would: the one that `HCJS` names, or else that of this build.
 
 use std::fs;
 use std::io::{Read, Write};
@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
 fn hcjs(arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_hcjs"));
+    let mut command = Command::new(std::env::var_os("HCJS").unwrap_or(env!("CARGO_BIN_EXE_hcjs").into()));
     command.args(arguments).current_dir(env!("CARGO_TARGET_TMPDIR"));
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
@@ -132,6 +132,17 @@ fn runaway_recursion_is_an_error() {
         let (code, _, errors) = run(&["-e", script]);
         assert_eq!(code, 1);
         assert!(errors.contains("RangeError: Maximum call stack size exceeded"), "{errors}");
+    }
+}
+
+#[test]
+fn the_stack_bounds_recursion_through_built_ins() {
+    let script = "try { (function f(n) { n && [n - 1].forEach(f) })(9000); print('fits') } catch (e) { print(e.name) }";
+    assert_eq!(run(&["-e", script]), success("fits\n"));
+    assert_eq!(run(&["--max-stack=1M", "-e", script]), success("RangeError\n"));
+    for size in ["--max-stack=1K", "--max-stack=2G"] {
+        let (code, _, errors) = run(&[size, "-e", "1"]);
+        assert!(code == 2 && errors.contains("from 1M to 1G"), "{errors}");
     }
 }
 

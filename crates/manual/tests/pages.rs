@@ -69,7 +69,9 @@ fn the_readme_lists_every_page() {
 #[test]
 fn every_page_with_a_rust_example_is_tested() {
     let is_rust = |event: &Event| matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) if &**language == "rust");
-    for page in pages("").chain(pages("docs")).filter(|page| events(page).iter().any(is_rust)) {
+    // The tutorial's are fragments of a program that has tests of its own.
+    let whole = pages("").chain(pages("docs")).filter(|page| !page.ends_with("tutorial.md"));
+    for page in whole.filter(|page| events(page).iter().any(is_rust)) {
         assert!(TESTED.iter().any(|name| path(name) == page), "{} is not in src/lib.rs", page.display());
     }
 }
