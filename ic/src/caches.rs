@@ -143,12 +143,17 @@ impl<H: Host> Caches<H> {
         inherits: bool,
     ) -> &Shared<H> {
         self.make_room();
-        let table = self.by_ancestor.entry(prototype).or_insert_with(|| {
-            self.weight += TABLE_WEIGHT;
-            Table::new(true)
-        });
+        let table = self.ancestry_of(prototype);
         table.insert(shape, &Cached::Word(Slot(inherits.into())));
         table
+    }
+
+    /// The prototype's table, which is made if need be.
+    pub(crate) fn ancestry_of(&mut self, prototype: ShapeId) -> &Shared<H> {
+        self.by_ancestor.entry(prototype).or_insert_with(|| {
+            self.weight += TABLE_WEIGHT;
+            Table::new(true)
+        })
     }
 
     /// The tables of `key` whose answers a prototype could change.
@@ -172,7 +177,12 @@ impl<H: Host> Caches<H> {
             table.listed.set(false);
             table.clear_entries();
         }
-        core::mem::take(&mut self.by_ancestor).values().for_each(|table| table.clear());
+        for (prototype, table) in core::mem::take(&mut self.by_ancestor) {
+            table.clear();
+            if table.index.is_published() {
+                self.by_ancestor.insert(prototype, table);
+            }
+        }
     }
 
     /// Drops the answers that name a dead key or shape. Hashes no key.

@@ -76,4 +76,11 @@ impl<H: Host> Model<H> {
         }
         InlineTable { layout: table.index.publish(), _table: table }
     }
+
+    /// The table that [`inherits`](Self::inherits) fills for a prototype. A probe gives one for yes, and zero
+    /// for no.
+    pub fn publish_ancestry(&mut self, prototype: ShapeId) -> InlineTable<H> {
+        let table = self.caches.ancestry_of(prototype).clone();
+        InlineTable { layout: table.index.publish(), _table: table }
+    }
 }

@@ -61,6 +61,13 @@ impl Native {
         (function.kind() >= Kind::Native).then(|| function.field(ENTRY).as_int().map(Self))?
     }
 
+    /// Whether a call runs it, and not the interpreter itself.
+    #[cfg(feature = "jit")]
+    #[inline]
+    pub(crate) fn is_ordinary(self) -> bool {
+        ![CALL, APPLY, RESUME].contains(&self)
+    }
+
     #[inline]
     pub(crate) fn index(self) -> usize {
         (self.0 >> 1) as usize

@@ -17,7 +17,7 @@ use crate::interpreter::{Coroutines, Stack};
 use crate::iteration::Stepper;
 use crate::limits::{Limits, Stop};
 use crate::names::Names;
-use crate::object::{Plans, Samples, Sites};
+use crate::object::{Computed, Plans, Samples, Sites};
 use crate::promise::{Jobs, Promises};
 use crate::realm::Realm;
 use crate::regexp::RegExps;
@@ -47,6 +47,7 @@ pub(crate) struct Vm {
     pub(crate) steppers: Vec<Stepper>,
     pub(crate) samples: Samples,
     pub(crate) plans: Plans,
+    pub(crate) computed: Computed,
     /// Whether any prototype has been a proxy or had an index. Until then, a hole is simply absent.
     pub(crate) indexed_prototypes: bool,
     /// The same for the prototypes of plain arrays alone.
@@ -89,6 +90,7 @@ impl Vm {
             steppers: Vec::new(),
             samples: Samples::default(),
             plans: Plans::default(),
+            computed: Computed::default(),
             indexed_prototypes: false,
             indexed_array_prototypes: false,
             embedding: Embedding::default(),

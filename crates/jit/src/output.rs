@@ -34,6 +34,8 @@ pub enum Reason {
     Unreached,
     /// The model's version has moved.
     Invalidated,
+    /// The code has used its [fuel](crate::Snapshot::fuel).
+    Spent,
     /// The script is to stop, or a stack is nearly full.
     Limit,
 }

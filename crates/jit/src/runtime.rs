@@ -29,16 +29,6 @@ pub enum Status {
     Threw,
 }
 
-/// The number of pairs in [`Runtime::keyed`].
-pub const KEYED_ENTRIES: usize = 1 << KEYED_BITS;
-pub(crate) const KEYED_BITS: u64 = 10;
-pub(crate) const KEYED_FACTOR: u64 = hidden_class_ic::ProbeLayout::SCATTER;
-
-/// Which pair of [`Runtime::keyed`] is for a shape and a key.
-pub fn keyed_place(shape: u64, key: Value) -> usize {
-    ((shape ^ key.to_bits()).wrapping_mul(KEYED_FACTOR) >> (64 - KEYED_BITS)) as usize
-}
-
 /// Offsets into the Rust value that is a closure's code.
 #[derive(Clone, Copy, Debug)]
 pub struct CodeLayout {
@@ -64,10 +54,22 @@ pub struct Helpers {
     pub pad: u64,
     /// `(vm, site, object) -> value`: data that the site has an answer for, or `EMPTY`.
     pub load: u64,
-    /// `(vm, rows, shape)`: finds the row that a probe has missed.
+    /// `(vm, shape, rows)`: finds the row that a probe has missed.
     pub row: u64,
-    /// `(vm, object, key) -> value`: like `load`, for a computed key. It fills [`Runtime::keyed`].
+    /// `(vm, object, key) -> value`: like `load`, for a computed key. It fills [`Runtime::loads`].
     pub load_keyed: u64,
+    /// `(vm, object, key) -> boolean`: `key in object`, or `EMPTY`.
+    pub has_keyed: u64,
+    /// `(vm, shape, prototype)`: finds whether it inherits, as one or zero; or two if that takes a proxy.
+    pub inherits: u64,
+    /// `(vm, object, _) -> list`: what `for`-`in` visits if the shape decides that, or `EMPTY`.
+    pub keys: u64,
+    /// `(vm, value, _) -> boolean`: whether it is an array that needs no iterator.
+    pub is_plain_array: u64,
+    /// `(vm, _, _) -> boolean`: whether the iterators of arrays have no `return`.
+    pub closes_quietly: u64,
+    /// `(vm, string, index) -> value`: the character, or `EMPTY`.
+    pub character: u64,
     /// `(vm, new_target, _) -> value`: a new instance if one is at hand, or `EMPTY`.
     pub instance: u64,
     /// `(vm, a, b) -> boolean`: `a === b`.
@@ -76,7 +78,7 @@ pub struct Helpers {
     pub is_truthy: u64,
     /// `(vm, a, b) -> value`: `a % b` for numbers, or `EMPTY`.
     pub remainder: u64,
-    /// `(vm, string, index) -> value`: the code unit, or `EMPTY`.
+    /// `(vm, string, index)`: finds the code unit, or NaN.
     pub code_unit: u64,
 }
 
@@ -93,7 +95,7 @@ pub struct Runtime {
     pub version: u64,
     /// After a throw, the exception; or `EMPTY` if nothing may catch it.
     pub thrown: u64,
-    /// What a step has returned from the function, or the row that has been asked for.
+    /// What a step has returned from the function, or what a rare helper has found.
     pub result: u64,
     /// A byte that is not zero if the script is to stop.
     pub interrupt: Option<u64>,
@@ -103,8 +105,10 @@ pub struct Runtime {
     pub runs: u64,
     /// A byte that is not zero if a hole in a plain array may inherit a value.
     pub indexed_arrays: u64,
-    /// Pairs of a shape plus an own data slot, and its key.
-    pub keyed: u64,
+    /// The [`Pairs`](hidden_class_ic::Pairs) of own data.
+    pub loads: u64,
+    /// Those of own data that may be written.
+    pub stores: u64,
     /// The header of a plain array.
     pub array: u64,
     /// The header of a new closure.

@@ -20,6 +20,8 @@ pub struct Snapshot {
     pub owner: u64,
     /// The address of the model's version at which the assumptions behind these answers last held.
     pub checked_version: u64,
+    /// The address of a count of calls and turns, if the code is to be left when that has run out.
+    pub fuel: Option<u64>,
 }
 
 /// A function whose body has been verified.
@@ -80,17 +82,27 @@ pub enum Detail {
     Global(Holder, Value),
     /// An array's elements, and whether it has been given new ones.
     Elements(bool),
-    /// Own properties by a computed string.
-    Names,
+    /// Properties by a computed string or symbol, and whether some objects have been dictionaries.
+    #[allow(missing_docs)]
+    Names { maps: bool },
     /// The header of a literal's objects, whose shape is kept alive.
     Literal(u64),
     /// A call or a `new`.
     Call(Call),
     /// `instanceof`: the layout of the class, the shape of its prototype, and who inherits from that. It
     /// rests on assumptions.
-    Inherits(Layout, u64, Vec<(Layout, bool)>),
+    Inherits(Layout, u64, Heirs),
     /// The number of a value class whose instances have an integer: to make one, or to read that.
     ValueClass(u32),
+}
+
+/// Who inherits from a prototype.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Heirs {
+    /// The answer for each of a few layouts.
+    Cases(Vec<(Layout, bool)>),
+    /// The address of the table to probe.
+    Table(u64, Probe),
 }
 
 /// A set of headers of objects: one shape and kind, with a range of capacities.

@@ -146,7 +146,7 @@ impl Vm {
     }
 
     #[inline(always)]
-    fn run_native(
+    pub(super) fn run_native(
         &mut self,
         native: Native,
         callee: Object,

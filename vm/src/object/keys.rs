@@ -6,6 +6,7 @@ use hidden_class_ic::Caching;
 use rustc_hash::FxHashSet;
 
 use super::Proxy;
+use super::plan::is_record;
 use crate::exception::JsResult;
 use crate::vm::Vm;
 
@@ -96,15 +97,20 @@ impl Vm {
     /// The enumerable keys of an object and its prototypes, except those that a nearer one hides.
     #[inline]
     pub(crate) fn enumerable_keys(&mut self, object: Object) -> JsResult<KeyList> {
-        let epoch = self.heap.model.prototype_epoch();
-        match self.plan(object) {
-            Some(plan)
-                if plan.inherits_none_in == Some(epoch) && self.heap.model.caching() == Caching::On =>
-            {
-                Ok(KeyList { keys: plan.keys, fixed_by_shape: true })
-            }
-            plan => self.enumerable_keys_anew(object, plan.is_some(), epoch),
+        if let Some(keys) = self.fixed_keys(object) {
+            return Ok(KeyList { keys, fixed_by_shape: true });
         }
+        let planned = self.plan(object).is_some();
+        self.enumerable_keys_anew(object, planned, self.heap.model.prototype_epoch())
+    }
+
+    /// The same, if they are known to be those of its shape. It changes nothing.
+    #[inline]
+    pub(crate) fn fixed_keys(&self, object: Object) -> Option<Values> {
+        let plan = self.plans.own.get(&object.shape()).filter(|_| !object.is_lazy() && is_record(object))?;
+        let model = &self.heap.model;
+        (plan.inherits_none_in == Some(model.prototype_epoch()) && model.caching() == Caching::On)
+            .then_some(plan.keys)
     }
 
     fn enumerable_keys_anew(&mut self, object: Object, planned: bool, epoch: u64) -> JsResult<KeyList> {

@@ -7,6 +7,7 @@
 
 mod access;
 mod assign;
+mod computed;
 mod copy;
 mod create;
 mod define;
@@ -24,6 +25,7 @@ mod trap;
 
 pub(crate) use access::{GETTER, SETTER, accessor, answered, is_map};
 pub(crate) use assign::Verdict;
+pub(crate) use computed::Computed;
 pub(crate) use create::root;
 pub(crate) use descriptor::Descriptor;
 pub(crate) use elements::{LENGTH, MAX_DENSE, MAX_SAFE_INTEGER, quick_length};
@@ -31,6 +33,8 @@ pub(crate) use integrity::Integrity;
 pub(crate) use known::{Known, Sites};
 pub(crate) use own::{DEFINED_KEYS, Property};
 pub(crate) use plan::Plans;
+#[cfg(feature = "jit")]
+pub(crate) use plan::is_record;
 pub(crate) use proxy::{Proxy, call as call_proxy};
 #[cfg(feature = "jit")]
 pub(crate) use sizing::MAX_CAPACITY;

@@ -58,7 +58,7 @@ impl Plans {
 
 /// Whether an object's shape is shared, and lists all its properties in their order. It must be awake.
 #[inline]
-pub(super) fn is_record(object: Object) -> bool {
+pub(crate) fn is_record(object: Object) -> bool {
     !(object.shape().is_dictionary() || object.is_irregular() || object.length() > 0 || object.is_proxy())
 }
 

@@ -35,7 +35,7 @@ pub(crate) const KIND: u64 = (MAX_KINDS as u64 - 1) << 8;
 pub(super) const LAZY: u64 = 0x4000;
 pub(super) const IRREGULAR: u64 = 0x8000;
 /// On a flat string: its units lie in another.
-pub(super) const SLICE: u64 = 0x4000;
+pub(crate) const SLICE: u64 = 0x4000;
 /// On a list of values: they are weak pairs.
 pub(super) const WEAK: u64 = 0x4000;
 /// On a rope: its units take two bytes.

@@ -19,7 +19,7 @@ pub struct Str(pub(super) Cell);
 pub struct Flat(Cell);
 
 pub(crate) const KEY: usize = 1;
-const TEXT: usize = 2;
+pub(crate) const TEXT: usize = 2;
 /// Once a rope has been flattened, this is the result and `RIGHT` is no string.
 const LEFT: usize = 2;
 const RIGHT: usize = 3;
@@ -27,7 +27,7 @@ const RIGHT: usize = 3;
 const MIN_ROPE_LEN: usize = 17;
 /// A slice has the string that it is part of, which is no slice, and the address of its first unit.
 const WHOLE: usize = 2;
-const START: usize = 3;
+pub(crate) const START: usize = 3;
 /// Below this, a copy is about as quick as a slice.
 const MIN_SLICE_LEN: usize = 64;
 /// Below this, a part is copied rather than keep alive more than `MAX_RETAINED` times its own length.

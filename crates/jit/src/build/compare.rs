@@ -9,7 +9,7 @@ use hidden_class_heap::{Kind, Value};
 use super::Builder;
 use super::edges::Cond;
 use crate::state::{Repr, Val};
-use crate::{Detail, Types};
+use crate::{Detail, Heirs, Types};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Test {
@@ -194,7 +194,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn instance_of(&mut self, dst: Register, lhs: Register, rhs: Register) -> Option<()> {
-        let Detail::Inherits(layout, prototype, cases) = &self.op().detail else { return None };
+        let Detail::Inherits(layout, prototype, heirs) = &self.op().detail else { return None };
         self.validate();
         let mut class = self.get(rhs);
         self.require_layout(&mut class, *layout);
@@ -204,6 +204,13 @@ impl Builder<'_> {
         self.guard(same);
         let mut val = self.get(lhs);
         self.unless_object(&mut val, |this, _| this.give(dst, Val::constant(false)));
+        let cases = match *heirs {
+            Heirs::Cases(ref cases) => cases,
+            Heirs::Table(table, probe) => {
+                let inherits = self.inherits(&mut val, *prototype, (table, probe));
+                return self.give_boolean(dst, inherits);
+            }
+        };
         if let Some(&(_, inherits)) =
             cases.iter().find(|case| val.layout.is_some_and(|it| it.bits == case.0.bits))
         {

@@ -1,13 +1,12 @@
-//! Elements, computed keys, and the loops over them.
+//! Elements, and the loops over elements and keys.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, InstBuilder};
 use hidden_class_bytecode::{Label, Register};
-use hidden_class_heap::layout::{FIRST_FIELD, FIRST_VALUE, INT_SHIFT, SECOND_FIELD, STRING_KEY, TAG_BITS};
+use hidden_class_heap::layout::{FIRST_FIELD, FIRST_VALUE, INT_SHIFT, SECOND_FIELD, TAG_BITS};
 use hidden_class_heap::{Kind, Value};
 
 use super::Builder;
-use crate::runtime::{KEYED_BITS, KEYED_FACTOR};
 use crate::state::{Field, Val};
 use crate::{Detail, Layout, Types};
 
@@ -58,43 +57,14 @@ impl Builder<'_> {
                 let val = self.element(place);
                 self.give(dst, val)
             }
-            Detail::Names => self.get_named(dst, object, key),
-            _ => None,
+            _ if self.op().operands == [Types::STRING, Types::INT] => {
+                let [string, index] = [object, key].map(|register| self.get(register));
+                let [string, index] = [string, index].map(|val| self.word(val));
+                let character = self.demand(self.runtime.helpers.character, string, index, Types::STRING);
+                self.give(dst, character)
+            }
+            _ => self.get_named(dst, object, key),
         }
-    }
-
-    fn get_named(&mut self, dst: Register, object: Register, key: Register) -> Option<()> {
-        let mut name = self.get(key);
-        self.require(&mut name, Types::STRING);
-        let mut object = self.get(object);
-        self.require(&mut object, Types::OBJECT);
-        let (string, shape, capacity) =
-            (self.address(&mut name), self.shape(&mut object), self.inline_slots(&mut object));
-        let (key, factor, pairs) =
-            (self.load(string, STRING_KEY), self.bits(KEYED_FACTOR), self.bits(self.runtime.keyed));
-        let mixed = self.cursor().ins().bxor(shape, key);
-        let product = self.cursor().ins().imul(mixed, factor);
-        let place = self.shift_right(product, 64 - KEYED_BITS);
-        let pair = self.indexed(pairs, place, 4);
-        let [word, its_key] = [0, 8].map(|offset| self.load(pair, offset));
-        // Any key's low bits are the same, so a difference is far above a capacity.
-        let (slot, difference) =
-            (self.cursor().ins().bxor(word, shape), self.cursor().ins().bxor(key, its_key));
-        let slot = self.cursor().ins().bor(slot, difference);
-        let found = self.compare(IntCC::UnsignedLessThan, slot, capacity);
-        let (miss, address) = (self.miss(), self.address(&mut object));
-        let ask = |this: &mut Self| {
-            let [object, name] = [object, name].map(|val| this.word(val));
-            let val = this.ask(this.runtime.helpers.load_keyed, object, name, Types::ANY);
-            let none = this.is(val, Types::EMPTY);
-            this.jump_if(none, miss);
-            this.word(val)
-        };
-        let value = self.choose((!found, true), ask, |this| {
-            let place = this.indexed(address, slot, 3);
-            this.load(place, FIRST_VALUE)
-        });
-        self.give(dst, Val::word(value, Types::ANY))
     }
 
     /// Writes an element of a plain array, which need not have it yet, but has room. Gives its new length.
@@ -115,7 +85,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn set_keyed(&mut self, object: Register, key: Register, src: Register) -> Option<()> {
-        let Detail::Elements(grows) = self.op().detail else { return None };
+        let Detail::Elements(grows) = self.op().detail else { return self.set_named(object, key, src) };
         let (index, mut object, val) = (self.index_in(key), self.get(object), self.get(src));
         if grows {
             self.fill(&mut object, Some(index), val);
@@ -126,6 +96,42 @@ impl Builder<'_> {
             self.write(list, place, FIRST_VALUE, val);
         }
         self.next()
+    }
+
+    pub(super) fn for_in_start(&mut self, state: Register, src: Register) -> Option<()> {
+        (self.op().operands[0] == Types::OBJECT && !self.op().overflowed).then_some(())?;
+        let (state, mut object) = (self.at(state), self.checked(src, Types::OBJECT));
+        let word = self.word(object);
+        let keys = self.demand(self.runtime.helpers.keys, word, word, Types::OTHER);
+        let cursor = Val::word(self.shape(&mut object), Types::ANY);
+        (state..).zip([object, keys, cursor]).for_each(|(register, val)| self.set_at(register, val));
+        self.next()
+    }
+
+    /// Requires that a helper gives `true` for a value.
+    fn confirm(&mut self, helper: u64, val: Val) {
+        let word = self.word(val);
+        let answer = self.ask(helper, word, word, Types::BOOLEAN);
+        let holds = self.is_same([answer, Val::constant(true)]);
+        self.guard(holds);
+    }
+
+    pub(super) fn iterate_start(&mut self, state: Register, src: Register) -> Option<()> {
+        (self.op().operands[0] == Types::OBJECT && !self.op().overflowed).then_some(())?;
+        let (state, array) = (self.at(state), self.checked(src, Types::OBJECT));
+        self.confirm(self.runtime.helpers.is_plain_array, array);
+        let values = [array, Val::constant(Value::UNDEFINED), Val::constant(0)];
+        (state..).zip(values).for_each(|(register, val)| self.set_at(register, val));
+        self.next()
+    }
+
+    pub(super) fn iterate_close(&mut self, state: Register) -> Option<()> {
+        self.skip_if_done(state).or_else(|| {
+            let progress = self.state.registers[self.at(state) + 2].val;
+            progress.types.within(Types::INT).then_some(())?;
+            self.confirm(self.runtime.helpers.closes_quietly, Val::constant(0));
+            self.next()
+        })
     }
 
     /// The state is the object, the list of its keys, and the cursor.

@@ -76,7 +76,18 @@ impl Builder<'_> {
         self.runtime.interrupt.map_or(Cond::Known(false), |address| self.is_set(address))
     }
 
+    fn is_spent(&mut self) -> Option<Cond> {
+        let address = self.bits(self.snapshot.fuel?);
+        let left = self.load(address, 0);
+        let left = self.cursor().ins().iadd_imm_s(left, -1);
+        self.store(left, address, 0);
+        Some(self.compare_with(IntCC::SignedLessThan, left, 0))
+    }
+
     pub(super) fn poll(&mut self) {
+        if let Some(spent) = self.is_spent() {
+            self.leave_unless(!spent, Reason::Spent);
+        }
         if let interrupted @ Cond::If(_) = self.interrupted() {
             self.leave_unless(!interrupted, Reason::Limit);
         }
@@ -201,6 +212,10 @@ impl Builder<'_> {
             if let interrupted @ Cond::If(_) = self.interrupted() {
                 self.jump_if(interrupted, decline);
             }
+        }
+        if let Some(spent) = self.is_spent() {
+            let stub = self.stub(Guard { reason: Reason::Spent, ..guard }, self.leave);
+            self.jump_if(spent, stub);
         }
         self.jump(start, &[]);
     }

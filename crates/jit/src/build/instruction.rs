@@ -97,7 +97,7 @@ impl Builder<'_> {
     }
 
     /// Requires that a register has one of these types.
-    fn checked(&mut self, register: Register, types: Types) -> Val {
+    pub(super) fn checked(&mut self, register: Register, types: Types) -> Val {
         let mut val = self.get(register);
         self.require(&mut val, types);
         val
@@ -105,7 +105,7 @@ impl Builder<'_> {
 
     pub(super) fn instruction(&mut self, instruction: Instruction) -> Option<()> {
         use Instruction::*;
-        let seen = self.op().operands;
+        let (seen, is_named) = (self.op().operands, matches!(self.op().detail, Detail::Names { .. }));
         match instruction {
             Move { dst, src } => {
                 let val = self.get(src);
@@ -146,6 +146,9 @@ impl Builder<'_> {
             GetSuperField { dst, object, .. } => self.get_field(dst, object, false),
             GetMethod { dst, object, .. } => self.get_field(dst, object, true),
             SetField { object, src, .. } | DefineField { object, src, .. } => self.set_field(object, src),
+            GetPrivate { dst, object, key, .. } if is_named => self.get_member(Some(dst), object, key),
+            SetPrivate { object, key, src, .. } if is_named => self.set_named(object, key, src),
+            CheckPrivate { object, key, .. } if is_named => self.get_member(None, object, key),
             GetPrivate { dst, object, key, .. } => {
                 self.private(key).and_then(|()| self.get_field(dst, object, false))
             }
@@ -154,6 +157,7 @@ impl Builder<'_> {
             }
             CheckPrivate { object, key, .. } => self.private(key).and_then(|()| self.check_field(object)),
             GetKeyed { dst, object, key } => self.get_keyed(dst, object, key),
+            HasKeyed { dst, object, key } => self.has_named(dst, object, key),
             SetKeyed { object, key, src } => self.set_keyed(object, key, src),
             ToKey { dst, object, key } if !seen[1].meets(Types::OBJECT) => {
                 self.checked(object, !Types::NULLISH);
@@ -247,9 +251,12 @@ impl Builder<'_> {
                 self.next()
             }
 
+            ForInStart { state, src } => self.for_in_start(state, src),
+            IterateStart { state, src, shortcuts: true } => self.iterate_start(state, src),
             ForInNext { dst, state, target } => self.for_in_next(dst, state, target),
             IterateNext { dst, state, target } => self.iterate_next(dst, state, target),
-            IterateResult { state, .. } | IterateClose { state } => self.skip_if_done(state),
+            IterateResult { state, .. } => self.skip_if_done(state),
+            IterateClose { state } => self.iterate_close(state),
             _ => self.comparison(instruction),
         }
     }

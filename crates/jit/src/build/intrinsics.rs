@@ -2,9 +2,14 @@
 
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
-use hidden_class_heap::layout::{CLASS_SHIFT, INT_SHIFT, SPECIAL};
+use cranelift_codegen::ir::types::I64;
+use hidden_class_heap::Kind;
+use hidden_class_heap::layout::{
+    CLASS_SHIFT, INT_SHIFT, KIND, KIND_SHIFT, SLICE_START, SPECIAL, STRING_SLICE, STRING_TEXT,
+};
 
 use super::Builder;
+use super::memory::TRUSTED;
 use crate::state::{Repr, Val};
 use crate::{Intrinsic, Types};
 
@@ -17,9 +22,8 @@ impl Builder<'_> {
     ) -> Option<Val> {
         match (intrinsic, arguments) {
             (Intrinsic::Push, &[val]) => Some(self.fill(&mut this, None, val)),
-            (Intrinsic::CharCodeAt, &[index]) => {
-                let [string, index] = [this, index].map(|val| self.word(val));
-                Some(self.demand(self.runtime.helpers.code_unit, string, index, Types::NUMBER))
+            (Intrinsic::CharCodeAt, &[index]) if self.op().operands[0].within(Types::NUMBER) => {
+                Some(self.code_unit(this, index))
             }
             (Intrinsic::Make(class), &[mut payload]) if self.op().operands[0] == Types::INT => {
                 let (int, low) =
@@ -32,6 +36,41 @@ impl Builder<'_> {
             (Intrinsic::Imul | Intrinsic::Max | Intrinsic::Min, &[a, b]) => self.binary(intrinsic, [a, b]),
             _ => None,
         }
+    }
+
+    fn code_unit(&mut self, mut string: Val, mut index: Val) -> Val {
+        self.require(&mut string, Types::STRING);
+        let (index, word) = (self.int(&mut index, self.op().operands[0]), self.word(string));
+        let (address, at) = (self.address(&mut string), self.shift_right(index, INT_SHIFT));
+        let (ask, end) = (self.new_block(true), self.new_block(false));
+        let length = self.length(address);
+        let beyond = self.compare(IntCC::UnsignedGreaterThanOrEqual, at, length);
+        self.jump_if(beyond, ask);
+        let header = self.load(address, 0);
+        let form = self.mask(header, KIND | STRING_SLICE);
+        for (kind, is_slice) in [(Kind::Latin1, false), (Kind::Utf16, false), (Kind::Latin1, true)] {
+            let next = self.new_block(false);
+            let bits = (kind as u64) << KIND_SHIFT | if is_slice { STRING_SLICE } else { 0 };
+            let other = self.compare_with(IntCC::NotEqual, form, bits);
+            self.jump_if(other, next);
+            let (text, offset) =
+                if is_slice { (self.load(address, SLICE_START), 0) } else { (address, STRING_TEXT) };
+            let place = self.indexed(text, at, (kind == Kind::Utf16).into());
+            let unit = match kind {
+                Kind::Latin1 => self.cursor().ins().uload8(I64, TRUSTED, place, offset),
+                _ => self.cursor().ins().uload16(I64, TRUSTED, place, offset),
+            };
+            let int = self.shift_left(unit, INT_SHIFT);
+            self.jump(end, &[int]);
+            self.block = next;
+        }
+        self.jump(ask, &[]);
+        self.block = ask;
+        self.call_rarely(self.runtime.helpers.code_unit, word, index);
+        let found = self.load_from(self.runtime.result);
+        self.jump(end, &[found]);
+        self.block = end;
+        Val::word(self.function.dfg.append_block_param(end, I64), Types::NUMBER)
     }
 
     fn unary(&mut self, intrinsic: Intrinsic, mut val: Val) -> Option<Val> {

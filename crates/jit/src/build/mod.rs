@@ -7,6 +7,7 @@ mod allocate;
 mod arithmetic;
 mod calls;
 mod compare;
+mod computed;
 mod edges;
 mod elements;
 mod exits;

@@ -78,25 +78,48 @@ impl Builder<'_> {
         (self.cursor().ins().isub(word, id), ProbeLayout::SLOTS)
     }
 
+    /// What `decode` makes of a table's entry for the object, or else what a helper finds for its shape.
+    fn probe_or_ask(
+        &mut self,
+        object: &mut Val,
+        table: (u64, Probe),
+        (helper, argument): (u64, u64),
+        decode: impl FnOnce(&mut Self, ir::Value) -> ir::Value,
+    ) -> ir::Value {
+        let (id, miss, end) = (self.shape(object), self.new_block(true), self.new_block(false));
+        let (entry, limit) = self.probe(id, table, miss);
+        let unknown = self.compare_with(IntCC::UnsignedGreaterThanOrEqual, entry, limit);
+        self.jump_if(unknown, miss);
+        let found = decode(self, entry);
+        self.jump(end, &[found]);
+        self.block = miss;
+        let argument = self.bits(argument);
+        self.call_rarely(helper, id, argument);
+        let found = self.load_from(self.runtime.result);
+        self.jump(end, &[found]);
+        self.block = end;
+        self.function.dfg.append_block_param(end, I64)
+    }
+
     fn row(&mut self, object: &mut Val, table: RowTable) -> ir::Value {
         let row = self.cached(object, Field::Row(table.owner), |this, object| {
-            let (id, miss, end) = (this.shape(object), this.new_block(true), this.new_block(false));
-            let (number, limit) = this.probe(id, (table.layout, table.probe), miss);
-            let unknown = this.compare_with(IntCC::UnsignedGreaterThanOrEqual, number, limit);
-            this.jump_if(unknown, miss);
-            let start = this.load_from(table.start);
-            let address = this.indexed(start, number, 3);
-            let row = this.load(address, 0);
-            this.jump(end, &[row]);
-            this.block = miss;
-            let owner = this.bits(table.owner);
-            this.call_rarely(this.runtime.helpers.row, owner, id);
-            let row = this.load_from(this.runtime.result);
-            this.jump(end, &[row]);
-            this.block = end;
-            Val::word(this.function.dfg.append_block_param(end, I64), Types::ANY)
+            let decode = |this: &mut Self, number| {
+                let start = this.load_from(table.start);
+                let address = this.indexed(start, number, 3);
+                this.load(address, 0)
+            };
+            let helper = (this.runtime.helpers.row, table.owner);
+            Val::word(this.probe_or_ask(object, (table.layout, table.probe), helper, decode), Types::ANY)
         });
         self.word(row)
+    }
+
+    pub(super) fn inherits(&mut self, object: &mut Val, prototype: u64, table: (u64, Probe)) -> Cond {
+        let answer =
+            self.probe_or_ask(object, table, (self.runtime.helpers.inherits, prototype), |_, entry| entry);
+        let known = self.compare_with(IntCC::UnsignedLessThan, answer, 2);
+        self.guard(known);
+        self.compare_with(IntCC::Equal, answer, 1)
     }
 
     /// Requires that the object has the key as own data, or lacks it where that is allowed.

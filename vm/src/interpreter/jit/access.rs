@@ -246,6 +246,12 @@ impl Camera<'_> {
         self.access(key, cases, None, others, note)
     }
 
+    /// A site has answers for only one private name, and its class may have been evaluated again.
+    pub(super) fn private(&mut self, site: &Cache<DefineSite<Js>>, note: &Note) -> Option<Detail> {
+        let own = note.failed_with.is_none().then(|| self.define(site, note, [true, false])).flatten();
+        own.or(Some(Detail::Names { maps: false }))
+    }
+
     /// For an instruction that may use an own property, and may add one. Neither looks at a prototype.
     pub(super) fn define(
         &mut self,

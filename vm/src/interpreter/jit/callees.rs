@@ -19,6 +19,8 @@ const OFTEN: u32 = 4;
 const MAX_DEPTH: usize = 5;
 /// The most instructions of all the functions that are chosen, small ones apart.
 const MAX_CHOSEN: usize = 500;
+/// The same for the small ones, in a function that has yet to show that it is worth more.
+const MAX_LEAN: usize = 60;
 
 impl Camera<'_> {
     /// The plan of a function that is called this many times, if it is worth having one.
@@ -29,6 +31,10 @@ impl Camera<'_> {
         (is_worth && notes[0].count > 0 && !code.function().kind.is_resumable()).then_some(())?;
         self.grounds.plans.iter().position(|(known, _)| std::ptr::eq(&**known, &*code)).or_else(|| {
             (depth <= MAX_DEPTH && (size <= SMALL || self.size + size <= MAX_CHOSEN)).then_some(())?;
+            if self.lean && (size > SMALL || self.size + size > MAX_LEAN) {
+                self.declined = true;
+                return None;
+            }
             self.size += size;
             self.depths.push(depth);
             self.grounds.plans.push((code, Vec::new()));

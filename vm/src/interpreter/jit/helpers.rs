@@ -5,18 +5,18 @@
 use std::mem::offset_of;
 use std::ptr::from_mut;
 
-use hidden_class_heap::{Js, Key, Value};
-use hidden_class_ic::{Load, LoadSite, Rows};
-use hidden_class_jit::{CodeLayout, Helpers, KEYED_ENTRIES, Runtime, keyed_place};
+use hidden_class_heap::{Js, Value};
+use hidden_class_ic::{AncestorSite, LoadSite, Rows};
+use hidden_class_jit::{CodeLayout, Helpers, Runtime};
 use hidden_class_shapes::ShapeId;
 
-use super::KeyedPair;
 use super::native::leave;
 use super::runs::find_row;
 use crate::Jit;
 use crate::interpreter::frame::Frame;
 use crate::interpreter::operand::Cache;
 use crate::interpreter::{Code, steps};
+use crate::object::Known;
 use crate::vm::Vm;
 
 extern "C" fn refill(vm: &mut Vm, top: Frame, words: usize) {
@@ -49,22 +49,44 @@ extern "C" fn load(_: &mut Vm, site: &Cache<LoadSite<Js>>, receiver: Value) -> V
     found.unwrap_or(Value::EMPTY)
 }
 
-extern "C" fn row(vm: &mut Vm, rows: &Rows<Js>, shape: u64) {
+extern "C" fn row(vm: &mut Vm, shape: u64, rows: &Rows<Js>) {
     vm.jit.result = find_row(&mut vm.heap.model, rows, ShapeId::from_bits(shape));
 }
 
-extern "C" fn load_keyed(vm: &mut Vm, object: Value, name: Value) -> Value {
-    let mut data = |object: hidden_class_heap::Object, key: Key| {
-        let (shape, answer) = (object.shape(), vm.heap.model.cached(&key, object.shape())?);
-        // That is true for ever, and the shape keeps the key alive.
-        if let (Load::Own(slot), false) = (answer, shape.is_dictionary()) {
-            let pair = KeyedPair(shape.to_bits() | u64::from(u16::try_from(slot.0).ok()?), key.stored());
-            vm.jit.keyed[keyed_place(shape.to_bits(), key.stored())] = pair;
-        }
-        steps::data(answer, object)
-    };
-    let found = object.as_object().zip(name.as_string().and_then(|name| name.key()));
-    found.and_then(|(object, key)| data(object, key)).unwrap_or(Value::EMPTY)
+extern "C" fn load_keyed(vm: &mut Vm, object: Value, key: Value) -> Value {
+    let key = interned(vm, key);
+    object.as_object().map_or(Value::EMPTY, |object| vm.quick_load(object, key))
+}
+
+extern "C" fn has_keyed(vm: &mut Vm, object: Value, key: Value) -> Value {
+    let key = interned(vm, key);
+    object.as_object().map_or(Value::EMPTY, |object| vm.quick_has(object, key))
+}
+
+/// Interning allocates, so it is left to the step once a collection is due.
+#[inline]
+fn interned(vm: &mut Vm, key: Value) -> Value {
+    match key.as_string().filter(|name| name.key().is_none() && vm.heap.collection_due().is_none()) {
+        Some(name) => vm.heap.intern(name).stored(),
+        None => key,
+    }
+}
+
+extern "C" fn inherits(vm: &mut Vm, shape: u64, prototype: u64) {
+    let [shape, prototype] = [shape, prototype].map(ShapeId::from_bits);
+    vm.jit.result = vm.heap.model.inherits(&mut AncestorSite::new(), shape, prototype).map_or(2, u64::from);
+}
+
+extern "C" fn keys(vm: &mut Vm, object: Value, _: Value) -> Value {
+    object.as_object().and_then(|object| vm.fixed_keys(object)).map_or(Value::EMPTY, Value::from)
+}
+
+extern "C" fn is_plain_array(vm: &mut Vm, value: Value, _: Value) -> Value {
+    vm.untouched_array(value).is_some().into()
+}
+
+extern "C" fn closes_quietly(vm: &mut Vm, _: Value, _: Value) -> Value {
+    (vm.peek(vm.realm.array_iterator_prototype, Known::Return) == Some(Value::UNDEFINED)).into()
 }
 
 extern "C" fn instance(vm: &mut Vm, new_target: Value, _: Value) -> Value {
@@ -86,10 +108,18 @@ extern "C" fn remainder(_: &mut Vm, a: Value, b: Value) -> Value {
     steps::remainder(a, b)
 }
 
-extern "C" fn code_unit(vm: &mut Vm, string: Value, index: Value) -> Value {
-    let (Some(string), Some(index)) = (string.as_string(), index.as_int()) else { return Value::EMPTY };
-    let text = string.as_flat().unwrap_or_else(|| vm.heap.flatten(string));
-    text.units().get(index.cast_unsigned() as usize).map_or(Value::NAN, |unit| Value::int(unit.into()))
+extern "C" fn code_unit(vm: &mut Vm, string: Value, index: Value) {
+    let unit = string
+        .as_string()
+        .zip(index.as_int())
+        .and_then(|(string, index)| vm.heap.flatten(string).units().get(index.cast_unsigned() as usize));
+    vm.jit.result = unit.map_or(Value::NAN, |unit| Value::int(unit.into())).to_bits();
+}
+
+/// A wide character is allocated.
+extern "C" fn character(vm: &mut Vm, string: Value, index: Value) -> Value {
+    let index = index.as_int().filter(|_| vm.heap.collection_due().is_none());
+    index.and_then(|index| vm.character_at(string, index.cast_unsigned())).unwrap_or(Value::EMPTY)
 }
 
 pub(super) fn address<T>(pointer: *const T) -> u64 {
@@ -99,7 +129,6 @@ pub(super) fn address<T>(pointer: *const T) -> u64 {
 impl Vm {
     /// The VM is in a box, so these addresses last as long as it does.
     pub(super) fn runtime(&mut self) -> Runtime {
-        self.jit.keyed.resize(KEYED_ENTRIES, KeyedPair(0, Value::EMPTY));
         macro_rules! helpers {
             ($($name:ident)*) => { Helpers { $($name: address($name as *const ()),)* } };
         }
@@ -113,7 +142,8 @@ impl Vm {
             countdown: (self.jit.mode == Jit::Stress).then(|| address(&raw mut self.jit.guards_to_pass)),
             runs: address(self.heap.runs()),
             indexed_arrays: address(&raw const self.indexed_array_prototypes),
-            keyed: address(self.jit.keyed.as_ptr()),
+            loads: address(self.computed.loads.start()),
+            stores: address(self.computed.stores.start()),
             array: self.realm.array.to_bits(),
             closure: self.realm.closure.to_bits(),
             no_elements: self.realm.no_elements.into(),
@@ -122,7 +152,7 @@ impl Vm {
                 call_bytes: offset_of!(Code, call_bytes) as i32,
                 parameters: offset_of!(Code, parameters) as i32,
             },
-            helpers: helpers!(leave refill remember pad load row load_keyed instance strict_equals is_truthy remainder code_unit),
+            helpers: helpers!(leave refill remember pad load row load_keyed has_keyed inherits keys is_plain_array closes_quietly character instance strict_equals is_truthy remainder code_unit),
             vm: address(from_mut(self)),
         }
     }

@@ -32,10 +32,6 @@ use crate::{Jit, JitStatistics};
 /// The ticks before the first sample. A shorter script would not earn back the starting of the JIT.
 const FIRST_SAMPLE: u32 = 500_000;
 
-#[derive(Clone, Copy)]
-#[repr(C)]
-struct KeyedPair(u64, Value);
-
 /// The JIT's part of a VM.
 pub(crate) struct Compiler {
     mode: Jit,
@@ -59,7 +55,6 @@ pub(crate) struct Compiler {
     thrown: Value,
     result: u64,
     guards_to_pass: i64,
-    keyed: Vec<KeyedPair>,
 }
 
 impl Compiler {
@@ -79,7 +74,6 @@ impl Compiler {
             thrown: Value::EMPTY,
             result: 0,
             guards_to_pass: 1,
-            keyed: Vec::new(),
         }
     }
 

@@ -5,15 +5,19 @@
 
 #![allow(unsafe_code)]
 
+use hidden_class_bytecode::Register;
 use hidden_class_heap::{Value, layout};
 use hidden_class_jit::{Pending, Status};
 
+use super::profile::Note;
 use super::version::Version;
-use crate::interpreter::Code;
+use crate::function;
 use crate::interpreter::code::Tap;
 use crate::interpreter::dispatch::{self, Flow, Form, Handler, Pc, Step, dispatch};
 use crate::interpreter::entry::native_stack_address;
+use crate::interpreter::forms::FormId;
 use crate::interpreter::frame::Frame;
+use crate::interpreter::{Code, op};
 use crate::vm::Vm;
 
 /// Runs a function until it returns, and gives its result; or `EMPTY` if it throws.
@@ -200,6 +204,58 @@ pub(in crate::interpreter) unsafe extern "C" fn step<A: Form>(pc: Pc, frame: Fra
             Flow::Miss => step_slowly::<A::Op>(op, frame, vm),
             flow => follow(flow, pc, frame, vm),
         }
+    }
+}
+
+/// The step of a call that has met only built-in functions.
+unsafe extern "C" fn call_native<S: Step + NativeCall>(pc: Pc, frame: Frame, vm: &mut Vm) -> Status {
+    // SAFETY: as in `step`.
+    let op: &S = unsafe { &*pc.cast() };
+    let (window, count, dst) = op.prepare(frame);
+    let found = window.at(0).as_object().and_then(|callee| Some((callee, function::Native::of(callee)?)));
+    let Some((callee, native)) =
+        found.filter(|found| found.1.is_ordinary() && vm.heap.collection_due().is_none())
+    else {
+        // SAFETY: likewise.
+        return unsafe { step::<S>(pc, frame, vm) };
+    };
+    vm.stack.current = Some((pc, frame));
+    match vm.run_native(native, callee, window, count.into(), None) {
+        Ok(result) => {
+            frame.set(dst, result);
+            Status::Next
+        }
+        Err(_) => {
+            vm.threw();
+            Status::Threw
+        }
+    }
+}
+
+trait NativeCall {
+    /// Completes the window, and gives it with the number of arguments and the register for the result.
+    fn prepare(&self, frame: Frame) -> (Frame, u16, Register);
+}
+
+impl NativeCall for op::Call {
+    fn prepare(&self, frame: Frame) -> (Frame, u16, Register) {
+        (frame.up(self.window.0.into()), self.count, self.dst)
+    }
+}
+
+impl NativeCall for op::CallFunction {
+    fn prepare(&self, frame: Frame) -> (Frame, u16, Register) {
+        let window = frame.up(self.window.0.into());
+        window.set(Register::THIS, Value::UNDEFINED);
+        (window, self.count, self.dst)
+    }
+}
+
+pub(super) fn step_for(form: FormId, note: &Note) -> unsafe extern "C" fn(Pc, Frame, &mut Vm) -> Status {
+    match (form, note.objects.as_ref().is_some_and(|it| it.special.is_some() && it.targets.is_empty())) {
+        (FormId::Call, true) => call_native::<op::Call>,
+        (FormId::CallFunction, true) => call_native::<op::CallFunction>,
+        _ => form.step(),
     }
 }
 

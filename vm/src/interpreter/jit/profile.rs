@@ -1,14 +1,14 @@
 //! What a function's instructions have met while it was observed.
 
 use hidden_class_bytecode::{Instruction, Register, Use, Window};
-use hidden_class_heap::{Boxed, Heap, Object, Tracer, Value, Values, layout};
+use hidden_class_heap::{Boxed, Heap, Kind, Object, Tracer, Value, Values, layout};
 use hidden_class_jit::{Layout, Types};
 use hidden_class_shapes::ShapeId;
 
 use crate::function::{self, Native};
 use crate::interpreter::Code;
 use crate::interpreter::frame::Frame;
-use crate::object::{is_map, quick_length};
+use crate::object::{is_map, is_record, quick_length};
 
 /// The most layouts, and the most callees, that an instruction keeps.
 const MAX_LAYOUTS: usize = 16;
@@ -167,7 +167,9 @@ impl Note {
         match (object.elements(), index) {
             (Some(elements), Some(index)) if elements.get(index).and_then(Value::present).is_some() => {}
             (Some(_), Some(_)) if stores && quick_length(object).is_some() => self.objects().grows = true,
-            _ if key.as_string().is_some() => self.objects().odd |= is_map(object),
+            _ if key.as_string().is_some() || key.as_symbol().is_some() => {
+                self.objects().odd |= is_map(object)
+            }
             _ => self.overflowed = true,
         }
     }
@@ -232,7 +234,14 @@ impl Note {
                 self.receiver(a);
                 b.as_object().into_iter().for_each(|class| self.objects().special(heap, class));
             }
-            GetKeyed { .. } | SetKeyed { .. } => self.element(a, b, matches!(instruction, SetKeyed { .. })),
+            GetKeyed { .. } | SetKeyed { .. } | HasKeyed { .. } => {
+                self.element(a, b, matches!(instruction, SetKeyed { .. }))
+            }
+            ForInStart { .. } => {
+                self.overflowed |=
+                    frame.code().function().kind.is_resumable() || !a.as_object().is_some_and(is_record);
+            }
+            IterateStart { .. } => self.overflowed |= a.as_object().is_none_or(|it| it.kind() != Kind::Array),
             ForInNext { state, .. } => {
                 let shape = frame.get(state).as_object().map(Object::shape);
                 self.overflowed |=

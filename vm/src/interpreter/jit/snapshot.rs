@@ -5,11 +5,12 @@ use std::hash::BuildHasher;
 use hidden_class_bytecode::Instruction;
 use hidden_class_heap::{Attributes, Boxed, Header, Key, Object, Value};
 use hidden_class_ic::{Load, Store};
-use hidden_class_jit::{Call, Detail, Holder, Layout, Op, Places, Plan, Snapshot, Types};
+use hidden_class_jit::{Call, Detail, Heirs, Holder, Layout, Op, Places, Plan, Probe, Snapshot, Types};
 use hidden_class_shapes::{ShapeId, Slot};
 use rustc_hash::FxBuildHasher;
 
 use super::helpers::address;
+use super::native::step_for;
 use super::profile::Note;
 use super::runs::Candidate;
 use super::version::{Assumed, Grounds, Question, Version};
@@ -19,7 +20,7 @@ use crate::interpreter::op::Linked;
 use crate::vm::Vm;
 
 /// The most layouts that `instanceof` compares with.
-const MAX_INHERITING: usize = 8;
+const MAX_INHERITING: usize = 3;
 
 /// A snapshot that is being taken.
 pub(super) struct Camera<'a> {
@@ -34,7 +35,10 @@ pub(super) struct Camera<'a> {
     pub(super) entries: u32,
     /// Whether the instruction at hand has met something that its detail does not cover.
     pub(super) careful: bool,
-    /// Its index.
+    /// Whether only small functions may be inlined, and whether that has kept another out.
+    pub(super) lean: bool,
+    pub(super) declined: bool,
+    /// The index of the instruction at hand.
     pub(super) index: usize,
     /// The accesses so far in the plan that rows could answer.
     pub(super) candidates: Vec<Candidate>,
@@ -57,6 +61,8 @@ impl Vm {
             plan: 0,
             entries: 0,
             careful: false,
+            lean: !code.tiers.is_proven(),
+            declined: false,
             index: 0,
             candidates: Vec::new(),
             methods: Vec::new(),
@@ -65,10 +71,11 @@ impl Vm {
         while plans.len() < camera.grounds.plans.len() {
             plans.push(camera.plan(plans.len()));
         }
+        let fuel = camera.declined.then(|| address(&version.fuel));
         version.grounds.get_or_init(|| camera.grounds);
         version.checked.set(self.heap.model.assumptions_version().get());
         let (owner, checked_version) = (address(version), address(&version.checked));
-        Snapshot { plans, entry: version.entry, runtime: self.runtime(), owner, checked_version }
+        Snapshot { plans, entry: version.entry, runtime: self.runtime(), owner, checked_version, fuel }
     }
 }
 
@@ -87,7 +94,7 @@ impl Camera<'_> {
             Op {
                 address: address(pc.cast::<u8>()),
                 pad: address(warm.pads.of(&code, pc).cast::<u8>()),
-                step: address(code.form(index).step() as *const ()),
+                step: address(step_for(code.form(index), note) as *const ()),
                 reached,
                 careful: self.careful || note.failed_with == Some(hash),
                 operands: note.operands,
@@ -137,11 +144,11 @@ impl Camera<'_> {
             Linked::GetSuperField(op) => self.load(&op.site, note, instruction),
             Linked::SetField(op) => self.store(&op.site, note),
             Linked::DefineField(op) => self.define(&op.site, note, [true, true]),
-            Linked::GetPrivate(op) => self.define(&op.site.site, note, [true, false]),
-            Linked::SetPrivate(op) => self.define(&op.site.site, note, [true, false]),
-            Linked::CheckPrivate(op) => self.define(&op.site.site, note, [true, false]),
+            Linked::GetPrivate(op) => self.private(&op.site.site, note),
+            Linked::SetPrivate(op) => self.private(&op.site.site, note),
+            Linked::CheckPrivate(op) => self.private(&op.site.site, note),
             Linked::DefinePrivate(op) => self.define(&op.site.site, note, [false, true]),
-            Linked::GetKeyed(_) | Linked::SetKeyed(_) => self.keyed(note, instruction),
+            Linked::GetKeyed(_) | Linked::SetKeyed(_) | Linked::HasKeyed(_) => self.keyed(note, instruction),
             Linked::InstanceOf(_) if !note.unsettled => self.inherits(note),
 
             Linked::GetGlobal(op) => self.global(op.site.key(), note, false),
@@ -176,9 +183,11 @@ impl Camera<'_> {
         let ([object, key], objects) = (note.operands, note.objects.as_deref());
         if note.count > 0 && !object.meets(Types::OBJECT) {
             None
-        } else if key == Types::STRING {
-            self.careful = true;
-            (matches!(instruction, Instruction::GetKeyed { .. }) && !objects?.odd).then_some(Detail::Names)
+        } else if key != Types::NONE && key.within(Types::STRING | Types::OTHER) {
+            self.careful |= object != Types::OBJECT || note.overflowed;
+            Some(Detail::Names { maps: objects?.odd })
+        } else if matches!(instruction, Instruction::HasKeyed { .. }) {
+            None
         } else {
             self.careful |= note.overflowed || object != Types::OBJECT || !key.within(Types::NUMBER);
             (note.count == 0 || key.meets(Types::NUMBER))
@@ -206,7 +215,7 @@ impl Camera<'_> {
     }
 
     fn inherits(&mut self, note: &Note) -> Option<Detail> {
-        let objects = note.objects.as_deref().filter(|it| !it.many && it.layouts.len() <= MAX_INHERITING)?;
+        let objects = note.objects.as_deref()?;
         let class = objects.special.filter(|&(_, varies)| !varies)?.0.get()?;
         let prototype = Some(class.instances().1).filter(|&prototype| prototype != ShapeId::NONE)?;
         let Assumed::Load(method, _) =
@@ -216,6 +225,15 @@ impl Camera<'_> {
         };
         crate::interpreter::steps::is_ordinary(self.vm, Some(method)).then_some(())?;
         let any_capacity = |bits| Layout { bits, least: 0, most: u8::MAX };
+        let class = any_capacity(Layout::exactly(class.header().to_bits()).bits);
+        if objects.odd || objects.layouts.len() > MAX_INHERITING {
+            let table = self.vm.heap.model.publish_ancestry(prototype);
+            // Only the general form suits a table that may yet grow.
+            let probe = Some(Probe::suiting(table.layout().get())).filter(|&probe| probe == Probe::Span);
+            let heirs = Heirs::Table(address(table.layout()), probe.unwrap_or(Probe::General));
+            self.grounds.tables.push(table);
+            return Some(Detail::Inherits(class, prototype.to_bits(), heirs));
+        }
         let mut cases = Vec::new();
         for &(Layout { bits, .. }, _) in &objects.layouts {
             match self.assume(Question::Inherits(ShapeId::from_bits(bits), prototype)) {
@@ -223,8 +241,6 @@ impl Camera<'_> {
                 _ => self.careful = true,
             }
         }
-        self.careful |= objects.odd;
-        let class = any_capacity(Layout::exactly(class.header().to_bits()).bits);
-        Some(Detail::Inherits(class, prototype.to_bits(), cases))
+        Some(Detail::Inherits(class, prototype.to_bits(), Heirs::Cases(cases)))
     }
 }

@@ -26,6 +26,8 @@ const MAX_REGISTERS: u32 = 1_000;
 const MAX_FOLLOWED: usize = 200;
 /// The failures of a guard after which it is not trusted again, unless its instruction has learnt something.
 const PERSISTENT: u32 = 4;
+/// How often a function runs out of fuel before it is compiled again, if as many others are waiting.
+const PATIENCE: usize = 8;
 
 struct Pace {
     /// The ticks between two samples. They vary, so as to keep step with no loop.
@@ -37,10 +39,12 @@ struct Pace {
     exit: u32,
     /// The ticks for which a function is observed: at first, and after an exit.
     windows: [u32; 2],
+    /// The ticks in code that is lean, after which a function is worth inlining more.
+    fuel: i64,
 }
 
-const STEADY: Pace = Pace { period: 16..48, warm: 96, hot: 96, exit: 4, windows: [80, 12] };
-const HASTY: Pace = Pace { period: 1..3, warm: 1, hot: 4, exit: 1, windows: [3, 2] };
+const STEADY: Pace = Pace { period: 16..48, warm: 96, hot: 96, exit: 4, windows: [80, 12], fuel: 150_000 };
+const HASTY: Pace = Pace { period: 1..3, warm: 1, hot: 4, exit: 1, windows: [3, 2], fuel: 8 };
 
 /// The JIT's part of a function's code.
 pub(in crate::interpreter) struct Tiers {
@@ -62,8 +66,17 @@ pub(super) struct Warm {
     window: Cell<u32>,
     /// How often its code has been given up.
     setbacks: Cell<u32>,
+    /// Whether its code has used its fuel.
+    proven: Cell<bool>,
     /// Whether the JIT has failed on it.
     refused: Cell<bool>,
+}
+
+impl Warm {
+    fn may_compile(&self) -> bool {
+        !self.refused.get()
+            && self.versions.borrow().last().is_none_or(|version| version.job.borrow().is_none())
+    }
 }
 
 impl Default for Tiers {
@@ -76,6 +89,10 @@ impl Tiers {
     #[inline]
     pub(super) fn warm(&self) -> Option<&Warm> {
         self.warm.get()?.as_deref()
+    }
+
+    pub(super) fn is_proven(&self) -> bool {
+        self.warm().is_some_and(|warm| warm.proven.get())
     }
 
     pub(in crate::interpreter) fn trace(&self, tracer: &mut Tracer<'_>) {
@@ -99,6 +116,7 @@ impl Code {
                     entries: RefCell::default(),
                     window: 0.into(),
                     setbacks: 0.into(),
+                    proven: false.into(),
                     refused: false.into(),
                 })
             })
@@ -127,7 +145,14 @@ impl Code {
         if version.entry == 0 {
             self.tiers.native.set(interpret);
         }
-        for (code, index, hash, reason, _) in version.failures().into_iter().filter(|it| it.4 >= PERSISTENT) {
+        version.learn();
+    }
+}
+
+impl Version {
+    /// Tells the instructions whose guards keep failing.
+    fn learn(&self) {
+        for (code, index, hash, reason, _) in self.failures().into_iter().filter(|it| it.4 >= PERSISTENT) {
             let note = &mut code.tiers.warm().expect("a plan's function is warm").notes.borrow_mut()[index];
             note.unsettled |= reason == Reason::Invalidated;
             note.failed_with = if reason == Reason::Unexpected { Some(hash) } else { note.failed_with };
@@ -206,19 +231,24 @@ impl Vm {
         }
         code.tiers.heat.set(0);
         let versions = warm.versions.borrow().clone();
-        if versions.iter().any(|version| version.job.borrow().is_some()) {
-            return;
-        }
-        let failing =
-            versions.iter().filter(|version| version.is_in_use() && !version.exits.borrow().is_empty());
-        if failing.map(|version| code.retire(version)).count() > 0 {
+        let (is_free, place) = (warm.may_compile(), place());
+        let mut failing: Vec<_> = versions
+            .iter()
+            .filter(|version| version.is_in_use() && !version.exits.borrow().is_empty())
+            .collect();
+        if is_free && !failing.is_empty() {
             self.set_back(&code);
         }
-        if warm.refused.get() {
+        // Code that is still wanted stays in use until its successor is ready, unless it fails as often again.
+        let wanted = failing.iter().position(|version| is_free && [0, place].contains(&version.entry));
+        let wanted = wanted.map(|at| failing.remove(at));
+        failing.into_iter().for_each(|version| code.retire(version));
+        if let Some(version) = wanted {
+            return self.replace(code, version);
+        } else if !is_free {
             return;
         }
         // Code for the whole function serves its later calls, and code for a loop the one that is running.
-        let place = place();
         let is_due = |&(index, runs): &(usize, u32)| {
             warm.notes.borrow()[index].count >= runs && code.tap(index) == Tap::Poll
         };
@@ -226,6 +256,27 @@ impl Vm {
             Some((entry, _)) => self.request_code(code, entry),
             None if code.tap(place) == Tap::Poll => code.observe_for(pace.windows[1]),
             None => {}
+        }
+    }
+
+    fn replace(&mut self, code: Boxed<Code>, version: &Version) {
+        version.learn();
+        version.exits.take();
+        self.request_code(code, version.entry);
+    }
+
+    /// Follows the end of a version's fuel. Functions that have no code yet come first, for a while.
+    fn refuel(&mut self, code: Boxed<Code>, version: &Version) {
+        version.fuel.set(self.pace().fuel);
+        self.install(false);
+        let (warm, refills) = (code.tiers.warm().expect("it is warm before it is hot"), &version.refills);
+        refills.set(refills.get().saturating_add(1));
+        if version.is_in_use()
+            && warm.may_compile()
+            && refills.get() as usize > self.jit.waiting.len().min(PATIENCE)
+        {
+            warm.proven.set(true);
+            self.replace(code, version);
         }
     }
 
@@ -237,7 +288,7 @@ impl Vm {
     }
 
     fn request_code(&mut self, code: Boxed<Code>, entry: usize) {
-        let version = Rc::new(Version { entry, ..Version::default() });
+        let version = Rc::new(Version { entry, fuel: self.pace().fuel.into(), ..Version::default() });
         let snapshot = self.snapshot(code, &version);
         *version.job.borrow_mut() = Some(hidden_class_jit::submit(snapshot));
         code.tiers.warm().expect("it is warm before it is hot").versions.borrow_mut().push(version);
@@ -261,6 +312,10 @@ impl Vm {
                     self.jit.statistics.compiled += 1;
                     self.explainer.departure(&code).into_iter().for_each(|departure| departure.compiled += 1);
                     self.jit.statistics.code_bytes += compiled.size() as u64;
+                    let versions = warm.versions.borrow();
+                    let replaced =
+                        versions.iter().filter(|old| old.is_in_use() && old.entry == version.entry);
+                    replaced.for_each(|old| code.retire(old));
                     version.compiled.get_or_init(|| compiled);
                     code.set_tap(version.entry, Tap::Enter);
                     warm.entries.borrow_mut().push((code.op_at(version.entry), version.native()));
@@ -284,8 +339,10 @@ impl Vm {
     pub(super) fn note_exit(&mut self, version: &Version, number: usize, root: Frame, frame: Frame) {
         let (guard, code, pace) = (version.compiled().guards[number], root.code(), self.pace());
         self.jit.guards_to_pass = self.jit.random.i64(1..1000);
-        if guard.reason == Reason::Limit {
-            return;
+        match guard.reason {
+            Reason::Limit => return,
+            Reason::Spent => return self.refuel(code, version),
+            _ => {}
         }
         self.jit.statistics.exits += 1;
         let holds = guard.reason != Reason::Invalidated || version.revalidate(&mut self.heap.model);

@@ -72,6 +72,9 @@ pub(super) struct Version {
     pub(super) compiled: OnceCell<Compiled>,
     /// The model's version at which the assumptions last held.
     pub(super) checked: Cell<u64>,
+    /// See [`Snapshot::fuel`](hidden_class_jit::Snapshot::fuel); and how often it has run out.
+    pub(super) fuel: Cell<i64>,
+    pub(super) refills: Cell<u32>,
     /// Whether it is entered no more. It is kept, since it may still be running.
     pub(super) retired: Cell<bool>,
     /// By guard, how often the code has been left there.

@@ -1,15 +1,15 @@
 //! Elements, and properties with computed keys.
 
-use hidden_class_heap::{Key, Object, Str, Value};
+use hidden_class_heap::{Key, Object, Value};
 
-use super::load::{data, searched};
+use super::load::searched;
+use super::store::try_store;
 use super::{ByIndex, next_if};
 use crate::convert::Hint;
 use crate::exception::JsResult;
 use crate::interpreter::dispatch::{Flow, Form, Step};
 use crate::interpreter::frame::Frame;
 use crate::interpreter::op;
-use crate::object::is_map;
 use crate::vm::Vm;
 
 /// A negative integer gives an index beyond any list.
@@ -32,20 +32,12 @@ impl Form for ByIndex<op::GetKeyed> {
     }
 }
 
-/// The value that the key's table leads to, or `EMPTY`. Tables have no answers for indices.
-#[inline(never)]
-fn cached_load(vm: &Vm, object: Object, key: Value) -> Value {
-    let key = key.as_string().map_or_else(|| key.as_symbol().map(Key::from), Str::key);
-    let answer = key.and_then(|key| vm.heap.model.cached(&key, object.shape()));
-    answer.and_then(|answer| data(answer, object)).unwrap_or(Value::EMPTY)
-}
-
 /// Its narrow form has dealt with elements.
 impl Step for op::GetKeyed {
     #[inline(always)]
     fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
-        let object = frame.get(self.object).as_object().filter(|object| !is_map(*object));
-        frame.give(self.dst, object.and_then(|object| cached_load(vm, object, frame.get(self.key)).present()))
+        let object = frame.get(self.object).as_object();
+        frame.give(self.dst, object.and_then(|object| vm.quick_load(object, frame.get(self.key)).present()))
     }
 
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
@@ -65,12 +57,19 @@ fn key_for(vm: &mut Vm, object: Value, key: Value, verb: &str) -> JsResult<Key> 
     vm.to_key(key)
 }
 
+#[inline(never)]
+fn store_named(vm: &Vm, object: Object, key: Value, value: Value) -> bool {
+    vm.quick_store(object, key).is_some_and(|answer| try_store(answer, object, value))
+}
+
 impl Step for op::SetKeyed {
     #[inline(always)]
     fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
         let (key, value) = (frame.get(self.key), frame.get(self.src));
         let Some(object) = frame.get(self.object).as_object() else { return Flow::Miss };
-        let (Some(elements), Some(index)) = (object.elements(), index(key)) else { return Flow::Miss };
+        let (Some(elements), Some(index)) = (object.elements(), index(key)) else {
+            return next_if(store_named(vm, object, key, value));
+        };
         if elements.get(index) != Some(Value::EMPTY) {
             return next_if(elements.try_set(index, value));
         }
@@ -96,6 +95,12 @@ impl Step for op::DeleteKeyed {
 }
 
 impl Step for op::HasKeyed {
+    #[inline(always)]
+    fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
+        let object = frame.get(self.object).as_object();
+        frame.give(self.dst, object.and_then(|object| vm.quick_has(object, frame.get(self.key)).present()))
+    }
+
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
         let (object, key) = (searched(vm, frame.get(self.object))?, vm.to_key(frame.get(self.key))?);
         frame.finish(self.dst, vm.has(object, key)?)

@@ -20,17 +20,25 @@ use crate::vm::Vm;
 
 impl PrivateSite {
     #[inline(always)]
-    fn cached(&self, object: Value, key: Value) -> Option<(Object, Define)> {
+    fn cached(&self, vm: &Vm, object: Value, key: Value) -> Option<(Object, Define)> {
         let object = object.as_object()?;
-        self.site.with(
-            #[inline(always)]
-            |site| (site.key().stored() == key).then_some((object, site.get(object.shape())?)),
-        )
+        let answer = match self.site.key().stored() == key {
+            true => self.site.with(
+                #[inline(always)]
+                |site| site.get(object.shape()),
+            ),
+            false => vm.heap.model.cached(&key.as_symbol()?.into(), object.shape()),
+        };
+        Some((object, answer?))
     }
 
     #[inline(always)]
-    fn cached_slot(&self, object: Value, key: Value) -> Option<(Object, Slot)> {
-        let object = object.as_object().filter(|_| self.site.key().stored() == key)?;
+    fn cached_slot(&self, vm: &Vm, object: Value, key: Value) -> Option<(Object, Slot)> {
+        let object = object.as_object()?;
+        if self.site.key().stored() != key {
+            std::hint::cold_path();
+            return Some((object, vm.quick_private(object, key)?));
+        }
         let slot = self.site.with(
             #[inline(always)]
             |site| match site.probe(object.shape()).slot(u8::MAX) {
@@ -81,8 +89,8 @@ impl Step for op::NewPrivateName {
 
 impl Step for op::GetPrivate {
     #[inline(always)]
-    fn fast(&self, frame: Frame, _: &mut Vm) -> Flow {
-        let place = self.site.cached_slot(frame.get(self.object), frame.get(self.key));
+    fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
+        let place = self.site.cached_slot(vm, frame.get(self.object), frame.get(self.key));
         frame.give(self.dst, place.and_then(|(object, slot)| object.try_slot(slot)))
     }
 
@@ -94,8 +102,8 @@ impl Step for op::GetPrivate {
 
 impl Step for op::SetPrivate {
     #[inline(always)]
-    fn fast(&self, frame: Frame, _: &mut Vm) -> Flow {
-        let place = self.site.cached_slot(frame.get(self.object), frame.get(self.key));
+    fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
+        let place = self.site.cached_slot(vm, frame.get(self.object), frame.get(self.key));
         next_if(place.is_some_and(|(object, slot)| object.try_set_slot(slot, frame.get(self.src))))
     }
 
@@ -108,8 +116,8 @@ impl Step for op::SetPrivate {
 
 impl Step for op::CheckPrivate {
     #[inline(always)]
-    fn fast(&self, frame: Frame, _: &mut Vm) -> Flow {
-        next_if(self.site.cached_slot(frame.get(self.object), frame.get(self.key)).is_some())
+    fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
+        next_if(self.site.cached_slot(vm, frame.get(self.object), frame.get(self.key)).is_some())
     }
 
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
@@ -119,8 +127,8 @@ impl Step for op::CheckPrivate {
 
 impl Step for op::HasPrivate {
     #[inline(always)]
-    fn fast(&self, frame: Frame, _: &mut Vm) -> Flow {
-        let answer = self.site.cached(frame.get(self.object), frame.get(self.key));
+    fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
+        let answer = self.site.cached(vm, frame.get(self.object), frame.get(self.key));
         frame.give(self.dst, answer.map(|(_, answer)| matches!(answer, Define::Own(_)).into()))
     }
 
@@ -135,8 +143,8 @@ impl Step for op::HasPrivate {
 
 impl Step for op::DefinePrivate {
     #[inline(always)]
-    fn fast(&self, frame: Frame, _: &mut Vm) -> Flow {
-        let answer = self.site.cached(frame.get(self.object), frame.get(self.key));
+    fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
+        let answer = self.site.cached(vm, frame.get(self.object), frame.get(self.key));
         next_if(
             matches!(answer, Some((object, Define::Add(slot, shape))) if try_add(object, slot, shape, frame.get(self.src))),
         )
