@@ -101,9 +101,12 @@ fn run_binary(
         .and_then(|()| fs::write(folder.join(name), source))
         .unwrap();
     let hcjs = |flags: &[String], rest: &[&str]| {
-        let output = Command::new(binary).current_dir(&folder).args(flags).args(rest).output().unwrap();
-        assert!(matches!(output.status.code(), Some(0 | 1)), "{output:?}");
-        String::from_utf8(output.stdout).unwrap() + String::from_utf8(output.stderr).unwrap().trim_end()
+        let (mut command, both) = (Command::new(binary), fs::File::create(folder.join("printed")).unwrap());
+        command.current_dir(&folder).args(flags).args(rest).stdout(both.try_clone().unwrap()).stderr(both);
+        let (status, printed) =
+            (command.status().unwrap(), fs::read_to_string(folder.join("printed")).unwrap());
+        assert!(matches!(status.code(), Some(0 | 1)), "{status}: {printed}");
+        if status.success() { printed } else { printed.trim_end().into() }
     };
     match form {
         Form::Source => hcjs(&flags, &["prelude.js", name]),
