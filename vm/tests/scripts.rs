@@ -49,18 +49,20 @@ fn scripts() -> Vec<PathBuf> {
 enum Form {
     Source,
     Assembly,
+    /// From source, while its sites are recorded.
+    Explained,
 }
 
 /// What the script prints, and then the report of its failure, if any.
 fn run(path: &Path, options: Options, form: Form) -> String {
     let (mut source, binary) = (fs::read_to_string(path).unwrap(), env::var_os("HCJS"));
-    if source.starts_with("const N = ") && (options.gc_stress || (cfg!(debug_assertions) && binary.is_none()))
-    {
+    let is_slow = options.gc_stress || form == Form::Explained;
+    if source.starts_with("const N = ") && (is_slow || (cfg!(debug_assertions) && binary.is_none())) {
         source.replace_range(..source.find('\n').unwrap(), SMALLEST_SIZE);
     }
     let prelude = if path.parent().unwrap().ends_with("cases") { "" } else { PRELUDE };
     let script = (path.file_name().unwrap().to_str().unwrap(), source.as_str());
-    match binary {
+    match binary.filter(|_| form != Form::Explained) {
         Some(binary) => run_binary(binary.as_ref(), prelude, script, options, form),
         None => {
             let printed = Printed::default();
@@ -77,9 +79,14 @@ fn run_engine(
     (name, source): (&str, &str),
     form: Form,
 ) -> Result<(), Error> {
+    if form == Form::Explained {
+        engine.explain_sites();
+    }
     engine.run("prelude.js", prelude)?;
-    if form == Form::Source {
-        return engine.run(name, source);
+    if form != Form::Assembly {
+        let outcome = engine.run(name, source);
+        assert_eq!(engine.explanation().report.shapes.is_empty(), form == Form::Source);
+        return outcome;
     }
     let builder = Builder { entry_points: vec![Module::script(name, source)?], ..Builder::default() };
     engine.run_assembly(&Arc::new(Assembly::from_bytes(builder.build(&Files::default())?.bytes)?))
@@ -109,7 +116,7 @@ fn run_binary(
         if status.success() { printed } else { printed.trim_end().into() }
     };
     match form {
-        Form::Source => hcjs(&flags, &["prelude.js", name]),
+        Form::Source | Form::Explained => hcjs(&flags, &["prelude.js", name]),
         Form::Assembly => {
             hcjs(&[], &["build", name, "-o", "app.hcm"]) + &hcjs(&flags, &["prelude.js", "app.hcm"])
         }
@@ -180,6 +187,11 @@ fn failing_guards_at_random() {
 #[cfg_attr(debug_assertions, ignore = "it takes minutes without full optimisation")]
 fn collecting_under_compiled_code() {
     check_all_with(Options { jit: Jit::Stress, gc_stress: true, ..Options::default() }, Form::Source);
+}
+
+#[test]
+fn explaining_each_site() {
+    check_all_with(Options::default(), Form::Explained);
 }
 
 #[test]

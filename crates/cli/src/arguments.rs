@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use hidden_class_vm::{Caching, Jit, Limits, Options};
 
 /// Runs JavaScript. The scripts run in the order given, in one global scope.
@@ -32,6 +32,16 @@ struct Arguments {
     #[arg(long, verbatim_doc_comment, value_name = "MODE", default_value = "auto")]
     jit: Jit,
 
+    #[command(flatten)]
+    memory: Memory,
+
+    /// Collect garbage at every chance; very slow
+    #[arg(long)]
+    gc_stress: bool,
+}
+
+#[derive(Args)]
+pub struct Memory {
     /// Stop a script that keeps more than this alive, such as 512M or 16G
     #[arg(long, value_name = "SIZE", default_value = "4G", value_parser = size)]
     max_heap: usize,
@@ -39,16 +49,20 @@ struct Arguments {
     /// The native stack, from 1M to 1G. The default is enough for 10,000 calls that each pass through a built-in
     #[arg(long, value_name = "SIZE", default_value = "64M", value_parser = stack_size)]
     max_stack: usize,
+}
 
-    /// Collect garbage at every chance; very slow
-    #[arg(long)]
-    gc_stress: bool,
+impl Memory {
+    pub fn limits(&self) -> Limits {
+        Limits { heap_bytes: Some(self.max_heap), ..Limits::default() }
+    }
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Compile scripts, and all that they require, into an assembly
     Build(crate::assemble::Build),
+    /// Run scripts, and then say which of their property accesses are slow, and why
+    Explain(crate::explain::Explain),
     /// Show the manifest, metadata and bytecode of an assembly or a script
     Inspect {
         /// An assembly or a script
@@ -73,6 +87,13 @@ pub enum Script {
     StandardInput,
 }
 
+impl Script {
+    /// `-` is standard input.
+    pub fn at(path: PathBuf) -> Self {
+        if path.as_os_str() == "-" { Self::StandardInput } else { Self::File(path) }
+    }
+}
+
 /// What to do.
 pub enum Task {
     Run(Options, Limits, Vec<Script>),
@@ -83,24 +104,24 @@ pub enum Task {
 /// Also gives the bytes of stack for the task. Exits if the command line is wrong, or asks for help or the version.
 pub fn parse() -> (Task, usize) {
     let matches = Arguments::command().get_matches();
-    let Arguments { command, files, code, caches, jit, max_heap, max_stack, gc_stress } =
+    let Arguments { command, files, code, caches, jit, memory, gc_stress } =
         Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     if let Some(command) = command {
-        return (Task::Other(command), max_stack);
+        let memory = if let Command::Explain(explain) = &command { &explain.memory } else { &memory };
+        let stack_bytes = memory.max_stack;
+        return (Task::Other(command), stack_bytes);
     }
     let positions = |id| matches.indices_of(id).into_iter().flatten();
-    let files = files
-        .into_iter()
-        .map(|path| if path.as_os_str() == "-" { Script::StandardInput } else { Script::File(path) });
+    let files = files.into_iter().map(Script::at);
     let code = code.into_iter().map(Script::Code);
     let mut scripts: Vec<_> = positions("files").zip(files).chain(positions("code").zip(code)).collect();
     scripts.sort_by_key(|&(position, _)| position);
     let options = Options { caching: caches, gc_stress, jit };
-    let limits = Limits { heap_bytes: Some(max_heap), ..Limits::default() };
+    let limits = memory.limits();
     let task = match scripts.is_empty() {
         true if io::stdin().is_terminal() => Task::Repl(options, limits),
         true => Task::Run(options, limits, vec![Script::StandardInput]),
         false => Task::Run(options, limits, scripts.into_iter().map(|(_, script)| script).collect()),
     };
-    (task, max_stack)
+    (task, memory.max_stack)
 }

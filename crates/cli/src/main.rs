@@ -2,7 +2,9 @@
 
 mod arguments;
 mod assemble;
+mod explain;
 mod output;
+mod program;
 mod repl;
 
 use std::io::{self, Write};
@@ -11,11 +13,12 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use hidden_class_vm::modules::{Assembly, Error, Files, Module};
+use hidden_class_vm::modules::Error;
 use hidden_class_vm::{Engine, Limits, Options};
 
-use crate::arguments::{Command, Script, Task};
+use crate::arguments::{Command, Task};
 use crate::output::Output;
+use crate::program::Program;
 
 fn main() -> ExitCode {
     let (task, stack_bytes) = arguments::parse();
@@ -33,11 +36,12 @@ fn perform(task: Task) -> Vec<Result<(), String>> {
     match task {
         Task::Other(Command::Build(build)) => vec![assemble::build(build)],
         Task::Other(Command::Inspect { file }) => vec![assemble::inspect(&file)],
+        Task::Other(Command::Explain(explain)) => explain.perform(),
         Task::Repl(options, limits) => vec![repl::run(options, limits)],
         Task::Run(options, limits, scripts) => {
             let mut engine = new_engine(options, limits);
             let files = Arc::default();
-            let ran = scripts.iter().try_for_each(|script| run(&mut engine, script, &files));
+            let ran = scripts.iter().try_for_each(|script| Program::load(script)?.run(&mut engine, &files));
             vec![ran, engine.flush().map_err(report_output)]
         }
     }
@@ -49,22 +53,6 @@ fn new_engine(options: Options, limits: Limits) -> ManuallyDrop<Engine> {
     engine.send_warnings_to(io::stderr());
     engine.context().set_colours(output::colours());
     engine
-}
-
-fn run(engine: &mut Engine, script: &Script, files: &Arc<Files>) -> Result<(), String> {
-    let compiled = match script {
-        Script::File(path) if assemble::is_assembly(path) => {
-            let opened = Assembly::open(path).and_then(|assembly| assembly.entry_points().map(|_| assembly));
-            let assembly = Arc::new(opened.map_err(|error| report_on(path, error))?);
-            return engine.run_assembly(&assembly).map_err(|error| error.to_string());
-        }
-        Script::File(path) => Files::script(path),
-        Script::Code(code) => Module::script("<eval>", code),
-        Script::StandardInput => io::read_to_string(io::stdin())
-            .map_err(|cause| Error::Read { name: "<stdin>".into(), cause })
-            .and_then(|text| Module::script("<stdin>", &text)),
-    };
-    engine.run_with(&compiled.map_err(report)?, files.clone()).map_err(|error| error.to_string())
 }
 
 fn report(error: Error) -> String {

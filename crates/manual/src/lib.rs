@@ -34,6 +34,7 @@ pages! {
     call_sites = "docs/call-sites.md",
     classes = "docs/classes.md",
     embedding = "docs/embedding.md",
+    explain = "docs/explain.md",
     library = "docs/library.md",
     limits = "docs/limits.md",
     modules = "docs/modules.md",

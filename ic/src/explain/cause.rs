@@ -60,7 +60,7 @@ kinds! {
         "Give all variants the same properties, or move those that differ into an object of their own.";
     /// Objects have little in common.
     Unrelated, "unrelated", "Give each kind of object its own copy of this code, or pass it the value instead.";
-    /// The site itself adds computed keys.
+    /// Objects get computed keys.
     Growth, "growth", "Use a map for keys that vary, and a literal or a constructor for those that do not.";
     /// A property has different attributes, or only some objects are extensible.
     Attributes, "attributes", "Define the property, and freeze or seal the object, in the same way every time.";

@@ -1,5 +1,6 @@
 //! How two shapes with the same root differ.
 
+use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
@@ -52,10 +53,10 @@ impl<'a> Listing<'a> {
         self.sorted_keys.binary_search(&key).is_ok()
     }
 
-    /// The number of keys that only one of the two has.
-    pub(super) fn distance(&self, other: &Self) -> usize {
-        let only = |a: &Self, b: &Self| a.sorted_keys.iter().filter(|key| !b.has(key)).count();
-        only(self, other) + only(other, self)
+    /// Orders shapes by how like this one they are: by whether they have just its keys, and how many of them.
+    pub(super) fn likeness(&self, other: &Self) -> (bool, usize) {
+        let shared = self.sorted_keys.iter().filter(|key| other.has(key)).count();
+        (self.sorted_keys == other.sorted_keys, shared)
     }
 
     /// Its properties that `other` has too, and the rest.
@@ -73,18 +74,21 @@ fn find<'a>(properties: &[Property<'a>], key: &str) -> Option<Property<'a>> {
 }
 
 impl Report {
-    /// What sets `b` apart from the commoner `a`. `computed_at` is the site's position if its key is computed.
+    /// What sets `b` apart from the commoner `a`. `computed` has the places that store computed keys.
     pub(super) fn compare(
         &self,
         a: &Listing<'_>,
         b: &Listing<'_>,
-        computed_at: Option<Position>,
+        computed: &BTreeSet<Position>,
     ) -> Vec<Finding> {
         let ((shared_a, only_a), (shared_b, only_b)) = (a.split(b), b.split(a));
         let keys_differ = match (&only_a[..], &only_b[..]) {
             ([], []) => None,
-            (extra, []) => Some(self.missing(extra, a, b, computed_at)),
-            ([], extra) => Some(self.missing(extra, b, a, computed_at)),
+            (extra, []) => Some(self.missing(extra, a, b, computed)),
+            ([], extra) => Some(self.missing(extra, b, a, computed)),
+            (_, extra) if extra[0].position.is_some_and(|added| computed.contains(&added)) => {
+                Some(self.growth(extra))
+            }
             _ if shared_a.len() * 2 < a.properties.len().min(b.properties.len()) || shared_a.is_empty() => {
                 return vec![self.unrelated(&a.properties, &b.properties)];
             }
@@ -137,18 +141,14 @@ impl Report {
         extra: &[Property<'_>],
         larger: &Listing<'_>,
         smaller: &Listing<'_>,
-        computed_at: Option<Position>,
+        computed: &BTreeSet<Position>,
     ) -> Finding {
         let (added, keys) = (extra[0].position, keys(extra));
         let (kind, text, position) = match self.shapes[smaller.shape].removal {
             Some((source, at)) if source == larger.shape => {
                 (CauseKind::Deleted, format!("{keys} is deleted from some objects at {}", self.place(at)), at)
             }
-            _ if added.is_some() && added == computed_at => (
-                CauseKind::Growth,
-                format!("Each key that is added here, such as {keys}, makes another shape"),
-                added,
-            ),
+            _ if added.is_some_and(|added| computed.contains(&added)) => return self.growth(extra),
             _ => (
                 CauseKind::Optional,
                 format!("Only some objects have {keys}, added at {}", self.place(added)),
@@ -156,6 +156,13 @@ impl Report {
             ),
         };
         (kind, text, vec![position])
+    }
+
+    fn growth(&self, extra: &[Property<'_>]) -> Finding {
+        let (place, key) = (self.place(extra[0].position), extra[0].key);
+        let text =
+            format!("Each computed key that is added at {place}, such as `{key}`, makes another shape");
+        (CauseKind::Growth, text, vec![extra[0].position])
     }
 
     fn variants(&self, shared: &[Property<'_>], a: &[Property<'_>], b: &[Property<'_>]) -> Finding {

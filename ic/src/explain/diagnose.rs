@@ -1,14 +1,16 @@
 //! From a site's shapes and counters to its causes.
 //!
-//! Shapes under different roots differ by prototype. Under one root, each shape is compared with the nearest
-//! of the commoner ones, so that every shape but the commonest is accounted for. Findings of one kind are
+//! Shapes under different roots differ by prototype. Under one root, each shape is compared with the most
+//! similar of the commoner ones, so that every shape but the commonest is accounted for. Findings of one kind are
 //! merged, and the commonest speaks for them.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
 use core::cmp::Reverse;
+
+use hidden_class_shapes::Position;
 
 use super::compare::{Finding, Listing};
 use super::record::Record;
@@ -51,8 +53,13 @@ impl Family {
 }
 
 impl Report {
-    /// `shapes` has the commonest first.
-    pub(super) fn diagnose<H: Host>(&self, record: &Record<H>, shapes: &[(usize, u64)]) -> Vec<Cause> {
+    /// `shapes` has the commonest first, and `computed` the places that store computed keys.
+    pub(super) fn diagnose<H: Host>(
+        &self,
+        record: &Record<H>,
+        shapes: &[(usize, u64)],
+        computed: &BTreeSet<Position>,
+    ) -> Vec<Cause> {
         let mut causes = Causes::default();
         let families = self.families(shapes, &mut causes);
         self.between_families(&families, &mut causes);
@@ -65,9 +72,8 @@ impl Report {
                 let half = MAX_NEIGHBOURS / 2;
                 let candidates =
                     commoner.iter().take(half).chain(commoner.iter().skip(half).rev().take(half));
-                if let Some(nearest) = candidates.min_by_key(|other| other.distance(&listing)) {
-                    let findings =
-                        self.compare(nearest, &listing, record.position.filter(|_| record.key.is_none()));
+                if let Some(nearest) = candidates.min_by_key(|other| Reverse(listing.likeness(other))) {
+                    let findings = self.compare(nearest, &listing, computed);
                     findings.into_iter().for_each(|finding| causes.add(finding, 1, accesses));
                 }
                 commoner.push(listing);

@@ -8,6 +8,7 @@ use core::cmp::Reverse;
 use hidden_class_shapes::{Conversions, DictionaryReason, Position};
 
 use super::names::Table;
+use super::record::Record;
 use super::{Cause, Recorder};
 use crate::Host;
 use crate::answer::OPERATIONS;
@@ -188,9 +189,14 @@ impl<H: Host> Recorder<H> {
 
         let mut report =
             Report { sites: Vec::new(), shapes, dictionaries, complete: self.tree.complete, places };
+        let adds_any_key = |record: &&Record<H>| {
+            record.key.is_none() && matches!(record.access, Access::Store | Access::Define)
+        };
+        let computed =
+            self.records.iter().filter(adds_any_key).filter_map(|record| record.position).collect();
         for (record, mut shapes) in self.records.iter().zip(met) {
             shapes.sort_by_key(|&(shape, accesses)| (Reverse(accesses), shape));
-            let causes = report.diagnose(record, &shapes);
+            let causes = report.diagnose(record, &shapes, &computed);
             let (position, access, key, counters) =
                 (record.position, record.access, record.key.clone(), record.counters);
             report.sites.push(SiteReport { position, access, key, counters, shapes, causes });

@@ -89,7 +89,7 @@ impl Display for Cause {
         if self.shapes > 1
             && !matches!(self.kind, super::CauseKind::Prototypes | super::CauseKind::FreshPrototypes)
         {
-            write!(f, " The like sets apart {}.", Count(self.shapes as u64 - 1, "more shape"))?;
+            write!(f, " Likewise for {}.", Count(self.shapes as u64 - 1, "more shape"))?;
         }
         Ok(())
     }

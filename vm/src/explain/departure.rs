@@ -6,7 +6,7 @@ use crate::Location;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Departure {
-    /// Its name; empty if it has none.
+    /// Its name; empty if it has none, and `(top level)` for a script.
     pub function: String,
     /// Where it starts.
     pub location: Location,

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use hidden_class_bytecode::Instruction;
+use hidden_class_bytecode::{FunctionKind, Instruction};
 use hidden_class_ic::explain::Position;
 use hidden_class_jit::Reason;
 
@@ -51,7 +51,11 @@ impl Explainer {
         let (departures, span) = (self.departures.as_mut()?, code.function().span);
         let start = self.sources.position(&code.unit, span.start)?;
         Some(departures.0.entry((start, span.end)).or_insert_with(|| Departure {
-            function: code.name(),
+            function: if code.function().kind == FunctionKind::Script {
+                "(top level)".into()
+            } else {
+                code.name()
+            },
             location: code.unit.source.location(span.start),
             compiled: 0,
             discarded: 0,

@@ -1,8 +1,8 @@
 //! What comes before an op in an engine that explains its sites: the model is told where the script is.
 
-use hidden_class_bytecode::{Instruction, Register};
+use hidden_class_bytecode::{Instruction, Member, Register};
 use hidden_class_heap::{Js, Key, Object, Value};
-use hidden_class_ic::{Delete, Load, Operation, Store};
+use hidden_class_ic::{Define, Delete, Load, Operation, Store};
 
 use super::Code;
 use super::dispatch::{Handler, Pc};
@@ -76,6 +76,9 @@ impl Vm {
                 self.record_keyed::<Store<Object>>(frame, object, key)
             }
             Instruction::DeleteKeyed { object, key, .. } => self.record_keyed::<Delete>(frame, object, key),
+            Instruction::DefineMember { object, key, member: Member::Value, .. } => {
+                self.record_keyed::<Define>(frame, object, key)
+            }
             Instruction::Construct { window, .. } => {
                 self.name_instances(frame.up(window.0.into()).get(Register::CALLEE));
             }
