@@ -71,7 +71,7 @@ pub use host::{Host, Prototype, Tag};
 pub use inline::{InlineTable, ProbeLayout};
 pub use keyed::KeyedSite;
 pub use model::{Caching, Model, Options};
-pub use pairs::Pairs;
+pub use pairs::{Pairs, PassingPairs};
 pub use rows::{Column, Rows, row};
 pub use site::{DefineSite, DeleteSite, LoadSite, Site, StoreSite};
 pub use update::Held;

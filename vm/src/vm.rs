@@ -109,6 +109,7 @@ impl Vm {
         self.embedding.before_collection(collection);
         if collection == Collection::Major {
             self.plans.clear();
+            self.computed.clear();
         }
         let (names, realm, exception) = (&self.names, &self.realm, &self.exception);
         let symbols = &self.symbols;

@@ -39,11 +39,11 @@ pub const INSTANCE_PROTOTYPE: i32 = object::INSTANCE_PROTOTYPE as i32 * 8;
 pub const CLOSURE_WORDS: usize = object::INSTANCE_PROTOTYPE + 1;
 /// The key that a string names, or zero.
 pub const STRING_KEY: i32 = string::KEY as i32 * 8;
-/// The units of a flat string.
+/// The units of a flat string; or the left half of a rope, which is its flat form once it has no right half.
 pub const STRING_TEXT: i32 = string::TEXT as i32 * 8;
 /// The bit of its header that makes it a slice, which has no units of its own.
 pub const STRING_SLICE: u64 = header::SLICE;
-/// The address of a slice's first unit.
+/// The address of a slice's first unit, or the right half of a rope.
 pub const SLICE_START: i32 = string::START as i32 * 8;
 /// The Rust value of a boxed cell.
 pub const PAYLOAD: i32 = boxed::PAYLOAD as i32 * 8;

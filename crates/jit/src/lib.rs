@@ -17,8 +17,8 @@ mod worker;
 pub use output::{Compiled, Error, Exit, Guard, Pending, Reason};
 pub use runtime::{CodeLayout, Helpers, Runtime, Status, link};
 pub use snapshot::{
-    Access, Answer, Call, Callee, Case, Construction, Detail, Heirs, Holder, Inherited, Intrinsic, Layout,
-    Op, Others, Places, Plan, Probe, RowTable, Snapshot,
+    Access, Answer, Call, Callee, Case, Construction, Detail, Heirs, Holder, Intrinsic, Layout, Op, Others,
+    Place, Places, Plan, Probe, RowTable, Snapshot,
 };
 pub use types::Types;
 pub use worker::{Job, submit};

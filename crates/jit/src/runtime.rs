@@ -64,10 +64,8 @@ pub struct Helpers {
     pub inherits: u64,
     /// `(vm, object, _) -> list`: what `for`-`in` visits if the shape decides that, or `EMPTY`.
     pub keys: u64,
-    /// `(vm, value, _) -> boolean`: whether it is an array that needs no iterator.
-    pub is_plain_array: u64,
-    /// `(vm, _, _) -> boolean`: whether the iterators of arrays have no `return`.
-    pub closes_quietly: u64,
+    /// `(vm, value, _) -> value`: the prototype that `super` looks in.
+    pub parent: u64,
     /// `(vm, string, index) -> value`: the character, or `EMPTY`.
     pub character: u64,
     /// `(vm, new_target, _) -> value`: a new instance if one is at hand, or `EMPTY`.
@@ -113,6 +111,10 @@ pub struct Runtime {
     pub array: u64,
     /// The header of a new closure.
     pub closure: u64,
+    /// The header of a new `arguments` object.
+    pub arguments: u64,
+    /// What `typeof` gives for an object, a function, `undefined`, a boolean, a number and a string.
+    pub type_names: [Value; 6],
     /// The elements of an empty array.
     pub no_elements: Value,
     /// See [`CodeLayout`].

@@ -85,6 +85,9 @@ pub enum Detail {
     /// Properties by a computed string or symbol, and whether some objects have been dictionaries.
     #[allow(missing_docs)]
     Names { maps: bool },
+    /// Plain arrays need no iterator while these slots, with these keys, have these values. That rests on
+    /// assumptions, which also say that their iterators have no `return`.
+    PlainArrays([(Holder, Value, Value); 2]),
     /// The header of a literal's objects, whose shape is kept alive.
     Literal(u64),
     /// A call or a `new`.
@@ -157,6 +160,8 @@ pub enum Answer {
     Own(u32),
     /// Read this.
     Inherited(Holder),
+    /// Give this value, which is kept alive.
+    Known(Value),
     /// There is no such property.
     Absent,
     /// Read the length of an array.
@@ -208,21 +213,22 @@ pub struct RowTable {
     pub probe: Probe,
 }
 
-/// Where the objects of one shape inherit a property from. It rests on an assumption.
+/// Where the objects of one shape have a property. It rests on an assumption.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(32))]
-pub struct Inherited {
+pub struct Place {
     /// The shape, or zero.
     pub shape: u64,
-    /// The address of the prototype.
-    pub holder: u64,
-    /// Its slot.
+    /// For a load, the address of the holder, or zero for the object itself. For a store, the bits of the shape
+    /// that it flips.
+    pub with: u64,
+    /// The slot.
     pub slot: u64,
     /// The address that the last call of the method went to. The code keeps it, as a guess at the next.
     pub target: u64,
 }
 
-/// A hash table of [`Inherited`]. The call of a method waits for it, so it is shorter than the site's own.
+/// A hash table of [`Place`]s, whose probe is shorter than that of the site's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Places {
     /// Its address.
@@ -259,6 +265,8 @@ pub enum Others {
     /// Try the places, if any, and then pass the site with this address to
     /// [`Helpers::load`](crate::Helpers::load).
     Site(u64, Option<Places>),
+    /// Store as the places say.
+    Places(Places),
     /// Go to the step.
     Step,
 }
@@ -302,6 +310,7 @@ pub enum Intrinsic {
     CharCodeAt,
     Floor,
     Imul,
+    IsArray,
     Max,
     Min,
     Push,

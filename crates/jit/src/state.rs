@@ -167,9 +167,9 @@ impl State {
         self.checkpoint = None;
     }
 
-    /// Follows a change to the shape of some object whose layout has these bits.
-    pub(crate) fn forget_layout(&mut self, bits: u64) {
-        self.values().for_each(|val| val.layout = val.layout.filter(|layout| layout.bits != bits));
+    /// Follows a change to the shape of some object whose layout has bits that `may_be` picks.
+    pub(crate) fn forget_layouts(&mut self, may_be: impl Fn(u64) -> bool) {
+        self.values().for_each(|val| val.layout = val.layout.filter(|layout| !may_be(layout.bits)));
     }
 
     /// Follows a call, across which it is cheaper to load a value again than to keep it.

@@ -51,7 +51,7 @@ impl Writer<'_, '_> {
         if depth == 0 {
             return if self.0.below(3) == 2 { self.constant() } else { self.0.pick(&VARIABLES) }.into();
         }
-        let (kind, a) = (self.0.below(22), self.expression(depth - 1, calls));
+        let (kind, a) = (self.0.below(24), self.expression(depth - 1, calls));
         let mut other = || {
             let depth = self.0.below(depth.into()) as u8;
             self.expression(depth, calls)
@@ -79,6 +79,14 @@ impl Writer<'_, '_> {
             17 => format!("help({a}{})", if self.0.flip() { format!(", {b}") } else { String::new() }),
             18 => format!("help.call(null, {a}, {b})"),
             19 if !self.1.is_empty() => format!("({} {a})", self.1),
+            21 => format!("one[{}]", self.0.pick(&["'u'", "'w'", "'uvw'[i % 3]", "s", "x"])),
+            22 => match self.0.below(5) {
+                0 => format!("Array.isArray({a})"),
+                1 => "('uvw'[i % 3] in one)".into(),
+                2 => format!("((...rest) => rest.length + rest[1])({a}, {b})"),
+                3 => format!("(function () {{ return arguments[1]; }})({a}, {b})"),
+                _ => format!("(([first]) => first)([{a}, {b}])"),
+            },
             20 => self.0.pick(&["one.u", "one.v", "one.w", "('w' in one)", "one.m()"]).into(),
             _ => format!("(z => z + help(z, 1))({a})"),
         }
@@ -91,7 +99,9 @@ impl Writer<'_, '_> {
     fn action(&mut self, depth: u8, returns: bool) -> String {
         let (variable, value) = (self.0.pick(&VARIABLES), self.expression(2, true));
         if self.0.below(5) == 0 {
-            return match self.0.below(4) {
+            return match self.0.below(6) {
+                4 => format!("one['uvwz'[i % 4]] = short({value});"),
+                5 => "for (one of mixed()) one.z = one.u;".into(),
                 0 => format!("{variable} = short({} {value});", self.1),
                 1 => format!(
                     "for (one of crowd) {{ q = short(q + one.u + one.v); one.v = short({value}); p = one.w; }}"

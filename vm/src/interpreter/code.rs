@@ -283,6 +283,11 @@ impl Code {
         self.ops().index_of(pc)
     }
 
+    /// The same, and quicker if it is `guess`.
+    pub(super) fn index_near(&self, pc: Pc, guess: usize) -> usize {
+        if guess < self.ops().offsets.len() && self.op_at(guess) == pc { guess } else { self.index_of(pc) }
+    }
+
     pub(super) fn linked(&self, index: usize) -> op::Linked<'_> {
         // SAFETY: the op is that instruction's, and lives as long as the code.
         unsafe { op::read(self.op_at(index), &self.body().code[index]) }

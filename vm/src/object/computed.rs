@@ -1,17 +1,29 @@
 //! The quick ways to use a property whose key is computed. None runs a script, or changes a prototype.
 
 use hidden_class_heap::{Key, Object, Str, Value};
-use hidden_class_ic::{Caching, Define, Load, Pairs, Store};
+use hidden_class_ic::{Caching, Define, Load, Pairs, PassingPairs, Store};
 use hidden_class_shapes::Slot;
 
 use super::is_map;
 use crate::vm::Vm;
 
-/// The slots of own data that may be read, and of that which may be written too.
 #[derive(Default)]
 pub(crate) struct Computed {
+    /// The slots of own data, and of that which may be written.
     pub(crate) loads: Pairs,
     pub(crate) stores: Pairs,
+    other_loads: PassingPairs<Load<Object>>,
+    other_stores: PassingPairs<Store<Object>>,
+    prototypes: PassingPairs<Value>,
+}
+
+impl Computed {
+    /// Comes before a major collection.
+    pub(crate) fn clear(&mut self) {
+        self.other_loads.clear();
+        self.other_stores.clear();
+        self.prototypes.clear();
+    }
 }
 
 /// The key of a symbol, or of a string that has been interned and is no index.
@@ -23,19 +35,31 @@ fn name_of(key: Value) -> Option<Key> {
 }
 
 impl Vm {
-    #[inline]
+    /// Whether answers may be kept where the model does not see them.
+    fn may_remember(&self) -> bool {
+        self.heap.model.caching() == Caching::On && !self.heap.model.is_explaining()
+    }
+
+    #[inline(always)]
     fn quick_answer(&mut self, object: Object, key: Value) -> Option<Load<Object>> {
-        let (key, shape) = (name_of(key)?, object.shape());
-        if let Some(slot) = self.computed.loads.get(shape, key.stored().to_bits()) {
-            return Some(Load::Own(slot));
-        }
+        let (key, shape, epoch) = (name_of(key)?, object.shape(), self.heap.model.prototype_epoch());
+        let (word, computed) = (key.stored().to_bits(), &self.computed);
+        let known = computed.loads.get(shape, word).map(Load::Own);
+        known
+            .or_else(|| computed.other_loads.get(shape, word, epoch))
+            .or_else(|| self.answer_anew(object, key))
+    }
+
+    #[inline(never)]
+    fn answer_anew(&mut self, object: Object, key: Key) -> Option<Load<Object>> {
+        let (shape, word, epoch) =
+            (object.shape(), key.stored().to_bits(), self.heap.model.prototype_epoch());
         let answer =
             if object.is_lazy() { self.heap.model.cached(&key, shape) } else { self.ask(object, key) }?;
-        if let Load::Own(slot) = answer
-            && self.heap.model.caching() == Caching::On
-            && !self.heap.model.is_explaining()
+        if self.may_remember()
+            && !matches!(answer, Load::Own(slot) if self.computed.loads.insert(shape, word, slot))
         {
-            self.computed.loads.insert(shape, key.stored().to_bits(), slot);
+            self.computed.other_loads.insert(shape, word, epoch, answer);
         }
         Some(answer)
     }
@@ -61,14 +85,16 @@ impl Vm {
     #[inline]
     pub(crate) fn quick_store(&self, object: Object, key: Value) -> Option<Store<Object>> {
         let (key, shape) = (name_of(key).filter(|_| !is_map(object))?, object.shape());
-        if let Some(slot) = self.computed.stores.get(shape, key.stored().to_bits()) {
-            return Some(Store::Own(slot));
-        }
-        let answer = self.heap.model.cached(&key, shape)?;
-        if let Store::Own(slot) = answer {
-            self.computed.stores.insert(shape, key.stored().to_bits(), slot);
-        }
-        Some(answer)
+        let (word, epoch, computed) =
+            (key.stored().to_bits(), self.heap.model.prototype_epoch(), &self.computed);
+        let known = computed.stores.get(shape, word).map(Store::Own);
+        known.or_else(|| computed.other_stores.get(shape, word, epoch)).or_else(|| {
+            let answer = self.heap.model.cached(&key, shape).filter(|_| self.may_remember())?;
+            if !matches!(answer, Store::Own(slot) if computed.stores.insert(shape, word, slot)) {
+                computed.other_stores.insert(shape, word, epoch, answer);
+            }
+            Some(answer)
+        })
     }
 
     /// The slot of a private member, likewise.
@@ -80,6 +106,21 @@ impl Vm {
             };
             self.computed.stores.insert(object.shape(), name.to_bits(), slot);
             Some(slot)
+        })
+    }
+
+    /// The prototype of an object that is no proxy, or else `null`. It suits those that `super` asks about.
+    #[inline(never)]
+    pub(crate) fn parent_of(&self, value: Value) -> Value {
+        let Some(object) = value.as_object() else { return Value::NULL };
+        let (shape, epoch, known) =
+            (object.shape(), self.heap.model.prototype_epoch(), &self.computed.prototypes);
+        known.get(shape, 0, epoch).unwrap_or_else(|| {
+            let parent = self.prototype_of(object).map_or(Value::NULL, Value::from);
+            if self.may_remember() {
+                known.insert(shape, 0, epoch, parent);
+            }
+            parent
         })
     }
 }

@@ -28,6 +28,7 @@ const MIN_ROPE_LEN: usize = 17;
 /// A slice has the string that it is part of, which is no slice, and the address of its first unit.
 const WHOLE: usize = 2;
 pub(crate) const START: usize = 3;
+const _: () = assert!(LEFT == TEXT && RIGHT == START);
 /// Below this, a copy is about as quick as a slice.
 const MIN_SLICE_LEN: usize = 64;
 /// Below this, a part is copied rather than keep alive more than `MAX_RETAINED` times its own length.

@@ -78,10 +78,33 @@ impl Builder<'_> {
 
     pub(super) fn new_array(&mut self, dst: Register, first: Register, count: u16) -> Option<()> {
         let values = self.gather(first, count.into())?;
-        let elements = if count == 0 { Val::constant(self.runtime.no_elements) } else { self.list(&values)? };
-        let values = [Val::constant(Value::UNDEFINED), elements, Val::constant(i32::from(count))];
-        let array = self.object(1 + values.len(), self.runtime.array, &values);
+        self.array_like(dst, (self.runtime.array, Val::constant(Value::UNDEFINED)), &values)
+    }
+
+    /// An object with this header and slot, and these elements.
+    fn array_like(&mut self, dst: Register, (header, slot): (u64, Val), values: &[Val]) -> Option<()> {
+        let elements =
+            if values.is_empty() { Val::constant(self.runtime.no_elements) } else { self.list(values)? };
+        let array = self.object(4, header, &[slot, elements, Val::constant(values.len() as i32)]);
         self.give(dst, array)
+    }
+
+    /// The arguments of a function that is inlined, after the first few. Its frame has them.
+    fn arguments(&mut self, skipped: usize) -> Option<Vec<Val>> {
+        let (first, count) = (self.instance().base + 2, self.instance().site?.count);
+        let load = |at| Val::word(self.load(self.frame, (first + at) as i32 * 8), !Types::EMPTY);
+        (count < RUN_WORDS).then(|| (skipped..count).map(load).collect())
+    }
+
+    pub(super) fn new_rest(&mut self, dst: Register) -> Option<()> {
+        let values = self.arguments(self.instance().plan.function().parameters.into())?;
+        self.array_like(dst, (self.runtime.array, Val::constant(Value::UNDEFINED)), &values)
+    }
+
+    pub(super) fn new_arguments(&mut self, dst: Register, shows_callee: bool) -> Option<()> {
+        let values = self.arguments(0)?;
+        let callee = if shows_callee { self.get(Register::CALLEE) } else { Val::constant(Value::UNDEFINED) };
+        self.array_like(dst, (self.runtime.arguments, callee), &values)
     }
 
     pub(super) fn new_closure(&mut self, dst: Register, scope: Register, code: Value) -> Option<()> {

@@ -23,7 +23,7 @@ const TINY: usize = 8;
 pub(super) struct Site {
     /// The callee's frame.
     base: usize,
-    count: usize,
+    pub(super) count: usize,
     /// The register that gets the result. It lies beyond the caller's frame if that is of no use.
     dst: usize,
     /// The receiver, unless it is in its register.

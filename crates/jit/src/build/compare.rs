@@ -63,6 +63,11 @@ impl Builder<'_> {
 
     /// Two strings that have both been interned are equal only if their keys are.
     fn compare_strings(&mut self, mut operands: [Val; 2]) -> Cond {
+        if let [Some(a), Some(b)] =
+            operands.map(|val| val.as_constant().filter(|it| self.runtime.type_names.contains(it)))
+        {
+            return Cond::Known(a == b);
+        }
         operands.iter_mut().for_each(|val| self.require(val, Types::STRING));
         let [a, b] = [0, 1].map(|at| self.address(&mut operands[at]));
         let [a_key, b_key] = [a, b].map(|address| self.load(address, STRING_KEY));
@@ -88,6 +93,24 @@ impl Builder<'_> {
             return self.compare_numbers(test, operands);
         } else if all == Types::STRING {
             return Some(self.compare_strings(operands));
+        } else if let Some(at) = (0..2).find(|&at| types[at] == Types::STRING)
+            && (test == Test::Strict || all.within(Types::STRING | Types::NULLISH))
+        {
+            self.require(&mut operands[at], Types::STRING);
+            if test == Test::Loose {
+                self.require(&mut operands[1 - at], Types::STRING | Types::NULLISH);
+            }
+            let is_string = self.is(operands[1 - at], Types::STRING);
+            let by_key = |this: &mut Self| {
+                let strings = operands.map(|val| Val { types: Types::STRING, ..this.unshared(val) });
+                let equal = this.compare_strings(strings);
+                this.flag(equal)
+            };
+            return Some(Cond::If(self.choose(
+                (!is_string, false),
+                |this| this.flag(Cond::Known(false)),
+                by_key,
+            )));
         } else if test == Test::Loose {
             let alike = [Types::OBJECT, Types::BOOLEAN, Types::OBJECT | Types::NULLISH];
             let alike = alike.into_iter().find(|&alike| all.within(alike))?;
@@ -166,6 +189,40 @@ impl Builder<'_> {
             build(this, other);
         });
         self.narrow(val, Types::OBJECT);
+    }
+
+    pub(super) fn type_of(&mut self, dst: Register, src: Register) -> Option<()> {
+        let [object, function, undefined, boolean, number, string] = self.runtime.type_names;
+        let (val, seen) = (self.get(src), self.op().operands[0]);
+        (!seen.meets(Types::OTHER)).then_some(())?;
+        let miss = self.miss();
+        let names = [
+            (Types::STRING, string),
+            (Types::NUMBER, number),
+            (Types::OBJECT, function),
+            (Types::BOOLEAN, boolean),
+            (Types::NULLISH, undefined),
+        ];
+        for (types, name) in names.into_iter().filter(|name| name.0.meets(seen)) {
+            let holds = self.is(val, types);
+            self.fork(holds, false, |this| {
+                let mut val = val;
+                this.narrow(&mut val, types);
+                let has_name = match types {
+                    Types::OBJECT => {
+                        this.has_kind(&mut val, Kind::Function, layout::KIND >> layout::KIND_SHIFT)
+                    }
+                    Types::NULLISH => this.is_same([val, Val::constant(Value::UNDEFINED)]),
+                    _ => Cond::Known(true),
+                };
+                this.fork(!has_name, false, |this| {
+                    this.give(dst, Val::constant(object));
+                });
+                this.give(dst, Val::constant(name));
+            });
+        }
+        self.jump(miss, &[]);
+        Some(())
     }
 
     pub(super) fn has_type(&mut self, dst: Register, src: Register, name: TypeName) -> Option<()> {

@@ -99,7 +99,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn for_in_start(&mut self, state: Register, src: Register) -> Option<()> {
-        (self.op().operands[0] == Types::OBJECT && !self.op().overflowed).then_some(())?;
+        (self.op().operands[0] == Types::OBJECT && !self.op().overflowed).then(|| self.be_careful())?;
         let (state, mut object) = (self.at(state), self.checked(src, Types::OBJECT));
         let word = self.word(object);
         let keys = self.demand(self.runtime.helpers.keys, word, word, Types::OTHER);
@@ -108,18 +108,22 @@ impl Builder<'_> {
         self.next()
     }
 
-    /// Requires that a helper gives `true` for a value.
-    fn confirm(&mut self, helper: u64, val: Val) {
-        let word = self.word(val);
-        let answer = self.ask(helper, word, word, Types::BOOLEAN);
-        let holds = self.is_same([answer, Val::constant(true)]);
-        self.guard(holds);
+    /// Requires that plain arrays need no iterator.
+    fn require_plain_arrays(&mut self) -> Option<()> {
+        let Detail::PlainArrays(slots) = self.op().detail else { return None };
+        self.validate();
+        for (holder, key, expected) in slots {
+            let found = self.read_holder(holder, key);
+            let same = self.is_same([found, Val::constant(expected)]);
+            self.guard(same);
+        }
+        Some(())
     }
 
     pub(super) fn iterate_start(&mut self, state: Register, src: Register) -> Option<()> {
-        (self.op().operands[0] == Types::OBJECT && !self.op().overflowed).then_some(())?;
-        let (state, array) = (self.at(state), self.checked(src, Types::OBJECT));
-        self.confirm(self.runtime.helpers.is_plain_array, array);
+        self.require_plain_arrays()?;
+        let (state, mut array) = (self.at(state), self.get(src));
+        self.require_layout(&mut array, Layout::exactly(self.runtime.array));
         let values = [array, Val::constant(Value::UNDEFINED), Val::constant(0)];
         (state..).zip(values).for_each(|(register, val)| self.set_at(register, val));
         self.next()
@@ -128,8 +132,13 @@ impl Builder<'_> {
     pub(super) fn iterate_close(&mut self, state: Register) -> Option<()> {
         self.skip_if_done(state).or_else(|| {
             let progress = self.state.registers[self.at(state) + 2].val;
-            progress.types.within(Types::INT).then_some(())?;
-            self.confirm(self.runtime.helpers.closes_quietly, Val::constant(0));
+            let is_array =
+                progress.types.within(Types::INT | Types::NULLISH) && progress.types.meets(Types::INT);
+            (is_array && matches!(self.op().detail, Detail::PlainArrays(_))).then_some(())?;
+            self.validate();
+            let progress = self.get_at(self.at(state) + 2);
+            let is_open = self.is_same([progress, Val::constant(Value::UNDEFINED)]);
+            self.guard(!is_open);
             self.next()
         })
     }

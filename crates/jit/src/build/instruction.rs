@@ -120,6 +120,7 @@ impl Builder<'_> {
                 let holds = self.is_truthy(src);
                 self.give_boolean(dst, !holds)
             }
+            TypeOf { dst, src } => self.type_of(dst, src),
             HasType { dst, src, name } => self.has_type(dst, src, name),
             InstanceOf { dst, lhs, rhs, .. } => self.instance_of(dst, lhs, rhs),
 
@@ -142,6 +143,7 @@ impl Builder<'_> {
             GetField { dst, object, .. } | GetLength { dst, object, .. } => {
                 self.get_field(dst, object, false)
             }
+            GetPrototype { dst, src } => self.get_prototype(dst, src),
             HasField { dst, object, .. } => self.has_field(dst, object),
             GetSuperField { dst, object, .. } => self.get_field(dst, object, false),
             GetMethod { dst, object, .. } => self.get_field(dst, object, true),
@@ -178,6 +180,8 @@ impl Builder<'_> {
 
             NewObject { dst, first, site } => self.new_object(dst, first, site),
             NewArray { dst, first, count } => self.new_array(dst, first, count),
+            NewRest { dst } => self.new_rest(dst),
+            NewArguments { dst, callee } => self.new_arguments(dst, callee),
             NewClosure { dst, scope, .. } => self.new_closure(dst, scope, self.constant()?),
             NewScope { dst, parent, len } => self.new_scope(dst, parent, len),
 

@@ -1,14 +1,15 @@
 //! The built-in functions that the code performs itself, in their common cases.
 
-use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{self, InstBuilder};
 use hidden_class_heap::Kind;
 use hidden_class_heap::layout::{
-    CLASS_SHIFT, INT_SHIFT, KIND, KIND_SHIFT, SLICE_START, SPECIAL, STRING_SLICE, STRING_TEXT,
+    CLASS_SHIFT, INT_SHIFT, KIND, KIND_SHIFT, SLICE_START, SPECIAL, STRING_SLICE, STRING_TEXT, TAG_BITS,
 };
 
 use super::Builder;
+use super::edges::Cond;
 use super::memory::TRUSTED;
 use crate::state::{Repr, Val};
 use crate::{Intrinsic, Types};
@@ -25,6 +26,7 @@ impl Builder<'_> {
             (Intrinsic::CharCodeAt, &[index]) if self.op().operands[0].within(Types::NUMBER) => {
                 Some(self.code_unit(this, index))
             }
+            (Intrinsic::IsArray, &[val]) => Some(self.is_array(val)),
             (Intrinsic::Make(class), &[mut payload]) if self.op().operands[0] == Types::INT => {
                 let (int, low) =
                     (self.int(&mut payload, Types::INT), u64::from(class) << CLASS_SHIFT | SPECIAL);
@@ -38,6 +40,36 @@ impl Builder<'_> {
         }
     }
 
+    fn is_array(&mut self, val: Val) -> Val {
+        let (is_object, miss) = (self.is(val, Types::OBJECT), self.miss());
+        let by_kind = |this: &mut Self| {
+            let mut object = this.unshared(val);
+            for kind in [Kind::Proxy, Kind::CallableProxy] {
+                let is_proxy = this.has_kind(&mut object, kind, 1);
+                this.jump_if(is_proxy, miss);
+            }
+            let is_array = this.has_kind(&mut object, Kind::Array, 1);
+            this.flag(is_array)
+        };
+        let flag = self.choose((is_object, false), by_kind, |this| this.flag(Cond::Known(false)));
+        self.boolean(Cond::If(flag))
+    }
+
+    /// The address of a string's flat form, or of the string if it has none yet.
+    fn flattened(&mut self, address: ir::Value) -> ir::Value {
+        let header = self.load(address, 0);
+        let kind = self.mask(header, KIND);
+        let is_rope = self.compare_with(IntCC::Equal, kind, (Kind::Rope as u64) << KIND_SHIFT);
+        let unwrap = |this: &mut Self| {
+            let [left, right] = [STRING_TEXT, SLICE_START].map(|offset| this.load(address, offset));
+            let (flat, pending) =
+                (this.shift_right(left, TAG_BITS), this.is(Val::word(right, Types::ANY), Types::STRING));
+            let pending = this.flag(pending);
+            this.cursor().ins().select(pending, address, flat)
+        };
+        self.choose((is_rope, false), unwrap, |_| address)
+    }
+
     fn code_unit(&mut self, mut string: Val, mut index: Val) -> Val {
         self.require(&mut string, Types::STRING);
         let (index, word) = (self.int(&mut index, self.op().operands[0]), self.word(string));
@@ -46,9 +78,12 @@ impl Builder<'_> {
         let length = self.length(address);
         let beyond = self.compare(IntCC::UnsignedGreaterThanOrEqual, at, length);
         self.jump_if(beyond, ask);
+        let address = self.flattened(address);
         let header = self.load(address, 0);
         let form = self.mask(header, KIND | STRING_SLICE);
-        for (kind, is_slice) in [(Kind::Latin1, false), (Kind::Utf16, false), (Kind::Latin1, true)] {
+        for (kind, is_slice) in
+            [(Kind::Latin1, false), (Kind::Utf16, false), (Kind::Latin1, true), (Kind::Utf16, true)]
+        {
             let next = self.new_block(false);
             let bits = (kind as u64) << KIND_SHIFT | if is_slice { STRING_SLICE } else { 0 };
             let other = self.compare_with(IntCC::NotEqual, form, bits);

@@ -175,6 +175,7 @@ impl<'a> Builder<'a> {
                     let getter = this.accessor(holder, access.key, 0);
                     return this.call_accessor(getter, callee, object, Ok(dst));
                 }
+                Answer::Known(value) => Val::constant(value),
                 Answer::Absent | Answer::Add(..) => Val::constant(Value::UNDEFINED),
             };
             deliver(this, object, val)
@@ -203,6 +204,15 @@ impl<'a> Builder<'a> {
         let word = self.choose((!found.present, false), absent, |this| this.load(place, FIRST_VALUE));
         self.state.loads.retain(|load| (load.cell, load.field) != (object.repr, Field::Property(key)));
         Some(self.state.remember(object.repr, Field::Property(key), Val::word(word, Types::ANY)))
+    }
+
+    pub(super) fn get_prototype(&mut self, dst: Register, src: Register) -> Option<()> {
+        self.get_field(dst, src, false).or_else(|| {
+            let object = self.get(src);
+            let word = self.word(object);
+            let parent = self.ask(self.runtime.helpers.parent, word, word, Types::OBJECT | Types::NULLISH);
+            self.give(dst, parent)
+        })
     }
 
     pub(super) fn has_field(&mut self, dst: Register, object: Register) -> Option<()> {
@@ -238,7 +248,7 @@ impl<'a> Builder<'a> {
         };
         self.store(header, address, 0);
         self.state.forget(Field::Shape);
-        self.state.forget_layout(layout.bits);
+        self.state.forget_layouts(|bits| bits == layout.bits);
         self.state.learn(&mut object, |val| val.layout = Some(after));
     }
 
@@ -257,9 +267,13 @@ impl<'a> Builder<'a> {
             this.next()
         };
         self.dispatch(&mut object, access, &act).or_else(|| {
-            let found = self.find(&mut object, access.others)?;
-            let (slots, slot) = self.place_of(&mut object, &found);
-            self.write(slots, slot, FIRST_VALUE, val);
+            if let Others::Places(places) = access.others {
+                self.store_through(&mut object, places, val);
+            } else {
+                let found = self.find(&mut object, access.others)?;
+                let (slots, slot) = self.place_of(&mut object, &found);
+                self.write(slots, slot, FIRST_VALUE, val);
+            }
             self.state.forget(Field::Property(access.key));
             self.state.remember(object.repr, Field::Property(access.key), val);
             self.next()

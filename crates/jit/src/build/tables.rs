@@ -1,4 +1,4 @@
-//! Finding a property among many shapes: by its key's table, by a row, or by the places of methods.
+//! Finding a property among many shapes: by its key's table, by a row, or by a site's places.
 
 use std::mem::offset_of;
 
@@ -12,7 +12,7 @@ use super::Builder;
 use super::edges::Cond;
 use super::memory::{SHAPE, TRUSTED};
 use crate::state::{Field, Val};
-use crate::{Inherited, Others, Places, Probe, RowTable, Types};
+use crate::{Others, Place, Places, Probe, RowTable, Types};
 
 /// A slot that a table has given.
 pub(super) struct Found {
@@ -168,7 +168,36 @@ impl Builder<'_> {
         let (shape, table, factor) = (self.shape(object), self.bits(address), self.bits(factor));
         let product = self.cursor().ins().imul(shape, factor);
         let place = self.shift_right(product, (64 - bits).into());
-        self.indexed(table, place, size_of::<Inherited>().ilog2().into())
+        self.indexed(table, place, size_of::<Place>().ilog2().into())
+    }
+
+    /// Whether the entry is another shape's, and what it has.
+    fn place_in(&mut self, object: &mut Val, places: Places) -> (Cond, [ir::Value; 2]) {
+        self.validate();
+        let (shape, entry) = (self.shape(object), self.entry(object, places));
+        let offsets = [offset_of!(Place, shape), offset_of!(Place, with), offset_of!(Place, slot)];
+        let [its_shape, with, slot] = offsets.map(|offset| self.load(entry, offset as i32));
+        (self.compare(IntCC::NotEqual, shape, its_shape), [with, slot])
+    }
+
+    /// Writes or adds a property.
+    pub(super) fn store_through(&mut self, object: &mut Val, places: Places, val: Val) {
+        self.require(object, Types::OBJECT);
+        let (other, [flipped, slot]) = self.place_in(object, places);
+        self.guard(!other);
+        let (address, capacity, slots) =
+            (self.address(object), self.inline_slots(object), self.slots(object, 0, u8::MAX));
+        let listed = self.length(slots);
+        let room = self.cursor().ins().select(capacity, capacity, listed);
+        let has_room = self.compare(IntCC::UnsignedLessThan, slot, room);
+        self.guard(has_room);
+        let place = self.indexed(slots, slot, 3);
+        self.write(slots, place, FIRST_VALUE, val);
+        let header = self.load(address, 0);
+        let header = self.cursor().ins().bxor(header, flipped);
+        self.store(header, address, 0);
+        self.state.forget(Field::Shape);
+        self.state.forget_layouts(|_| true);
     }
 
     /// The same address as `target`. A mispredicted call waits for it, and this way to it has fewer loads.
@@ -178,7 +207,7 @@ impl Builder<'_> {
         places: Places,
         target: ir::Value,
     ) -> ir::Value {
-        let (entry, offset) = (self.entry(receiver, places), offset_of!(Inherited, target) as i32);
+        let (entry, offset) = (self.entry(receiver, places), offset_of!(Place, target) as i32);
         let guess = self.load(entry, offset);
         let wrong = self.compare(IntCC::NotEqual, guess, target);
         let learn = |this: &mut Self| {
@@ -201,13 +230,9 @@ impl Builder<'_> {
         let Some(places) = places else {
             return Val::word(ask(self), !Types::EMPTY);
         };
-        self.validate();
-        let (shape, entry) = (self.shape(object), self.entry(object, places));
-        let its_shape = self.load(entry, offset_of!(Inherited, shape) as i32);
-        let other = self.compare(IntCC::NotEqual, shape, its_shape);
+        let ((other, [holder, slot]), address) = (self.place_in(object, places), self.address(object));
         let value = self.choose((other, true), ask, |this| {
-            let [holder, slot] = [offset_of!(Inherited, holder), offset_of!(Inherited, slot)]
-                .map(|at| this.load(entry, at as i32));
+            let holder = this.cursor().ins().select(holder, holder, address);
             let slots = this.slots_at(holder, true);
             let address = this.indexed(slots, slot, 3);
             this.load(address, FIRST_VALUE)

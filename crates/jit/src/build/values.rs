@@ -201,6 +201,12 @@ impl Builder<'_> {
         })
     }
 
+    /// A cell with its address, which the state does not learn: it is for use on one side of a choice.
+    pub(super) fn unshared(&mut self, val: Val) -> Val {
+        let word = self.word(val);
+        Val { twin: Some(self.twin(val, I64).unwrap_or_else(|| self.shift_right(word, TAG_BITS))), ..val }
+    }
+
     /// Whether a value that has been `seen` with these types is best taken for an integer's word.
     pub(super) fn is_int(val: Val, seen: Types) -> bool {
         let likely = seen.within(Types::INT) && val.types.meets(Types::INT);

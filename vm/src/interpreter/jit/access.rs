@@ -1,7 +1,7 @@
 //! The part of a snapshot that describes the use of a named property.
 
 use hidden_class_bytecode::Instruction;
-use hidden_class_heap::{Attributes, Js, Key, Kind, Object};
+use hidden_class_heap::{Attributes, Js, Key, Kind, Object, Value};
 use hidden_class_ic::{Column, Define, DefineSite, Load, LoadSite, Operation, Site, Store, StoreSite, Tier};
 use hidden_class_jit::{Access, Answer, Case, Detail, Layout, Others, Probe, Types};
 use hidden_class_shapes::{ShapeId, Slot};
@@ -203,12 +203,15 @@ impl Camera<'_> {
             note.operands[0].meets(Types::STRING) && !matches!(instruction, Instruction::HasField { .. });
         let string = on_strings.then(|| self.on_string(key, is_length, note)).flatten();
         let mut others = self.others(site, note, &cases, Others::Site(address(site), None));
+        let is_nominated = self.candidates.last().is_some_and(|it| it.index == self.index);
         if let Others::Site(_, places) = &mut others
-            && let Instruction::GetMethod { dst, .. } = instruction
-            && !note.unsettled
+            && !matches!(instruction, Instruction::HasField { .. })
+            && (!is_nominated || matches!(instruction, Instruction::GetMethod { .. }))
         {
-            *places = self.places(site);
-            self.methods.extend(places.map(|places| (dst.0, places)));
+            *places = self.load_places(site, note);
+            if let Instruction::GetMethod { dst, .. } = instruction {
+                self.methods.extend(places.map(|places| (dst.0, places)));
+            }
         }
         self.access(key, cases, string, others, note)
     }
@@ -242,8 +245,28 @@ impl Camera<'_> {
             Some((answer, assumed))
         });
         self.nominate(site, note, &cases, true);
-        let others = self.others(site, note, &cases, Others::Step);
+        let others = match self.others(site, note, &cases, Others::Step) {
+            Others::Step => self.store_places(site, note).map_or(Others::Step, Others::Places),
+            others => others,
+        };
         self.access(key, cases, None, others, note)
+    }
+
+    /// For `super`.
+    pub(super) fn prototypes(&mut self, note: &Note) -> Option<Detail> {
+        let objects = note.objects.as_deref().filter(|it| !it.odd && it.layouts.len() <= FEW_SLOTS)?;
+        (!note.unsettled && note.failed_with.is_none() && note.operands[0] == Types::OBJECT).then_some(())?;
+        let case = |&(seen, _): &(Layout, u32)| {
+            let Assumed::Prototype(parent) =
+                self.assume(Question::Prototype(ShapeId::from_bits(seen.bits)))?
+            else {
+                return None;
+            };
+            let answer = Answer::Known(self.keep(parent.map_or(Value::NULL, Value::from)));
+            Some(Case { layout: roomy(seen), answer, assumed: true })
+        };
+        let cases = objects.layouts.iter().map(case).collect::<Option<_>>()?;
+        Some(Detail::Access(Access { key: Value::UNDEFINED, cases, string: None, others: Others::Chain }))
     }
 
     /// A site has answers for only one private name, and its class may have been evaluated again.

@@ -31,10 +31,7 @@ impl Camera<'_> {
         (is_worth && notes[0].count > 0 && !code.function().kind.is_resumable()).then_some(())?;
         self.grounds.plans.iter().position(|(known, _)| std::ptr::eq(&**known, &*code)).or_else(|| {
             (depth <= MAX_DEPTH && (size <= SMALL || self.size + size <= MAX_CHOSEN)).then_some(())?;
-            if self.lean && (size > SMALL || self.size + size > MAX_LEAN) {
-                self.declined = true;
-                return None;
-            }
+            ((size <= SMALL && self.size + size <= MAX_LEAN) || self.can_afford()).then_some(())?;
             self.size += size;
             self.depths.push(depth);
             self.grounds.plans.push((code, Vec::new()));

@@ -16,7 +16,6 @@ use crate::Jit;
 use crate::interpreter::frame::Frame;
 use crate::interpreter::operand::Cache;
 use crate::interpreter::{Code, steps};
-use crate::object::Known;
 use crate::vm::Vm;
 
 extern "C" fn refill(vm: &mut Vm, top: Frame, words: usize) {
@@ -81,12 +80,8 @@ extern "C" fn keys(vm: &mut Vm, object: Value, _: Value) -> Value {
     object.as_object().and_then(|object| vm.fixed_keys(object)).map_or(Value::EMPTY, Value::from)
 }
 
-extern "C" fn is_plain_array(vm: &mut Vm, value: Value, _: Value) -> Value {
-    vm.untouched_array(value).is_some().into()
-}
-
-extern "C" fn closes_quietly(vm: &mut Vm, _: Value, _: Value) -> Value {
-    (vm.peek(vm.realm.array_iterator_prototype, Known::Return) == Some(Value::UNDEFINED)).into()
+extern "C" fn parent(vm: &mut Vm, value: Value, _: Value) -> Value {
+    vm.parent_of(value)
 }
 
 extern "C" fn instance(vm: &mut Vm, new_target: Value, _: Value) -> Value {
@@ -132,6 +127,7 @@ impl Vm {
         macro_rules! helpers {
             ($($name:ident)*) => { Helpers { $($name: address($name as *const ()),)* } };
         }
+        let names = &self.names;
         Runtime {
             stack_limit: address(&raw const self.stack.limit),
             native_floor: address(&raw const self.jit.native_floor),
@@ -146,13 +142,23 @@ impl Vm {
             stores: address(self.computed.stores.start()),
             array: self.realm.array.to_bits(),
             closure: self.realm.closure.to_bits(),
+            arguments: self.realm.arguments.to_bits(),
+            type_names: [
+                names.object,
+                names.function,
+                names.undefined,
+                names.boolean,
+                names.number,
+                names.string,
+            ]
+            .map(|name| name.stored()),
             no_elements: self.realm.no_elements.into(),
             code: CodeLayout {
                 native: offset_of!(Code, tiers.native) as i32,
                 call_bytes: offset_of!(Code, call_bytes) as i32,
                 parameters: offset_of!(Code, parameters) as i32,
             },
-            helpers: helpers!(leave refill remember pad load row load_keyed has_keyed inherits keys is_plain_array closes_quietly character instance strict_equals is_truthy remainder code_unit),
+            helpers: helpers!(leave refill remember pad load row load_keyed has_keyed inherits keys parent character instance strict_equals is_truthy remainder code_unit),
             vm: address(from_mut(self)),
         }
     }

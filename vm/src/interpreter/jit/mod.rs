@@ -7,8 +7,8 @@
 mod access;
 mod callees;
 mod helpers;
-mod methods;
 mod native;
+mod places;
 mod profile;
 mod runs;
 mod snapshot;
@@ -48,6 +48,8 @@ pub(crate) struct Compiler {
     resume: Option<(Pc, Frame)>,
     /// Whether the next op is not to enter code, because it has just been left for that op.
     bypass: bool,
+    /// The index of the last op to be observed.
+    last_observed: usize,
     /// Whether a call that compiled code waits for has returned, and not thrown.
     returned: bool,
     /// The rest are described in [`hidden_class_jit::Runtime`].
@@ -69,6 +71,7 @@ impl Compiler {
             entered: None,
             resume: None,
             bypass: false,
+            last_observed: 0,
             returned: false,
             native_floor: 0,
             thrown: Value::EMPTY,
@@ -97,6 +100,9 @@ impl Vm {
     /// Notes which built-in functions compiled code performs itself. No script has run yet.
     pub(crate) fn find_intrinsics(&mut self, math: Object) {
         use Intrinsic::*;
+        if !self.jit.is_on() {
+            return;
+        }
         let maths = [
             ("abs", Abs),
             ("ceil", Ceil),
@@ -106,8 +112,12 @@ impl Vm {
             ("min", Min),
             ("sqrt", Sqrt),
         ];
+        let array = self.own_property(self.realm.array_prototype, self.names.constructor);
+        let array =
+            array.and_then(|property| property.value.as_object()).expect("`Array` has been installed");
         let others = [
             (self.realm.array_prototype, ("push", Push)),
+            (array, ("isArray", IsArray)),
             (self.realm.string_prototype, ("charCodeAt", CharCodeAt)),
         ];
         for (holder, (name, intrinsic)) in maths.map(|it| (math, it)).into_iter().chain(others) {

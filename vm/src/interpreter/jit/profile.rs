@@ -224,6 +224,7 @@ impl Note {
             | GetMethod { .. }
             | GetSuperField { .. }
             | HasField { .. }
+            | GetPrototype { .. }
             | SetField { .. } => self.receiver(a),
             DefineField { .. }
             | GetPrivate { .. }
@@ -241,7 +242,10 @@ impl Note {
                 self.overflowed |=
                     frame.code().function().kind.is_resumable() || !a.as_object().is_some_and(is_record);
             }
-            IterateStart { .. } => self.overflowed |= a.as_object().is_none_or(|it| it.kind() != Kind::Array),
+            IterateStart { .. } => {
+                self.overflowed |=
+                    a.as_object().is_none_or(|it| it.kind() != Kind::Array || it.shape().is_dictionary())
+            }
             ForInNext { state, .. } => {
                 let shape = frame.get(state).as_object().map(Object::shape);
                 self.overflowed |=

@@ -35,7 +35,7 @@ pub(super) struct Camera<'a> {
     pub(super) entries: u32,
     /// Whether the instruction at hand has met something that its detail does not cover.
     pub(super) careful: bool,
-    /// Whether only small functions may be inlined, and whether that has kept another out.
+    /// Whether the code is to be quick to make, and whether that has kept anything out.
     pub(super) lean: bool,
     pub(super) declined: bool,
     /// The index of the instruction at hand.
@@ -115,6 +115,12 @@ impl Camera<'_> {
         value
     }
 
+    /// Whether the function is worth what takes long to describe or to compile.
+    pub(super) fn can_afford(&mut self) -> bool {
+        self.declined |= self.lean;
+        !self.lean
+    }
+
     pub(super) fn keep_header(&mut self, header: Header) -> Option<u64> {
         self.grounds.shapes.push(header.shape());
         (header != Header::NONE).then(|| header.to_bits())
@@ -149,6 +155,8 @@ impl Camera<'_> {
             Linked::CheckPrivate(op) => self.private(&op.site.site, note),
             Linked::DefinePrivate(op) => self.define(&op.site.site, note, [false, true]),
             Linked::GetKeyed(_) | Linked::SetKeyed(_) | Linked::HasKeyed(_) => self.keyed(note, instruction),
+            Linked::GetPrototype(_) => self.prototypes(note),
+            Linked::IterateStart(_) | Linked::IterateClose(_) => self.plain_arrays(note),
             Linked::InstanceOf(_) if !note.unsettled => self.inherits(note),
 
             Linked::GetGlobal(op) => self.global(op.site.key(), note, false),
@@ -212,6 +220,30 @@ impl Camera<'_> {
         let is_writable = |assumed| matches!(assumed, Assumed::Store(Store::Own(_), _));
         (!stores || self.assume(Question::Store(key, object.shape())).is_some_and(is_writable))
             .then(|| Detail::Global(holder(object, slot), key.stored()))
+    }
+
+    fn plain_arrays(&mut self, note: &Note) -> Option<Detail> {
+        (note.count > 0 && !note.unsettled && !note.overflowed).then_some(())?;
+        let (realm, names) = (&self.vm.realm, &self.vm.names);
+        let (iterators, [values, next]) = (realm.array_iterator_prototype, realm.array_iteration);
+        iterators.shape().is_pinned().then_some(())?;
+        let wanted =
+            [(self.vm.symbols.iterator, realm.array.shape(), values), (names.next, iterators.shape(), next)];
+        let Assumed::Load(Load::Absent, _) = self.assume(Question::Load(names.return_, iterators.shape()))?
+        else {
+            return None;
+        };
+        let [values, next] =
+            wanted.map(|(key, shape, value)| match self.assume(Question::Load(key, shape))? {
+                Assumed::Load(Load::Inherited(object, slot), _) => {
+                    Some((holder(object, slot), key.stored(), value))
+                }
+                Assumed::Load(Load::Own(slot), _) if shape == iterators.shape() => {
+                    Some((holder(iterators, slot), key.stored(), value))
+                }
+                _ => None,
+            });
+        Some(Detail::PlainArrays([values?, next?]))
     }
 
     fn inherits(&mut self, note: &Note) -> Option<Detail> {

@@ -192,7 +192,8 @@ impl Vm {
     #[inline(never)]
     pub(super) fn observe(&mut self, pc: Pc, frame: Frame) -> Handler {
         let code = frame.code();
-        let index = code.index_of(pc);
+        let index = code.index_near(pc, self.jit.last_observed + 1);
+        self.jit.last_observed = index;
         if let Some(warm) = code.tiers.warm().filter(|warm| warm.window.get() > 0) {
             let callee =
                 warm.notes.borrow_mut()[index].observe(&mut self.heap, frame, code.body().code[index]);

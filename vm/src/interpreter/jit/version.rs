@@ -4,18 +4,19 @@ use std::cell::{Cell, OnceCell, RefCell};
 
 use hidden_class_heap::{Boxed, Js, Key, Object, Tracer, Value};
 use hidden_class_ic::{InlineTable, Load, Model, Rows, Store};
-use hidden_class_jit::{Compiled, Inherited, Job, Reason};
+use hidden_class_jit::{Compiled, Job, Place, Reason};
 use hidden_class_shapes::{Error, ShapeId};
 use rustc_hash::FxHashMap;
 
 use crate::interpreter::Code;
 
-/// A look-up, or whether a shape inherits from a prototype.
+/// A look-up, whether a shape inherits from a prototype, or what its prototype is.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Question {
     Load(Key, ShapeId),
     Store(Key, ShapeId),
     Inherits(ShapeId, ShapeId),
+    Prototype(ShapeId),
 }
 
 /// An answer that the code has folded in, with the shape of any prototype that it names: a dead one's
@@ -25,6 +26,7 @@ pub(super) enum Assumed {
     Load(Load<Object>, ShapeId),
     Store(Store<Object>, ShapeId),
     Inherits(bool),
+    Prototype(Option<Object>),
 }
 
 impl Question {
@@ -41,6 +43,12 @@ impl Question {
                 Store::Accessor(Some(holder), _) => Assumed::Store(answer, holder.shape()),
                 _ => Assumed::Store(answer, ShapeId::NONE),
             }),
+            Self::Prototype(shape) => {
+                let prototype =
+                    model.shapes().get(shape)?.tag().prototype().map(|it| (it.id(), *it.object()));
+                let id = prototype.map_or(ShapeId::NONE, |prototype| prototype.0);
+                model.assume_inherits(shape, id)?.map(|_| Assumed::Prototype(prototype.map(|it| it.1)))
+            }
             Self::Inherits(shape, prototype) => {
                 model.assume_inherits(shape, prototype)?.map(Assumed::Inherits)
             }
@@ -57,7 +65,7 @@ pub(super) struct Grounds {
     /// Old cells.
     pub(super) values: Vec<Value>,
     pub(super) shapes: Vec<ShapeId>,
-    pub(super) places: Vec<Box<[Inherited]>>,
+    pub(super) places: Vec<Box<[Place]>>,
     #[allow(clippy::vec_box, reason = "the code has their addresses")]
     pub(super) rows: Vec<Box<Rows<Js>>>,
     pub(super) tables: Vec<InlineTable<Js>>,

@@ -50,15 +50,10 @@ fn extend(vm: &mut Vm, class: Object, parent: Value) -> JsResult<Option<Object>>
 }
 
 /// The prototype of a class or a home object, which is never a proxy.
-#[inline(never)]
-fn parent_of(vm: &Vm, value: Value) -> Value {
-    value.as_object().and_then(|object| vm.prototype_of(object)).map_or(Value::NULL, Value::from)
-}
-
 impl Step for op::GetPrototype {
     #[inline(always)]
     fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
-        frame.give(self.dst, Some(parent_of(vm, frame.get(self.src))))
+        frame.give(self.dst, Some(vm.parent_of(frame.get(self.src))))
     }
 }
 
@@ -118,7 +113,7 @@ impl Step for op::ConstructParent {
         }
         // The window may overlap the arguments.
         (2..2 + count as usize).rev().for_each(|index| window.put(index, frame.at(index)));
-        window.set(Register::CALLEE, parent_of(vm, frame.get(Register::CALLEE)));
+        window.set(Register::CALLEE, vm.parent_of(frame.get(Register::CALLEE)));
         construct_with(vm, back, window, count, frame.new_target())
     }
 }

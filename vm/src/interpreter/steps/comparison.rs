@@ -23,6 +23,8 @@ fn quick_loose_equals(a: Value, b: Value) -> Option<bool> {
         Some(a.is_nullish() && b.is_nullish())
     } else if a.as_boolean().and(b.as_boolean()).is_some() {
         Some(a == b)
+    } else if a.as_string().and(b.as_string()).is_some() {
+        quick_strict_equals(a, b)
     } else {
         Some(a.as_number()? == b.as_number()?)
     }

@@ -75,6 +75,17 @@ impl Step for op::MapArgument {
 }
 
 impl Step for op::NewRest {
+    #[inline(always)]
+    fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
+        let named = frame.code().parameters;
+        let count = frame.argument_count().saturating_sub(named);
+        let list = vm.heap.try_values(count, |index| frame.at(2 + named as usize + index));
+        let array = list.and_then(|list| {
+            vm.heap.try_object(vm.realm.array, Value::UNDEFINED, [list.into(), count.into()])
+        });
+        frame.give(self.dst, array.map(Value::from))
+    }
+
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
         let named = frame.code().parameters;
         let count = frame.argument_count().saturating_sub(named);

@@ -1,0 +1,83 @@
+//! The part of a snapshot for a site of many shapes whose answers are not all own slots.
+
+use hidden_class_heap::{Js, Value, layout};
+use hidden_class_ic::{Load, LoadSite, Store, StoreSite};
+use hidden_class_jit::{Place, Places};
+use hidden_class_shapes::ShapeId;
+
+use super::helpers::address;
+use super::profile::Note;
+use super::snapshot::Camera;
+use super::version::{Assumed, Question};
+use crate::interpreter::operand::Cache;
+
+/// The most shapes for which a table is made, and the factors to try for it.
+const MAX_SHAPES: usize = 256;
+const TRIES: u64 = 32;
+
+/// The holder of whatever is absent: the header of an object with room for one slot, and that slot.
+static NOWHERE: [u64; 2] = [1, Value::UNDEFINED.to_bits()];
+
+impl Camera<'_> {
+    /// A table of the data that the site has answers for.
+    pub(super) fn load_places(&mut self, site: &Cache<LoadSite<Js>>, note: &Note) -> Option<Places> {
+        let shapes = site.with(|site| site.answers()).into_iter().map(|answer| answer.0).collect();
+        self.places(shapes, note, |this, shape| {
+            let Assumed::Load(answer, _) = this.assume(Question::Load(site.key(), shape))? else {
+                return None;
+            };
+            match answer {
+                Load::Own(slot) => Some((0, slot.0)),
+                Load::Inherited(holder, slot) => {
+                    Some((Value::from(holder).to_bits() >> layout::TAG_BITS, slot.0))
+                }
+                Load::Absent => Some((address(&NOWHERE), 0)),
+                Load::Accessor(..) => None,
+            }
+        })
+    }
+
+    /// The same for the slots that it writes or adds.
+    pub(super) fn store_places(&mut self, site: &Cache<StoreSite<Js>>, note: &Note) -> Option<Places> {
+        let shapes = site.with(|site| site.answers()).into_iter().map(|answer| answer.0).collect();
+        self.places(shapes, note, |this, shape| {
+            let (slot, next) = match this.assume(Question::Store(site.key(), shape))? {
+                Assumed::Store(Store::Own(slot), _) => (slot, shape),
+                Assumed::Store(Store::Add(slot, next), _) => {
+                    this.grounds.shapes.push(next);
+                    (slot, next)
+                }
+                _ => return None,
+            };
+            Some((shape.to_bits() ^ next.to_bits(), slot.0))
+        })
+    }
+
+    fn places(
+        &mut self,
+        shapes: Vec<ShapeId>,
+        note: &Note,
+        mut describe: impl FnMut(&mut Self, ShapeId) -> Option<(u64, u32)>,
+    ) -> Option<Places> {
+        ((1..=MAX_SHAPES).contains(&shapes.len()) && !note.unsettled && self.can_afford()).then_some(())?;
+        let place = |shape: ShapeId| {
+            let (with, slot) = describe(self, shape)?;
+            Some(Place { shape: shape.to_bits(), with, slot: slot.into(), target: 0 })
+        };
+        let entries: Vec<_> = shapes.into_iter().filter_map(place).collect();
+        let bits = (entries.len() * 4).next_power_of_two().ilog2().max(1);
+        let spread = |places: &Places| {
+            let mut taken = vec![false; 1 << bits];
+            entries
+                .iter()
+                .filter(|entry| !std::mem::replace(&mut taken[places.of(entry.shape)], true))
+                .count()
+        };
+        let places = (0..TRIES).map(|attempt| Places::attempt(bits, attempt)).max_by_key(spread)?;
+        let mut table = vec![Place::default(); 1 << bits].into_boxed_slice();
+        entries.into_iter().for_each(|entry| table[places.of(entry.shape)] = entry);
+        let places = Places { address: address(table.as_mut_ptr()), ..places };
+        self.grounds.places.push(table);
+        Some(places)
+    }
+}
