@@ -92,6 +92,11 @@ fn each_cause_is_found_with_its_place() {
             "Each computed key that is added at a.js:2:38, such as `b`, makes another shape",
         ),
         (
+            "growth",
+            "const all = { a: 1 }, o = {}; read(o); for (const k in all) o[k] = 1; read(o)",
+            "Each computed key that is added at a.js:2:62, such as `a`, makes another shape",
+        ),
+        (
             "dictionary",
             "const o = {}; for (let n = 0; n < 40; n++) o['k' + n] = 1; read(o)",
             "Objects became dictionaries at a.js:2:45, because a computed key was added to an object with 32 properties",

@@ -19,6 +19,8 @@ pub struct Cause {
     pub shapes: usize,
     /// How many of the site's accesses it bears on.
     pub accesses: u64,
+    /// Whether the site has more shapes than were compared.
+    pub(super) is_sample: bool,
 }
 
 macro_rules! kinds {
@@ -52,7 +54,7 @@ kinds! {
     /// The same properties were added in different orders.
     Order, "order", "Add the properties in the same order everywhere, best in one constructor or literal.";
     /// Some objects lack properties that others have.
-    Optional, "optional", "Give every object the property when it is made, with an empty value if need be.";
+    Optional, "optional", "Give every object the property before it is first used, with an empty value if need be.";
     /// Some objects have lost a property that others still have.
     Deleted, "deleted", "Assign an empty value instead of deleting the property.";
     /// Objects have much in common, and each has properties that another lacks.

@@ -1,6 +1,5 @@
 //! How two shapes with the same root differ.
 
-use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
@@ -18,6 +17,7 @@ struct Property<'a> {
     key: &'a str,
     attributes: &'a str,
     position: Option<Position>,
+    computed_at: Option<Position>,
 }
 
 /// A shared shape, written out.
@@ -37,7 +37,8 @@ impl<'a> Listing<'a> {
                 Step::Property { key, attributes } => {
                     // A literal adds all its keys, whoever was first to add the early ones.
                     literal = literal.or(node.position.filter(|_| node.listed));
-                    properties.push(Property { key, attributes, position: literal.or(node.position) });
+                    let (position, computed_at) = (literal.or(node.position), node.computed_at);
+                    properties.push(Property { key, attributes, position, computed_at });
                 }
                 Step::Closed => closed = Some(node.position),
                 _ => {}
@@ -74,21 +75,14 @@ fn find<'a>(properties: &[Property<'a>], key: &str) -> Option<Property<'a>> {
 }
 
 impl Report {
-    /// What sets `b` apart from the commoner `a`. `computed` has the places that store computed keys.
-    pub(super) fn compare(
-        &self,
-        a: &Listing<'_>,
-        b: &Listing<'_>,
-        computed: &BTreeSet<Position>,
-    ) -> Vec<Finding> {
+    /// What sets `b` apart from the commoner `a`.
+    pub(super) fn compare(&self, a: &Listing<'_>, b: &Listing<'_>) -> Vec<Finding> {
         let ((shared_a, only_a), (shared_b, only_b)) = (a.split(b), b.split(a));
         let keys_differ = match (&only_a[..], &only_b[..]) {
             ([], []) => None,
-            (extra, []) => Some(self.missing(extra, a, b, computed)),
-            ([], extra) => Some(self.missing(extra, b, a, computed)),
-            (_, extra) if extra[0].position.is_some_and(|added| computed.contains(&added)) => {
-                Some(self.growth(extra))
-            }
+            (extra, []) => Some(self.missing(extra, a, b)),
+            ([], extra) => Some(self.missing(extra, b, a)),
+            (_, [first, ..]) if first.computed_at.is_some() => Some(self.growth(*first)),
             _ if shared_a.len() * 2 < a.properties.len().min(b.properties.len()) || shared_a.is_empty() => {
                 return vec![self.unrelated(&a.properties, &b.properties)];
             }
@@ -136,19 +130,13 @@ impl Report {
         Some((CauseKind::Attributes, text, vec![position]))
     }
 
-    fn missing(
-        &self,
-        extra: &[Property<'_>],
-        larger: &Listing<'_>,
-        smaller: &Listing<'_>,
-        computed: &BTreeSet<Position>,
-    ) -> Finding {
+    fn missing(&self, extra: &[Property<'_>], larger: &Listing<'_>, smaller: &Listing<'_>) -> Finding {
         let (added, keys) = (extra[0].position, keys(extra));
         let (kind, text, position) = match self.shapes[smaller.shape].removal {
             Some((source, at)) if source == larger.shape => {
                 (CauseKind::Deleted, format!("{keys} is deleted from some objects at {}", self.place(at)), at)
             }
-            _ if added.is_some_and(|added| computed.contains(&added)) => return self.growth(extra),
+            _ if extra[0].computed_at.is_some() => return self.growth(extra[0]),
             _ => (
                 CauseKind::Optional,
                 format!("Only some objects have {keys}, added at {}", self.place(added)),
@@ -158,11 +146,11 @@ impl Report {
         (kind, text, vec![position])
     }
 
-    fn growth(&self, extra: &[Property<'_>]) -> Finding {
-        let (place, key) = (self.place(extra[0].position), extra[0].key);
+    fn growth(&self, Property { key, computed_at: position, .. }: Property<'_>) -> Finding {
+        let place = self.place(position);
         let text =
             format!("Each computed key that is added at {place}, such as `{key}`, makes another shape");
-        (CauseKind::Growth, text, vec![extra[0].position])
+        (CauseKind::Growth, text, vec![position])
     }
 
     fn variants(&self, shared: &[Property<'_>], a: &[Property<'_>], b: &[Property<'_>]) -> Finding {

@@ -4,13 +4,11 @@
 //! similar of the commoner ones, so that every shape but the commonest is accounted for. Findings of one kind are
 //! merged, and the commonest speaks for them.
 
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeMap;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
 use core::cmp::Reverse;
-
-use hidden_class_shapes::Position;
 
 use super::compare::{Finding, Listing};
 use super::record::Record;
@@ -36,7 +34,7 @@ impl Causes {
         }
         let mut positions: Vec<_> = places.into_iter().flatten().collect();
         positions.dedup();
-        self.0.push(Cause { kind, text, positions, shapes, accesses });
+        self.0.push(Cause { kind, text, positions, shapes, accesses, is_sample: false });
     }
 }
 
@@ -53,17 +51,12 @@ impl Family {
 }
 
 impl Report {
-    /// `shapes` has the commonest first, and `computed` the places that store computed keys.
-    pub(super) fn diagnose<H: Host>(
-        &self,
-        record: &Record<H>,
-        shapes: &[(usize, u64)],
-        computed: &BTreeSet<Position>,
-    ) -> Vec<Cause> {
+    /// `shapes` has the commonest first.
+    pub(super) fn diagnose<H: Host>(&self, record: &Record<H>, shapes: &[(usize, u64)]) -> Vec<Cause> {
         let mut causes = Causes::default();
         let families = self.families(shapes, &mut causes);
         self.between_families(&families, &mut causes);
-        let mut room = MAX_COMPARED;
+        let (mut room, mut is_sample) = (MAX_COMPARED, false);
         for family in families.iter().filter(|family| family.shapes.len() > 1) {
             let mut commoner: Vec<Listing<'_>> = Vec::new();
             for &(shape, accesses) in family.shapes.iter().take(room) {
@@ -73,13 +66,15 @@ impl Report {
                 let candidates =
                     commoner.iter().take(half).chain(commoner.iter().skip(half).rev().take(half));
                 if let Some(nearest) = candidates.min_by_key(|other| Reverse(listing.likeness(other))) {
-                    let findings = self.compare(nearest, &listing, computed);
+                    let findings = self.compare(nearest, &listing);
                     findings.into_iter().for_each(|finding| causes.add(finding, 1, accesses));
                 }
                 commoner.push(listing);
             }
+            is_sample |= commoner.len() < family.shapes.len();
             room -= commoner.len();
         }
+        causes.0.iter_mut().for_each(|cause| cause.is_sample = is_sample);
         self.misses(record, &mut causes);
         causes.0.sort_by_key(|cause| Reverse(cause.accesses));
         causes.0
@@ -128,7 +123,8 @@ impl Report {
         for alike in repeats {
             let head = &self.shapes[alike[0].head];
             let (count, name, place) = (alike.len(), self.name(alike[0].head), self.place(head.position));
-            let text = format!("{count} separate prototypes for {name} come into use at {place}");
+            let text =
+                format!("{} for {name} come into use at {place}", Count(count as u64, "separate prototype"));
             causes.add((CauseKind::FreshPrototypes, text, vec![head.position]), count - 1, weight(&alike));
         }
         if firsts.len() > 1 {

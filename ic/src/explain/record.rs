@@ -14,7 +14,7 @@ use super::names::{Table, abridged};
 use super::tree::Tree;
 use super::{Access, Counters, Names};
 use crate::answer::INHERITING_OPERATIONS;
-use crate::entry::Cached;
+use crate::entry::{Cached, kind};
 use crate::lookup::is_volatile;
 use crate::{Host, Model, Operation, SiteCache};
 
@@ -212,6 +212,14 @@ impl<H: Host> Model<H> {
         if let Some(record) = known.or_else(|| recorder.open(place.0, place.1, None)) {
             recorder.computed.insert(place, record);
             recorder.count(&self.shapes, record, shape, hit);
+        }
+        // The next shape may have been made elsewhere, so its origin cannot tell of this.
+        let adds = matches!(Access::ALL[Op::TABLE], Access::Store | Access::Define) && !shape.is_dictionary();
+        let answer = adds.then(|| Op::resolve(self, shape, key).ok()).flatten();
+        if let Some((added, recorder)) =
+            answer.filter(|it| it.kind() == kind::TRANSITION).zip(self.recorder.as_mut())
+        {
+            recorder.tree.grown(&self.shapes, added.other);
         }
     }
 }

@@ -8,7 +8,6 @@ use core::cmp::Reverse;
 use hidden_class_shapes::{Conversions, DictionaryReason, Position};
 
 use super::names::Table;
-use super::record::Record;
 use super::{Cause, Recorder};
 use crate::Host;
 use crate::answer::OPERATIONS;
@@ -114,6 +113,8 @@ pub struct ShapeNode {
     /// How often sites have met it.
     pub accesses: u64,
     pub(super) listed: bool,
+    /// Where its key was first added as a computed one.
+    pub(super) computed_at: Option<Position>,
     /// The node from which a delete led here, and where.
     pub(super) removal: Option<(usize, Option<Position>)>,
 }
@@ -176,7 +177,9 @@ impl<H: Host> Recorder<H> {
         let mut dictionaries: Vec<_> = table.conversions().collect();
         dictionaries.sort_by_key(|made| (Reverse(made.count), made.position, made.reason));
 
-        let of_shapes = shapes.iter().flat_map(|shape| [shape.position, shape.removal.and_then(|it| it.1)]);
+        let of_shapes = shapes
+            .iter()
+            .flat_map(|shape| [shape.position, shape.computed_at, shape.removal.and_then(|it| it.1)]);
         let of_sites = self.records.iter().flat_map(|record| {
             record.blamed.iter().map(|&((_, position), _)| position).chain([record.position])
         });
@@ -189,14 +192,9 @@ impl<H: Host> Recorder<H> {
 
         let mut report =
             Report { sites: Vec::new(), shapes, dictionaries, complete: self.tree.complete, places };
-        let adds_any_key = |record: &&Record<H>| {
-            record.key.is_none() && matches!(record.access, Access::Store | Access::Define)
-        };
-        let computed =
-            self.records.iter().filter(adds_any_key).filter_map(|record| record.position).collect();
         for (record, mut shapes) in self.records.iter().zip(met) {
             shapes.sort_by_key(|&(shape, accesses)| (Reverse(accesses), shape));
-            let causes = report.diagnose(record, &shapes, &computed);
+            let causes = report.diagnose(record, &shapes);
             let (position, access, key, counters) =
                 (record.position, record.access, record.key.clone(), record.counters);
             report.sites.push(SiteReport { position, access, key, counters, shapes, causes });

@@ -89,7 +89,8 @@ impl Display for Cause {
         if self.shapes > 1
             && !matches!(self.kind, super::CauseKind::Prototypes | super::CauseKind::FreshPrototypes)
         {
-            write!(f, " Likewise for {}.", Count(self.shapes as u64 - 1, "more shape"))?;
+            let bound = if self.is_sample { "at least " } else { "" };
+            write!(f, " Likewise for {bound}{}.", Count(self.shapes as u64 - 1, "more shape"))?;
         }
         Ok(())
     }

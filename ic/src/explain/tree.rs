@@ -145,9 +145,24 @@ impl<H: Host> Tree<H> {
     fn push(&mut self, parent: Option<usize>, step: Step, id: ShapeId, origin: Origin) -> Option<usize> {
         self.reserve()?;
         let Origin { position, listed, .. } = origin;
-        self.nodes.push(ShapeNode { parent, step, position, accesses: 0, listed, removal: None });
+        self.nodes.push(ShapeNode {
+            parent,
+            step,
+            position,
+            accesses: 0,
+            listed,
+            computed_at: None,
+            removal: None,
+        });
         self.ids.push(id);
         Some(self.nodes.len() - 1)
+    }
+
+    /// Notes that a computed key has led to this shape, here.
+    pub(super) fn grown(&mut self, shapes: &Table<H>, shape: ShapeId) {
+        if let Some(node) = self.node(shapes, shape) {
+            self.nodes[node].computed_at = self.nodes[node].computed_at.or(shapes.position());
+        }
     }
 
     /// Copies what the table has learnt about shapes since their nodes were made.

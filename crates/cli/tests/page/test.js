@@ -93,7 +93,7 @@ test("10,000 shapes take few elements, and each can be reached", () =>
 
     await click("#findings .row", "10,000 shapes");
     await page.keyboard.press("ArrowDown");
-    assert.notDeepEqual(await texts("#findings .chosen"), []);
+    assert.match((await texts("#findings .chosen"))[0], /^load id +many.js:4:/);
     await click("#unfold");
     assert((await texts("body *")).length < 1500);
   }));

@@ -10,7 +10,18 @@ const printable = (text) => text.replace(OBEYED, (it) => `\\u{${it.charCodeAt(0)
 const numbers = new Intl.NumberFormat("en");
 const count = (number, noun) => `${numbers.format(number)} ${noun}${number === 1 ? "" : noun.endsWith("s") ? "es" : "s"}`;
 const placeText = (at) => (at ? `${at.file}:${at.line}:${at.column}` : "an unknown place");
-const shortPlace = (at) => placeText(at && { ...at, file: at.file.split(/[\\/]/).pop() });
+
+// A file is shown by the last part of its name, or by more parts where that is ambiguous.
+const files = [...new Set(scripts.map((script) => script.name))], shortNames = new Map();
+function shortName(file) {
+  const tail = (name, length) => name.split(/(?<=[\\/])/).slice(-length).join("");
+  for (let length = 1; !shortNames.has(file); length++) {
+    const short = tail(file, length);
+    if (short === file || files.every((other) => other === file || tail(other, length) !== short)) shortNames.set(file, short);
+  }
+  return shortNames.get(file);
+}
+const shortPlace = (at) => placeText(at && { ...at, file: shortName(at.file) });
 
 function element(tag, className, ...children) {
   const made = Object.assign(document.createElement(tag), { className });
