@@ -62,7 +62,6 @@ impl Native {
     }
 
     /// Whether a call runs it, and not the interpreter itself.
-    #[cfg(feature = "jit")]
     #[inline]
     pub(crate) fn is_ordinary(self) -> bool {
         ![CALL, APPLY, RESUME].contains(&self)

@@ -49,8 +49,14 @@ impl Vm {
                 let sent = if count > 0 { window.at(2) } else { Value::UNDEFINED };
                 return self.resume_generator(back, window, sent, callee.field(function::DATA));
             }
-            let forwards = native == function::CALL || native == function::APPLY;
-            if !forwards || window.at(1).as_object().and_then(Code::of).is_none() {
+            // `apply` may put arguments beyond the frame, where a native function would not have them kept safe.
+            let forwards = |target: Object| match Native::of(target) {
+                Some(target) => native == function::CALL && count > 0 && target.is_ordinary(),
+                None => Code::of(target).is_some(),
+            };
+            if !matches!(native, function::CALL | function::APPLY)
+                || !window.at(1).as_object().is_some_and(forwards)
+            {
                 return self.run_native(native, callee, window, count, None).map(|result| back.with(result));
             }
             // One register up, the receiver is the callee and the first argument is the receiver.

@@ -7,7 +7,7 @@ use hidden_class_bytecode::Register;
 use hidden_class_heap::{Class, Header, Heap, Kind, Object, Tracer, Value};
 
 use super::dispatch::{Flow, Pc};
-use super::frame::{Frame, Return};
+use super::frame::{Frame, Return, opaque};
 use crate::exception::JsResult;
 use crate::object::root;
 use crate::promise::Outcome;
@@ -145,27 +145,39 @@ impl Coroutine {
         vm: &mut Vm,
         back: Return,
         window: Frame,
-        [sent, how]: [Value; 2],
+        input: [Value; 2],
         bare: bool,
     ) -> JsResult<Flow> {
-        let field = |index| self.0.field(index);
-        let (Some(registers), Some(saved), Some(place @ 0..)) =
-            (field(REGISTERS).as_values(), field(SAVED).as_int(), field(PLACE).as_int())
-        else {
-            return Err(vm.type_error("The generator is already running"));
-        };
-        if !vm.stack.has_room(window, registers.len() * 8) {
-            return Err(vm.stack_overflow());
+        match self.try_resume(vm, back, window, input, bare) {
+            Some(pc) => Ok(Flow::Go(pc, window)),
+            None if self.0.field(PLACE) == RUNNING => Err(vm.type_error("The generator is already running")),
+            None => Err(vm.stack_overflow()),
         }
-        let saved = saved as usize;
-        registers.iter().take(saved).enumerate().for_each(|(index, value)| window.put(index, value));
+    }
+
+    /// Opens its frame and gives the next op, if it is suspended and there is room.
+    #[inline(always)]
+    pub(super) fn try_resume(
+        self,
+        vm: &mut Vm,
+        back: Return,
+        window: Frame,
+        [sent, how]: [Value; 2],
+        bare: bool,
+    ) -> Option<Pc> {
+        let field = |index| self.0.field(index);
+        let (registers, saved) = (field(REGISTERS).as_values()?, field(SAVED).as_int()? as usize);
+        let place = field(PLACE)
+            .as_int()
+            .filter(|&place| place >= 0 && vm.stack.has_room(window, registers.len() * 8))?;
+        registers.iter().take(saved).enumerate().for_each(|(index, value)| window.put(opaque(index), value));
         window.put(saved, sent);
         window.put(saved + 1, how);
-        (saved + 2..registers.len()).for_each(|index| window.put(index, Value::UNDEFINED));
+        (saved + 2..registers.len()).for_each(|index| window.put(opaque(index), Value::UNDEFINED));
         window.open(back, 0, 0, None);
         self.0.set_field(&mut vm.heap, PLACE, RUNNING);
         self.set_bare(&mut vm.heap, bare);
-        Ok(Flow::Go(window.code().entry.get().offset(place as isize), window))
+        Some(window.code().entry.get().offset(place as isize))
     }
 }
 

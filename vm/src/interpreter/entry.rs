@@ -10,7 +10,7 @@ use hidden_class_heap::{Collection, Heap, Object, Value};
 #[cfg(not(feature = "jit"))]
 use super::dispatch::run;
 use super::dispatch::{Flow, Pc};
-use super::frame::{Frame, Stack};
+use super::frame::{Frame, Return, Stack};
 #[cfg(feature = "jit")]
 use super::jit::run_from_rust as run;
 use crate::Options;
@@ -159,20 +159,28 @@ impl Vm {
         let Some((back, window)) = self.stack.push_call(callee, this, args) else {
             return Err(self.stack_overflow());
         };
-        let flow = self.safepoint().and_then(
-            #[inline(always)]
-            |()| match new_target {
-                Some(new_target) => self.start_construct(back, window, count, new_target.into()),
-                None => self.start_call(back, window, count),
-            },
-        );
-        if let Ok(Flow::Go(pc, frame)) = flow {
-            // SAFETY: the call has opened the frame, or has finished and goes to the exit.
-            unsafe { run(pc, frame, self) };
+        let is_plain = new_target.is_none() && self.heap.collection_due().is_none();
+        match if is_plain { self.try_call(back, window, count) } else { Flow::Miss } {
+            // SAFETY: the call has opened the frame.
+            Flow::Go(pc, frame) => unsafe { run(pc, frame, self) },
+            _ => self.call_any(back, window, count, new_target),
         }
         (self.stack.current, self.stack.floor) = (current, floor);
         let result = back.frame.at(0).present().ok_or_else(Thrown::pending)?;
         Ok(if new_target.is_some() && result.as_object().is_none() { window.at(1) } else { result })
+    }
+
+    /// Leaves the result in the gate, unless the call throws.
+    #[inline(never)]
+    fn call_any(&mut self, back: Return, window: Frame, count: u32, new_target: Option<Object>) {
+        let flow = self.safepoint().and_then(|()| match new_target {
+            Some(new_target) => self.start_construct(back, window, count, new_target.into()),
+            None => self.start_call(back, window, count),
+        });
+        if let Ok(Flow::Go(pc, frame)) = flow {
+            // SAFETY: the call has opened the frame, or has finished and goes to the exit.
+            unsafe { run(pc, frame, self) };
+        }
     }
 
     /// Finds where the pending exception goes: a handler, or out to the Rust or compiled code that has called.

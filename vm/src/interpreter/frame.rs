@@ -277,6 +277,7 @@ pub(crate) struct Stack {
     pub(super) next: Option<(Pc, Frame)>,
     /// The addresses that the native stack may use; the end is where the host called in.
     pub(super) native: std::ops::Range<usize>,
+    last_gate: Frame,
     memory: NonNull<[u64]>,
 }
 
@@ -290,6 +291,7 @@ impl Stack {
             floor,
             next: None,
             native: 0..0,
+            last_gate: floor,
             memory,
         }
     }
@@ -321,14 +323,21 @@ impl Stack {
         args: &[Value],
     ) -> Option<(Return, Frame)> {
         const BELOW_WINDOW: usize = size_of::<Gate>() / 8 + LINK_WORDS;
-        let gate = self.top();
+        // A built-in function calls back many times from one place. With a guess, no store waits for `top`.
+        if self.top() != self.last_gate {
+            std::hint::cold_path();
+            self.last_gate = self.top();
+        }
+        let gate = std::hint::black_box(&*self).last_gate;
         if !self.has_room(gate, (BELOW_WINDOW + 2 + args.len()) * 8) {
             return None;
         }
         // SAFETY: there is room.
         unsafe { gate.0.cast().write(Gate { result: Value::EMPTY, outer: self.current }) };
         let window = gate.up(BELOW_WINDOW);
-        [callee, this].iter().chain(args).enumerate().for_each(|(index, &value)| window.put(index, value));
+        window.set(Register::CALLEE, callee);
+        window.set(Register::THIS, this);
+        args.iter().enumerate().for_each(|(index, &value)| window.put(opaque(2 + index), value));
         self.floor = window.up(2 + args.len());
         Some((Return { pc: Pc::exit(), frame: gate, dst: 0 }, window))
     }

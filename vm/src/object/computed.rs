@@ -81,6 +81,12 @@ impl Vm {
         self.quick_answer(object, key).map_or(Value::EMPTY, |answer| (answer != Load::Absent).into())
     }
 
+    /// Whether the object has the key itself.
+    #[inline]
+    pub(crate) fn quick_has_own(&mut self, object: Object, key: Value) -> Option<bool> {
+        self.quick_answer(object, key).map(|answer| matches!(answer, Load::Own(_) | Load::Accessor(None, _)))
+    }
+
     /// How to assign to an object that is no map, if that has been worked out before.
     #[inline]
     pub(crate) fn quick_store(&self, object: Object, key: Value) -> Option<Store<Object>> {

@@ -190,6 +190,7 @@ impl Object {
     ///
     /// # Panics
     /// If the kind has no such field, or is one of those.
+    #[inline]
     pub fn set_field(self, heap: &mut Heap, index: usize, value: Value) {
         assert!(index < self.kind().fields() && !self.has_elements() && self.kind() != Kind::Closure);
         // SAFETY: the kind has the field.

@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
-use hidden_class_bytecode::Register;
+use hidden_class_bytecode::{Instruction, Register};
 use hidden_class_heap::Value;
 use hidden_class_heap::layout::{CLASS_SHIFT, FIRST_VALUE, INT_SHIFT, SECOND_FIELD, SPECIAL};
 
@@ -173,7 +173,9 @@ impl<'a> Builder<'a> {
                 }),
                 Answer::Accessor(holder, callee) => {
                     let getter = this.accessor(holder, access.key, 0);
-                    return this.call_accessor(getter, callee, object, Ok(dst));
+                    let is_super = matches!(this.code(), Instruction::GetSuperField { .. });
+                    let receiver = if is_super { this.get(Register::THIS) } else { object };
+                    return this.call_accessor(getter, callee, receiver, Ok(dst));
                 }
                 Answer::Known(value) => Val::constant(value),
                 Answer::Absent | Answer::Add(..) => Val::constant(Value::UNDEFINED),

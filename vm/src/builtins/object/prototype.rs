@@ -64,6 +64,9 @@ fn invoke_to_string(vm: &mut Vm, value: Value) -> JsResult {
 }
 
 fn has_own_property(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    if let Some(has) = args.this.as_object().and_then(|object| vm.quick_has_own(object, args.get(0))) {
+        return Ok(has.into());
+    }
     let (key, object) = (vm.to_key(args.get(0))?, vm.to_object(args.this)?);
     vm.has_own(object, key).map(Value::from)
 }

@@ -187,7 +187,10 @@ impl Camera<'_> {
                 Load::Inherited(object, slot) => Answer::Inherited(holder(object, slot)),
                 Load::Absent => Answer::Absent,
                 Load::Accessor(object, slot)
-                    if matches!(instruction, Instruction::GetField { .. }) || is_length =>
+                    if !matches!(
+                        instruction,
+                        Instruction::GetMethod { .. } | Instruction::HasField { .. }
+                    ) =>
                 {
                     this.accessor(object, key, slot, GETTER, note)?
                 }
@@ -204,6 +207,12 @@ impl Camera<'_> {
         let string = on_strings.then(|| self.on_string(key, is_length, note)).flatten();
         let mut others = self.others(site, note, &cases, Others::Site(address(site), None));
         let is_nominated = self.candidates.last().is_some_and(|it| it.index == self.index);
+        // The helper would be asked in vain.
+        if matches!(others, Others::Site(..))
+            && cases.iter().all(|case| matches!(case.answer, Answer::Accessor(..)))
+        {
+            others = Others::Step;
+        }
         if let Others::Site(_, places) = &mut others
             && !matches!(instruction, Instruction::HasField { .. })
             && (!is_nominated || matches!(instruction, Instruction::GetMethod { .. }))

@@ -2,9 +2,10 @@
 
 use hidden_class_bytecode::{FunctionKind, Register};
 use hidden_class_heap::{Attributes, Object, Value};
+use hidden_class_ic::Load;
 
 use super::calls::{construct_with, try_construct};
-use super::load::data;
+use super::load::{data, enter_getter};
 use crate::exception::{ErrorKind, JsResult};
 use crate::function::is_constructor;
 use crate::interpreter::Code;
@@ -59,12 +60,15 @@ impl Step for op::GetPrototype {
 
 impl Step for op::GetSuperField {
     #[inline(always)]
-    fn fast(&self, frame: Frame, _: &mut Vm) -> Flow {
-        let object = frame.get(self.object).as_object();
-        frame.give(
-            self.dst,
-            object.and_then(|object| data(self.site.with(|site| site.get(object.shape()))?, object)),
-        )
+    fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
+        let Some(object) = frame.get(self.object).as_object() else { return Flow::Miss };
+        match self.site.with(|site| site.get(object.shape())) {
+            Some(Load::Accessor(holder, slot)) => {
+                let (back, pair) = (frame.resume(self, self.dst.0), holder.unwrap_or(object).try_slot(slot));
+                enter_getter(vm, back, pair, frame.get(Register::THIS)).unwrap_or(Flow::Miss)
+            }
+            answer => frame.give(self.dst, answer.and_then(|answer| data(answer, object))),
+        }
     }
 
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {

@@ -12,7 +12,7 @@ use crate::exception::{JsResult, Thrown};
 use crate::function::{self, Native};
 use crate::interpreter::NEXT;
 use crate::interpreter::coroutine::Coroutine;
-use crate::interpreter::dispatch::{Flow, Step};
+use crate::interpreter::dispatch::{Flow, Pc, Step};
 use crate::interpreter::frame::Frame;
 use crate::interpreter::op;
 use crate::interpreter::operand::Offset;
@@ -45,6 +45,14 @@ impl State {
     fn array(self) -> Option<(Object, u32)> {
         let index = self.0.at(PROGRESS).as_int()?;
         Some((self.0.at(ITERATOR).as_object()?, index.cast_unsigned()))
+    }
+
+    /// The iterator, if it is a generator with the usual `next`.
+    #[inline(always)]
+    fn generator(self) -> Option<Coroutine> {
+        let resumes =
+            |next: Object| Native::of(next) == Some(function::RESUME) && next.field(function::DATA) == NEXT;
+        Coroutine::of(self.0.at(ITERATOR)).filter(|_| self.0.at(METHOD).as_object().is_some_and(resumes))
     }
 
     #[inline(always)]
@@ -105,6 +113,14 @@ impl Step for op::IterateStart {
     }
 }
 
+#[inline(never)]
+fn resume(op: &op::IterateNext, frame: Frame, vm: &mut Vm) -> Option<Pc> {
+    let (state, back) = (State::at(frame, op.state), frame.resume(op, op.state.0 + RESULT as u16));
+    let pc = state.generator()?.try_resume(vm, back, frame.spare_window(), [Value::UNDEFINED, NEXT], true)?;
+    state.set(RESUMED);
+    Some(pc)
+}
+
 impl Step for op::IterateNext {
     #[inline(always)]
     fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
@@ -125,6 +141,9 @@ impl Step for op::IterateNext {
             return Flow::Next;
         }
         let window = frame.spare_window();
+        if state.generator().is_some() {
+            return resume(self, frame, vm).map_or(Flow::Miss, |pc| Flow::Go(pc, window));
+        }
         window.set(Register::CALLEE, state.0.at(METHOD));
         window.set(Register::THIS, state.0.at(ITERATOR));
         state.set(CALLED);
@@ -141,9 +160,7 @@ impl Step for op::IterateNext {
             return Ok(Flow::Jump(self.target));
         }
         let (iterator, next) = (state.0.at(ITERATOR), state.0.at(METHOD));
-        let resumes =
-            |next: Object| Native::of(next) == Some(function::RESUME) && next.field(function::DATA) == NEXT;
-        let value = match Coroutine::of(iterator).filter(|_| next.as_object().is_some_and(resumes)) {
+        let value = match state.generator() {
             Some(generator) if generator.is_done() => None,
             Some(generator) => {
                 state.set(RESUMED);

@@ -9,7 +9,7 @@ use super::{ByEntry, ByTable, ByWord};
 use crate::exception::JsResult;
 use crate::interpreter::dispatch::{Flow, Form, Pc, Step};
 use crate::interpreter::forms::FormId;
-use crate::interpreter::frame::Frame;
+use crate::interpreter::frame::{Frame, Return};
 use crate::interpreter::op;
 use crate::interpreter::operand::Cache;
 use crate::object::{GETTER, accessor, is_map, quick_length};
@@ -74,6 +74,15 @@ pub(super) fn deliver<Op: Reads>(frame: Frame, dst: Register, receiver: Value, v
         frame.put(usize::from(dst.0) + 1, receiver);
     }
     frame.give(dst, value)
+}
+
+/// Starts the call of the getter of a pair.
+#[inline(always)]
+pub(super) fn enter_getter(vm: &Vm, back: Return, pair: Option<Value>, receiver: Value) -> Option<Flow> {
+    let window = back.frame.spare_window();
+    window.set(Register::CALLEE, accessor(pair?, GETTER)?);
+    window.set(Register::THIS, receiver);
+    Some(vm.try_call(back, window, 0))
 }
 
 /// A fast path that reads an object through one tier of the site.
@@ -175,10 +184,7 @@ pub(super) fn inherited<Op: Reads>(
     let (dst, _, site) = op.parts();
     match site.with(|site| site.get(shape))? {
         Load::Accessor(holder, slot) if !Op::PASSES_THIS => {
-            let window = frame.spare_window();
-            window.set(Register::CALLEE, accessor(holder.unwrap_or(object).try_slot(slot)?, GETTER)?);
-            window.set(Register::THIS, receiver);
-            Some(vm.try_call(frame.resume(op, dst.0), window, 0))
+            enter_getter(vm, frame.resume(op, dst.0), holder.unwrap_or(object).try_slot(slot), receiver)
         }
         answer => Some(deliver::<Op>(frame, dst, receiver, data(answer, object))),
     }

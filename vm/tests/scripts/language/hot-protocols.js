@@ -24,10 +24,10 @@ function heat(f) { let last; for (let i = 0; i < 1200; i++) last = f(i); return 
 
 // A home object gets another prototype.
 {
-  class A { size() { return 1; } }
-  class B extends A { size() { return super.size() + 1; } }
+  class A { one = 1; size() { return 1; } get twice() { return this.one * 2; } }
+  class B extends A { size() { return super.size() + super.twice; } }
   const b = new B(), before = heat(() => b.size());
-  Object.setPrototypeOf(B.prototype, { size: () => 10 });
+  Object.setPrototypeOf(B.prototype, { size: () => 10, get twice() { return this.one * 3; } });
   show(before, heat(() => b.size()));
 }
 
