@@ -12,6 +12,7 @@
 
 #![forbid(unsafe_code)]
 
+mod arenas;
 mod assemble;
 mod generate;
 mod module;
@@ -22,11 +23,9 @@ mod resolve;
 mod strings;
 mod syntax;
 
-use bumpalo::Bump;
 use hidden_class_bytecode::{EvalSite, Script};
 pub use module::compile_module;
 pub use outline::outline;
-use oxc_allocator::Allocator;
 pub use parameters::parameter_names;
 
 /// Why a source text was refused.
@@ -92,10 +91,9 @@ pub fn compile_as(source: &str, goal: Goal<'_>) -> Result<Script, CompileError> 
         return Err(CompileError::new("the source is 4 GiB or longer", 0));
     }
     parse::with_stack_for(source, || {
-        let tree = Allocator::default();
-        let scratch = Bump::new();
-        let program = parse::parse(&tree, source, goal)?;
-        let bindings = resolve::resolve(&scratch, program, goal)?;
-        generate::script(program, &bindings)
+        arenas::with_arenas(|tree, scratch| {
+            let program = parse::parse(tree, source, goal)?;
+            generate::script(program, &resolve::resolve(scratch, program, goal)?)
+        })
     })
 }

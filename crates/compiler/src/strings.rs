@@ -1,22 +1,25 @@
 //! The pool of strings that a script's names and literals share.
 
-use std::collections::HashMap;
-
+use foldhash::fast::RandomState;
 use hidden_class_bytecode::{Name, Text};
+use indexmap::IndexSet;
 use oxc_ast::ast::{StringLiteral, TemplateElement};
 
 #[derive(Default)]
 pub struct Strings {
-    texts: Vec<Text>,
-    /// The standard hasher is seeded, which matters for keys that a script chooses.
-    names: HashMap<Text, Name>,
+    /// By name. The hash is seeded, which matters for keys that a script chooses.
+    texts: IndexSet<Text, RandomState>,
     /// Reused, so that a string seen before costs no allocation.
     buffer: Vec<u16>,
 }
 
 impl Strings {
     pub fn intern(&mut self, text: &str) -> Name {
-        self.buffer.extend(text.encode_utf16());
+        if text.is_ascii() {
+            self.buffer.extend(text.bytes().map(u16::from));
+        } else {
+            self.buffer.extend(text.encode_utf16());
+        }
         self.intern_buffer()
     }
 
@@ -47,17 +50,13 @@ impl Strings {
     }
 
     pub fn into_texts(self) -> Vec<Text> {
-        self.texts
+        self.texts.into_iter().collect()
     }
 
     fn intern_buffer(&mut self) -> Name {
-        let name = self.names.get(&self.buffer[..]).copied().unwrap_or_else(|| {
-            let name = Name(self.texts.len() as u32);
-            self.texts.push(self.buffer[..].into());
-            self.names.insert(self.buffer[..].into(), name);
-            name
-        });
+        let known = self.texts.get_index_of(&self.buffer[..]);
+        let index = known.unwrap_or_else(|| self.texts.insert_full(self.buffer[..].into()).0);
         self.buffer.clear();
-        name
+        Name(index as u32)
     }
 }

@@ -66,6 +66,8 @@ fn long_chains_compile_in_a_small_frame() {
         ("", "?.b"),
         ("", "()"),
         ("", "[0]()"),
+        ("", "`x`"),
+        ("", ".b`${c}`"),
         ("if(a)b;else ", ""),
         ("a?b:", ""),
     ] {

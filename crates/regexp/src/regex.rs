@@ -16,6 +16,10 @@ const MIN_AUTOMATON_LEN: usize = 64;
 const BASE_WORK: usize = 8192;
 const WORK_PER_CHARACTER: usize = 512;
 
+/// Up to this length, compiling a pattern that is never used costs about what parsing it again would. Unicode's
+/// properties cost more.
+const MAX_EAGER_LEN: usize = 64;
+
 /// The text to search. It has fewer than 2^32 - 1 units.
 #[derive(Clone, Copy, Debug)]
 pub enum Text<'a> {
@@ -88,21 +92,20 @@ pub struct Regex {
 }
 
 impl Regex {
-    /// Checks the pattern that has these code units. The rest is left to its first search.
+    /// Checks the pattern that has these code units. Unless it is short, the rest is left to its first search.
     ///
     /// # Errors
     /// If it is not valid.
     pub fn new(pattern: impl IntoIterator<Item = u16>, flags: Flags) -> Result<Self, Error> {
-        let mut source = Source::new(pattern, flags)?;
-        let mut outline = source.parse(|pattern| Outline::of(pattern, flags))??;
-        source.escapes = std::mem::take(&mut outline.escapes);
-        Ok(Self {
-            source,
-            outline,
-            backtracker: OnceCell::new(),
-            work: Cell::new(0),
-            automaton: OnceCell::new(),
-        })
+        let source = Source::new(pattern, flags)?;
+        let (outline, backtracker) = source.parse(|pattern| {
+            let mut outline = Outline::of(pattern, flags)?;
+            source.escapes.get_or_init(|| std::mem::take(&mut outline.escapes));
+            let is_cheap = source.text.len() <= MAX_EAGER_LEN && !flags.by_code_point();
+            let backtracker = is_cheap.then(|| Backtracker::new(pattern, &source, &outline));
+            Ok::<_, Error>((outline, backtracker.map_or_else(OnceCell::new, OnceCell::from)))
+        })??;
+        Ok(Self { source, outline, backtracker, work: Cell::new(0), automaton: OnceCell::new() })
     }
 
     /// Its flags.

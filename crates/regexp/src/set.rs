@@ -3,9 +3,9 @@
 //! regress is asked, a page of code points at a time, so Unicode's properties and folding are defined only there.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
+use foldhash::HashMap;
 use oxc_regular_expression::ast::{CharacterClassContents, CharacterClassEscapeKind, Term};
 
 use crate::syntax::{Source, plain_character};

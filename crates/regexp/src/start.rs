@@ -41,8 +41,11 @@ impl Start {
 
     /// Its Latin-1 units, if they are few enough to search for with vector instructions.
     pub(crate) fn few(&self) -> Option<[u8; 3]> {
-        let members: Vec<u8> = (0..=u8::MAX).filter(|&unit| self.latin1[usize::from(unit)]).collect();
-        (1..=3).contains(&members.len()).then(|| [0, 1, 2].map(|at| members[at % members.len()]))
+        let count: u16 = self.latin1.iter().map(|&member| u16::from(member)).sum();
+        let mut members =
+            (0..=u8::MAX).filter(|&unit| self.latin1[usize::from(unit)]).take(usize::from(count));
+        let first = members.next().filter(|_| count <= 3)?;
+        Some([Some(first), members.next(), members.next()].map(|member| member.unwrap_or(first)))
     }
 
     fn choice(&mut self, choice: &Disjunction<'_>, source: &Source) -> Option<bool> {

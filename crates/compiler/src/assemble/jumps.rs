@@ -15,6 +15,7 @@ macro_rules! label_operand {
 macro_rules! declare_target {
     ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ident),* })*) => {
         /// Where `instruction` may jump to.
+        #[inline]
         pub fn target_mut(instruction: &mut Instruction) -> Option<&mut Label> {
             match instruction {
                 $(Instruction::$name { $($field),* } => None$(.or(label_operand!($type, $field)))*,)*

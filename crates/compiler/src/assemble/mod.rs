@@ -10,6 +10,9 @@ use hidden_class_bytecode::{Handler, Instruction, Label, Register};
 
 use jumps::{opposite, target_mut};
 
+/// Room for this many instructions saves most functions from growing.
+const USUAL_LEN: usize = 16;
+
 /// One fact that stays true once it is, such as "this `var` has been assigned".
 #[derive(Clone, Copy)]
 pub struct Fact(u8);
@@ -59,7 +62,9 @@ pub struct Assembler {
 
 impl Assembler {
     pub fn new(position: u32) -> Self {
-        Self { code: Code::default(), labels: Vec::new(), flow: Flow(Some(0)), position }
+        let (instructions, positions) = (Vec::with_capacity(USUAL_LEN), Vec::with_capacity(USUAL_LEN));
+        let code = Code { instructions, positions, handlers: Vec::new() };
+        Self { code, labels: Vec::new(), flow: Flow(Some(0)), position }
     }
 
     pub fn emit(&mut self, mut instruction: Instruction) {
@@ -145,8 +150,12 @@ impl Assembler {
     }
 
     pub fn finish(mut self) -> Code {
-        self.code.relabel(|label| self.labels[label.0 as usize].0);
-        self.code.tidy();
+        if self.labels.is_empty() {
+            self.code.close_gaps();
+        } else {
+            self.code.relabel(|label| self.labels[label.0 as usize].0);
+            self.code.tidy();
+        }
         self.code
     }
 }

@@ -11,12 +11,16 @@ const MAX_HOPS: usize = 8;
 
 impl Code {
     pub(super) fn tidy(&mut self) {
-        self.retain(|_, instruction| !matches!(instruction, Move { dst, src } if dst == src));
+        self.close_gaps();
         self.thread_jumps();
         let reachable = self.reachable();
         self.retain(|at, _| reachable[at]);
         self.invert_jumps_over_jumps();
         self.retain(|at, instruction| !matches!(instruction, Jump { target } if target.0 as usize == at + 1));
+    }
+
+    pub(super) fn close_gaps(&mut self) {
+        self.retain(|_, instruction| !matches!(instruction, Move { dst, src } if dst == src));
     }
 
     pub(super) fn relabel(&mut self, map: impl Fn(Label) -> Label) {
@@ -28,6 +32,9 @@ impl Code {
 
     /// Removes instructions. A label of one that goes moves to the next that stays.
     fn retain(&mut self, keep: impl Fn(usize, Instruction) -> bool) {
+        if self.instructions.iter().enumerate().all(|(at, &instruction)| keep(at, instruction)) {
+            return;
+        }
         let mut moved = Vec::with_capacity(self.instructions.len() + 1);
         let mut len = 0;
         for at in 0..self.instructions.len() {
@@ -38,12 +45,10 @@ impl Code {
                 len += 1;
             }
         }
-        if len < moved.len() {
-            moved.push(Label(len as u32));
-            self.instructions.truncate(len);
-            self.positions.truncate(len);
-            self.relabel(|label| moved[label.0 as usize]);
-        }
+        moved.push(Label(len as u32));
+        self.instructions.truncate(len);
+        self.positions.truncate(len);
+        self.relabel(|label| moved[label.0 as usize]);
     }
 
     /// Goes backwards, so that a forward jump finds its target threaded already.

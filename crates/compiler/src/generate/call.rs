@@ -175,7 +175,12 @@ fn may_be_call_chain(mut expression: &Expression) -> bool {
     for _ in 0..8 {
         match expression.as_member_expression() {
             Some(member) => expression = member.object(),
-            None => return expression.is_call_expression(),
+            None => {
+                return matches!(
+                    expression,
+                    Expression::CallExpression(_) | Expression::TaggedTemplateExpression(_)
+                );
+            }
         }
     }
     true

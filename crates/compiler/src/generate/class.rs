@@ -58,7 +58,7 @@ impl<'a> Generator<'_, 'a> {
     }
 
     fn hidden_variable(&self, position: u32) -> Option<VariableId> {
-        self.bindings.references.get(&position).map(|reference| reference.variable)
+        self.bindings.references.get(position).map(|reference| reference.variable)
     }
 
     /// Each field gets a key of its own. The methods of instances share one brand, and the static another.

@@ -49,7 +49,7 @@ impl<'a> Generator<'_, 'a> {
     }
 
     fn identifier(&self, name: &'a str, position: u32) -> Identifier<'a> {
-        let reference = self.bindings.references.get(&position).copied();
+        let reference = self.bindings.references.get(position);
         Identifier { name, position, reference, dynamic: self.objects_before(reference).next().is_some() }
     }
 

@@ -20,11 +20,15 @@ fn too_deep(position: u32) -> CompileError {
 /// The parser reads each of those twice and keeps both trees, which takes quadratic time and memory.
 /// Only it can recognise a regular expression, so this scan is an estimate.
 pub fn check_parentheses(source: &str) -> Result<(), CompileError> {
+    if source.bytes().filter(|&byte| byte == b'(').count() as u64 <= MAX_NESTING {
+        return Ok(());
+    }
     let (mut open, mut ambiguous) = (Vec::new(), 0);
     let mut rest = source;
-    while let Some(at) = rest.find(['(', ')', '"', '\'', '`', '/']) {
+    while let Some(at) =
+        rest.bytes().position(|byte| matches!(byte, b'(' | b')' | b'"' | b'\'' | b'`' | b'/'))
+    {
         let (token, after) = rest[at..].split_at(1);
-        let past = |end: &str| after.split_once(end).map_or("", |(_, rest)| rest);
         rest = match token {
             "(" => {
                 let like_parameters = opens_like_parameters(after);
@@ -39,10 +43,10 @@ pub fn check_parentheses(source: &str) -> Result<(), CompileError> {
                 ambiguous -= u64::from(open.pop() == Some(true));
                 after
             }
-            "/" if after.starts_with('/') => past("\n"),
-            "/" if after.starts_with('*') => past("*/"),
+            "/" if after.starts_with('/') => after.split_once('\n').map_or("", |(_, rest)| rest),
+            "/" if after.starts_with('*') => after.split_once("*/").map_or("", |(_, rest)| rest),
             "/" => after,
-            quote => past_string(after, quote),
+            quote => past_string(after, quote.as_bytes()[0]),
         };
     }
     Ok(())
@@ -55,11 +59,11 @@ fn opens_like_parameters(inside: &str) -> bool {
 }
 
 /// What follows the string whose contents begin `text`. Only a template runs past a line's end.
-fn past_string<'s>(text: &'s str, quote: &str) -> &'s str {
+fn past_string(text: &str, quote: u8) -> &str {
     let mut escaped = false;
-    let end = text.find(|it: char| {
-        let ends = !escaped && (quote.starts_with(it) || (it == '\n' && quote != "`"));
-        escaped = !escaped && it == '\\';
+    let end = text.bytes().position(|it| {
+        let ends = !escaped && (it == quote || (it == b'\n' && quote != b'`'));
+        escaped = !escaped && it == b'\\';
         ends
     });
     end.map_or("", |end| &text[end + 1..])
@@ -67,6 +71,10 @@ fn past_string<'s>(text: &'s str, quote: &str) -> &'s str {
 
 /// Refuses a tree that is deeper than the limits.
 pub fn check(program: &Program) -> Result<(), CompileError> {
+    // Each level starts at an offset of its own.
+    if (program.source_text.len() as u64) < MAX_NESTING {
+        return Ok(());
+    }
     let mut gauge = Gauge::default();
     gauge.visit_program(program);
     gauge.error.map_or(Ok(()), Err)

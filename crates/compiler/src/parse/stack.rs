@@ -39,27 +39,54 @@ pub fn with_stack_for<T: Send>(
 
 /// Counts inside strings and comments too: only the parser can tell where those end.
 fn stack_bound(source: &str) -> u64 {
-    let (mut openers, mut operators, mut dots) = (0, 0, 0);
-    for byte in source.bytes() {
-        match byte {
-            b'(' | b'[' | b'{' | b'@' => openers += 1,
-            b'!' | b'~' | b'+' | b'-' | b'*' | b'/' | b'%' | b'&' | b'|' | b'^' => operators += 1,
-            b'<' | b'>' | b'=' | b'?' | b':' | b'#' => operators += 1,
-            b'.' | b'`' => dots += 1,
-            // A keyword may hide behind an escape.
-            b'\\' => openers += 1,
-            _ => {}
-        }
-    }
-    for word in source.as_bytes().split(|byte| !byte.is_ascii_lowercase()) {
-        match word {
-            b"new" | b"do" | b"class" | b"yield" | b"await" | b"export" => openers += 1,
-            b"typeof" | b"void" | b"delete" | b"in" | b"instanceof" => operators += 1,
-            _ => {}
-        }
-    }
+    // A keyword may hide behind an escape.
+    let openers = count(source, b"([{@\\", &[*b"ne", *b"do", *b"cl", *b"yi", *b"aw", *b"ex"]);
+    let operators = count(source, b"!~+-*/%&|^<>=?:#", &[*b"ty", *b"vo", *b"de", *b"in"]);
+    let dots = count(source, b".`", &[]);
     let parse = openers * PARSE_OPENER + operators * PARSE_OPERATOR;
     let nodes = openers + operators + dots;
     let walk = nodes.min(MAX_NESTING) * WALK_NESTING + nodes.min(MAX_LINKS) * WALK_LINK;
     BASE + parse.max(walk)
+}
+
+/// How many bytes are `marks`, or begin a word with one of the `starts`, which are those of keywords such as
+/// `new` and `typeof`. It has no branch on the text, so that it compiles to vector instructions.
+fn count(source: &str, marks: &[u8], starts: &[[u8; 2]]) -> u64 {
+    const LANES: usize = 64;
+    let mut total = 0;
+    for start in (0..source.len()).step_by(LANES) {
+        // With the byte before and the byte after, or zeros.
+        let (mut block, first) = ([0; LANES + 2], start.saturating_sub(1));
+        let bytes = &source.as_bytes()[first..source.len().min(start + LANES + 1)];
+        block[first + 1 - start..][..bytes.len()].copy_from_slice(bytes);
+        let mut hits = [0_u8; LANES];
+        for &[one, two] in starts {
+            for at in 0..LANES {
+                hits[at] |= u8::from(block[at + 1] == one) & u8::from(block[at + 2] == two);
+            }
+        }
+        for at in 0..LANES {
+            hits[at] &= u8::from(!block[at].is_ascii_lowercase());
+        }
+        for &mark in marks {
+            for at in 0..LANES {
+                hits[at] |= u8::from(block[at + 1] == mark);
+            }
+        }
+        total += u64::from(hits.into_iter().fold(0, u8::wrapping_add));
+    }
+    total
+}
+
+#[cfg(test)]
+mod tests {
+    use super::count;
+
+    #[test]
+    fn counts_marks_and_starts_of_words_at_any_offset() {
+        for offset in 0..140 {
+            let source = format!("{}new (renew) ne", " ".repeat(offset));
+            assert_eq!(count(&source, b"()", &[*b"ne"]), 4);
+        }
+    }
 }

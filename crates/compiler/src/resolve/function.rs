@@ -184,7 +184,7 @@ impl<'a> Resolver<'a> {
                 (BindingPattern::BindingIdentifier(id), None) => {
                     let reference =
                         self.lookup(&id.name).map(|variable| Reference { variable, check: false });
-                    self.bindings.references.extend(reference.map(|it| (id.span.start, it)));
+                    reference.into_iter().for_each(|it| self.bindings.references.insert(id.span.start, it));
                 }
                 (pattern, default) => {
                     self.visit_binding_pattern(pattern);

@@ -1,7 +1,6 @@
 //! Finds what a list of statements declares, ahead of resolving the names in it.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
 use oxc_ecmascript::BoundNames;

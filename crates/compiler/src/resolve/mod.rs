@@ -15,6 +15,7 @@ mod eval;
 mod function;
 mod hoist;
 mod program;
+mod references;
 mod resolver;
 mod visit;
 
@@ -29,6 +30,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{CompileError, Goal};
 pub use hoist::declared_function;
+use references::References;
 
 pub fn resolve<'a>(
     scratch: &'a Bump,
@@ -37,6 +39,7 @@ pub fn resolve<'a>(
 ) -> Result<Bindings<'a>, CompileError> {
     let mut bindings = resolver::Resolver::new(scratch).program(program, goal)?;
     bindings.lay_out_scopes()?;
+    bindings.references.sort();
     Ok(bindings)
 }
 
@@ -217,7 +220,7 @@ pub struct Bindings<'a> {
     pub globals: Vec<Global<'a>>,
     /// By identifier, whether it declares or refers. A global has no entry. A class's brace stands for
     /// the function that initialises its fields, and the start of a field for its computed key.
-    pub references: FxHashMap<u32, Reference>,
+    pub references: References,
     /// The scope of each block, loop, `switch`, `catch`, `with`, class, literal or body that declares something.
     pub blocks: FxHashMap<u32, ScopeId>,
     pub functions: FxHashMap<u32, FunctionFacts>,

@@ -1,7 +1,6 @@
 //! Resolves top-level code, and says where its declarations go.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use hidden_class_bytecode::{DeclarationKind, ScopeRole};
 use oxc_ast::ast::{Program, Statement};
 use oxc_ast_visit::Visit;
@@ -63,7 +62,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn add_globals(&mut self, declarations: Vec<(Declared<'a>, DeclarationKind)>) {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         for (Declared { name, position }, kind) in declarations {
             self.bindings.globals.extend(seen.insert(name).then_some(Global { name, kind, position }));
         }

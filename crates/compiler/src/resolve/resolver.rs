@@ -1,9 +1,8 @@
 //! The state of name resolution: which scopes are open, and what each name means in them.
 
-use std::collections::HashMap;
-
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
+use foldhash::HashMap;
 use hidden_class_bytecode::ScopeRole;
 use oxc_ast::ast::Statement;
 

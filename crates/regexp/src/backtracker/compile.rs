@@ -17,8 +17,13 @@ use crate::{Error, Flags};
 impl Backtracker {
     pub(crate) fn new(pattern: &Pattern<'_>, source: &Source, outline: &Outline) -> Result<Self, Error> {
         let groups = outline.groups();
-        let mut compiler =
-            Compiler { source, outline, ops: Vec::new(), registers: 2 * groups as u32, backward: false };
+        let mut compiler = Compiler {
+            source,
+            outline,
+            ops: Vec::with_capacity(source.text.len().min(64)),
+            registers: 2 * groups as u32,
+            backward: false,
+        };
         compiler.choice(&pattern.body)?;
         compiler.ops.push(Op::Done);
         let (start, registers) = (Start::of_choice(&pattern.body, source), compiler.registers as usize);
@@ -138,7 +143,7 @@ impl Compiler<'_> {
             let (set, follow) = (Set::of(body, self.source)?, self.guard(rest));
             let possessive = follow.as_ref().is_some_and(|follow| {
                 (!follow.wide || is_narrow(body, self.source.flags))
-                    && set.latin1.iter().zip(&follow.latin1).all(|(a, b)| !(a & b))
+                    && set.latin1.iter().zip(&follow.latin1).fold(true, |apart, (a, b)| apart & !(a & b))
             });
             let (greedy, backward) = (repeat.greedy, self.backward);
             self.ops.push(Op::Run(Run { set, min, max, greedy, backward, possessive, follow }.into()));
