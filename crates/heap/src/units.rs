@@ -111,6 +111,11 @@ impl PartialOrd for Units<'_> {
 
 impl fmt::Display for Units<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Self::Latin1(bytes) = self
+            && let Some(ascii) = str::from_utf8(bytes).ok().filter(|text| text.is_ascii())
+        {
+            return f.write_str(ascii);
+        }
         char::decode_utf16(self.iter())
             .try_for_each(|c| f.write_char(c.unwrap_or(char::REPLACEMENT_CHARACTER)))
     }

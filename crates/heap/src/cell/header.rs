@@ -36,6 +36,8 @@ pub(super) const LAZY: u64 = 0x4000;
 pub(super) const IRREGULAR: u64 = 0x8000;
 /// On a flat string: its units lie in another.
 pub(crate) const SLICE: u64 = 0x4000;
+/// On a slice: it begins its whole, and no other string has the units that follow it there.
+pub(super) const EXTENSIBLE: u64 = 0x1_0000;
 /// On a list of values: they are weak pairs.
 pub(super) const WEAK: u64 = 0x4000;
 /// On a rope: its units take two bytes.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::ptr::NonNull;
 use std::slice;
 
-use super::header::{SLICE, WIDE};
+use super::header::{EXTENSIBLE, SLICE, WIDE};
 use super::{Cell, Header, Kind, Value};
 use crate::{Heap, Key, Units};
 
@@ -34,6 +34,10 @@ const MIN_SLICE_LEN: usize = 64;
 /// Below this, a part is copied rather than keep alive more than `MAX_RETAINED` times its own length.
 const MAX_COPIED: usize = 2048;
 const MAX_RETAINED: usize = 16;
+/// A text that is read between appends gets room to grow once it is this long, if the appends since it was last
+/// read are no more than these.
+const MIN_EXTENSIBLE_LEN: usize = 128;
+const MAX_APPENDS: usize = 256;
 
 impl Str {
     /// The most units in a string.
@@ -72,6 +76,15 @@ impl Str {
         }
         // SAFETY: a rope has both words, and the left is always a string.
         unsafe { self.0.get(RIGHT).as_string().is_none().then(|| Flat(self.0.get(LEFT).to_cell())) }
+    }
+
+    /// The halves of a rope that has not been flattened.
+    #[inline]
+    fn halves(self) -> Option<[Self; 2]> {
+        // SAFETY: a rope that is not flat has two strings.
+        self.as_flat()
+            .is_none()
+            .then(|| [LEFT, RIGHT].map(|half| Self(unsafe { self.0.get(half).to_cell() })))
     }
 
     fn is_wide(self) -> bool {
@@ -113,11 +126,15 @@ impl Flat {
         if self.is_slice() { Self(unsafe { self.0.get(WHOLE).to_cell() }) } else { self }
     }
 
-    /// Writes into a string that is still being made. Narrowing drops the high bytes.
+    fn is_extensible(self) -> bool {
+        self.0.header().0 & EXTENSIBLE != 0
+    }
+
+    /// Writes units that no string has yet. Narrowing drops the high bytes.
     fn write(self, at: usize, source: Units<'_>) {
         let header = self.0.header();
         assert!(at + source.len() <= header.len());
-        // SAFETY: the range is in bounds, and nothing else has this string yet.
+        // SAFETY: the range is in bounds, and no other string has it yet.
         unsafe {
             let text = self.0.0.add(TEXT);
             let narrow = || slice::from_raw_parts_mut(text.cast::<u8>().as_ptr().add(at), source.len());
@@ -172,15 +189,23 @@ impl Heap {
         {
             return self.string(part);
         }
+        self.slice(string, range, 0).into()
+    }
+
+    /// The range is in bounds.
+    #[inline]
+    fn slice(&mut self, string: Flat, range: Range<usize>, flags: u64) -> Flat {
         let width = 1 + usize::from(Str::from(string).is_wide());
         let cell = self.space.allocate(START + 1);
-        cell.set_header(Header(Header::sized(string.0.header().kind(), part.len() as u32).0 | SLICE));
+        cell.set_header(Header(
+            Header::sized(string.0.header().kind(), range.len() as u32).0 | SLICE | flags,
+        ));
         // SAFETY: the cell is young and has these words. The range is in bounds, and cells never move.
         unsafe {
             cell.put(WHOLE, string.whole().into());
             cell.0.add(START).cast().write(string.text().add(range.start * width));
         }
-        Str(cell)
+        Flat(cell)
     }
 
     /// `left + right` in O(1), or `None` if that is longer than [`Str::MAX_LEN`].
@@ -215,16 +240,25 @@ impl Heap {
 
     /// Works from the end, so that the ropes that `+=` makes need no stack.
     fn flatten_rope(&mut self, rope: Str) -> Flat {
-        let flat = self.blank_string(rope.len(), rope.is_wide());
-        let (mut pending, mut end) = (vec![rope], rope.len());
-        while let Some(part) = pending.pop() {
-            if let Some(leaf) = part.as_flat() {
-                end -= part.len();
-                flat.write(end, leaf.units());
-            } else {
-                // SAFETY: a rope that is not flat has two strings.
-                pending.extend([LEFT, RIGHT].map(|half| Str(unsafe { part.0.get(half).to_cell() })));
+        let (flat, done) = self.room_for(rope);
+        let (mut pending, mut part, mut end) = (Vec::new(), rope, rope.len());
+        let mut write = |leaf: Flat| {
+            end -= leaf.units().len();
+            if end >= done {
+                flat.whole().write(end, leaf.units());
             }
+        };
+        loop {
+            while let Some([left, right]) = part.halves() {
+                part = left;
+                match right.as_flat() {
+                    Some(leaf) => write(leaf),
+                    None => pending.push(std::mem::replace(&mut part, right)),
+                }
+            }
+            part.as_flat().into_iter().for_each(&mut write);
+            let Some(next) = pending.pop() else { break };
+            part = next;
         }
         // SAFETY: a rope has both words.
         unsafe {
@@ -232,5 +266,26 @@ impl Heap {
             rope.0.put(RIGHT, Value::UNDEFINED);
         }
         flat
+    }
+
+    /// A string for the units of a rope, and how many of the first it has already.
+    ///
+    /// A rope that adds a little to one that has been read will likely be added to in turn. It becomes a slice
+    /// of a longer string, whose rest the next such rope takes. So reading between appends is not quadratic.
+    fn room_for(&mut self, rope: Str) -> (Flat, usize) {
+        let (len, wide) = (rope.len(), rope.is_wide());
+        let heads = std::iter::successors(Some(rope), |part| Some(part.halves()?[0]));
+        let head = heads
+            .take(MAX_APPENDS)
+            .take_while(|part| part.len() >= MIN_EXTENSIBLE_LEN.max(len / 2))
+            .find_map(|part| part.as_flat().filter(|flat| flat.0 != part.0 || flat.is_extensible()));
+        let Some(head) = head else { return (self.blank_string(len, wide), 0) };
+        let whole = Str::from(head.whole());
+        if head.is_extensible() && whole.len() >= len && whole.is_wide() == wide {
+            head.0.set_header(Header(head.0.header().0 & !EXTENSIBLE));
+            return (self.slice(head.whole(), 0..len, EXTENSIBLE), head.units().len());
+        }
+        let whole = self.blank_string((len + len / 4).min(Str::MAX_LEN), wide);
+        (self.slice(whole, 0..len, EXTENSIBLE), 0)
     }
 }
