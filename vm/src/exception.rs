@@ -10,6 +10,8 @@ use crate::vm::Vm;
 
 /// The most frames that a stack trace has.
 const TRACE_FRAMES: usize = 10;
+/// Room for most stack traces.
+const TRACE_BYTES: usize = 1000;
 /// The most units of a script's text that a message quotes.
 const QUOTED_UNITS: usize = 80;
 
@@ -115,12 +117,14 @@ impl Vm {
 
     /// An error's name and message, and a line for each running function.
     pub(crate) fn stack_text(&mut self, error: Object, message: Option<Str>) -> Str {
-        let mut stack = self.quiet_get(error, self.names.name).unwrap_or_else(|| "Error".into());
+        let mut stack = String::with_capacity(TRACE_BYTES);
+        stack.push_str(self.quiet_get(error, self.names.name).as_deref().unwrap_or("Error"));
         if let Some(message) = message.filter(|message| !message.is_empty()) {
             let _ = write!(stack, ": {}", self.heap.flatten(message).units());
         }
         for (code, position) in self.stack.positions().take(TRACE_FRAMES) {
-            let _ = write!(stack, "\n    at {}", code.describe(position));
+            stack.push_str("\n    at ");
+            code.describe(&mut stack, position);
         }
         self.text(&stack)
     }

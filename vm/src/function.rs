@@ -4,6 +4,7 @@ use hidden_class_bytecode::FunctionKind;
 use hidden_class_heap::{Attributes, Key, Kind, Object, Value, Values};
 use hidden_class_ic::Caching;
 use hidden_class_shapes::ShapeId;
+use smallvec::SmallVec;
 
 use crate::exception::JsResult;
 use crate::interpreter::Code;
@@ -132,13 +133,8 @@ fn forbidden(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 
 /// The data is the target, the receiver and the first arguments.
 fn bound(vm: &mut Vm, args: &Args<'_>) -> JsResult {
-    let all: Vec<Value> = args
-        .data()
-        .as_values()
-        .into_iter()
-        .flat_map(Values::iter)
-        .chain(args.values.iter().copied())
-        .collect();
+    let mut all = SmallVec::<[Value; 10]>::from_iter(args.list().iter());
+    all.extend_from_slice(args.values);
     match args.new_target {
         Some(new_target) => {
             let new_target = all[0].as_object().filter(|_| new_target == args.callee).unwrap_or(new_target);
@@ -162,6 +158,14 @@ impl Vm {
     pub(crate) fn register(&mut self, code: NativeFn, constructor: bool) -> Native {
         self.natives.push(code);
         Native::new(self.natives.len() - 1, constructor)
+    }
+
+    /// Whether a value is a native function with this code. It may deny that wrongly, as code can have several
+    /// addresses, so it is only for choosing a fast path.
+    #[inline]
+    pub(crate) fn runs(&self, function: Value, code: NativeFn) -> bool {
+        let native = function.as_object().and_then(Native::of);
+        native.is_some_and(|native| std::ptr::fn_addr_eq(self.natives[native.index()], code))
     }
 
     /// Like `register`, unless the code has been registered already.

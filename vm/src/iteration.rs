@@ -3,7 +3,7 @@
 //! A built-in iterator has a [`Stepper`], of which its `next` method is made. Whoever finds that method
 //! runs the stepper directly, and no result object is made.
 
-use hidden_class_heap::{Attributes, Kind, Object, Value};
+use hidden_class_heap::{Attributes, Key, Kind, Object, Value};
 use hidden_class_shapes::Slot;
 
 use crate::exception::{JsResult, Thrown};
@@ -120,10 +120,24 @@ impl Vm {
     pub(crate) fn iterate(
         &mut self,
         iterable: Value,
-        visit: impl FnMut(&mut Self, Value) -> JsResult<()>,
+        mut visit: impl FnMut(&mut Self, Value) -> JsResult<()>,
     ) -> JsResult<()> {
-        let iteration = self.get_iterator(iterable)?;
-        self.drain(iteration, visit)
+        let Some(array) = self.untouched_array(iterable) else {
+            let iteration = self.get_iterator(iterable)?;
+            return self.drain(iteration, visit);
+        };
+        // The iterator is made only if `visit` throws, since that may have given it a `return`.
+        let mut index = 0;
+        while index < array.length() {
+            self.poll()?;
+            let value = self.get(array, Key::index(index))?;
+            index += 1;
+            if let Err(thrown) = visit(self, value) {
+                let iterator = self.array_iterator_at(array, index);
+                return Err(self.abandon_iterator(iterator, thrown));
+            }
+        }
+        Ok(())
     }
 
     /// Like `iterate`, for an iteration that has begun.

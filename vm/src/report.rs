@@ -108,13 +108,18 @@ impl Source {
     }
 }
 
-/// How a frame reads in a stack trace.
-pub(crate) fn describe_frame(function: &str, file: &str, (line, column): (u32, u32)) -> String {
-    if function.is_empty() {
-        format!("{file}:{line}:{column}")
-    } else {
-        format!("{function} ({file}:{line}:{column})")
-    }
+/// Appends a frame as it reads in a stack trace.
+pub(crate) fn describe_frame(
+    out: &mut String,
+    function: impl Iterator<Item = char>,
+    file: &str,
+    (line, column): (u32, u32),
+) {
+    let start = out.len();
+    out.extend(function);
+    let (open, close) = if out.len() == start { ("", "") } else { (" (", ")") };
+    let [mut line_digits, mut column_digits] = [itoa::Buffer::new(); 2];
+    out.extend([open, file, ":", line_digits.format(line), ":", column_digits.format(column), close]);
 }
 
 /// Text that a terminal will show and not obey. Line feeds and tabs stay.
@@ -140,7 +145,9 @@ impl fmt::Display for Error {
         }
         f.write_str(&printable(&self.message))?;
         self.stack.iter().try_for_each(|StackFrame { function, location: at }| {
-            write!(f, "\n    at {}", printable(&describe_frame(function, &at.file, (at.line, at.column))))
+            let mut frame = String::new();
+            describe_frame(&mut frame, function.chars(), &at.file, (at.line, at.column));
+            write!(f, "\n    at {}", printable(&frame))
         })
     }
 }

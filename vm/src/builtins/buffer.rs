@@ -9,7 +9,6 @@ use crate::vm::Vm;
 ///
 /// A piece that would make it longer than any string is dropped, and the buffer has then *overflowed*.
 /// `finish` reports that; a loop that could go on for long asks `check` on the way.
-#[derive(Default)]
 pub(super) struct Buffer {
     narrow: Vec<u8>,
     /// Once this has a unit, it has them all.
@@ -17,14 +16,25 @@ pub(super) struct Buffer {
     overflowed: bool,
 }
 
+impl Default for Buffer {
+    /// With room for most results: growing from nothing would take several allocations.
+    fn default() -> Self {
+        Self::with_room(120)
+    }
+}
+
 impl Buffer {
+    fn with_room(units: usize) -> Self {
+        Self { narrow: Vec::with_capacity(units), wide: Vec::new(), overflowed: false }
+    }
+
     /// A buffer for this many units, or a `RangeError` if no string can have them.
     pub(super) fn with_capacity(vm: &mut Vm, capacity: usize) -> JsResult<Self> {
         if capacity > Str::MAX_LEN {
             return Err(vm.string_too_long());
         }
         vm.admit(capacity)?;
-        Ok(Self { narrow: Vec::with_capacity(capacity), ..Self::default() })
+        Ok(Self::with_room(capacity))
     }
 
     #[inline]
@@ -78,13 +88,16 @@ impl Buffer {
     #[inline]
     pub(super) fn push_unit(&mut self, unit: u16) {
         match u8::try_from(unit) {
-            Ok(byte) => self.push(Units::Latin1(&[byte])),
-            Err(_) => self.push(Units::Utf16(&[unit])),
+            // A buffer that has turned wide has no room here.
+            Ok(byte) if self.narrow.len() < self.narrow.capacity().min(Str::MAX_LEN) => {
+                self.narrow.push(byte)
+            }
+            _ => self.push(Units::Utf16(&[unit])),
         }
     }
 
     pub(super) fn push_char(&mut self, character: char) {
-        self.push(Units::Utf16(character.encode_utf16(&mut [0; 2])));
+        character.encode_utf16(&mut [0; 2]).iter().for_each(|&unit| self.push_unit(unit));
     }
 
     /// Appends a number as `String(number)` shows it.

@@ -18,8 +18,8 @@ const ESCAPE_MARKS: &[u8] = b"@*_+-./";
 const FUNCTIONS: &[Method] = &[
     ("decodeURI", 1, |vm, args| decode(vm, args, RESERVED)),
     ("decodeURIComponent", 1, |vm, args| decode(vm, args, &[])),
-    ("encodeURI", 1, |vm, args| encode(vm, args, RESERVED)),
-    ("encodeURIComponent", 1, |vm, args| encode(vm, args, &[])),
+    ("encodeURI", 1, |vm, args| encode(vm, args, &const { unencoded(RESERVED) })),
+    ("encodeURIComponent", 1, |vm, args| encode(vm, args, &const { unencoded(&[]) })),
     ("escape", 1, escape),
     ("unescape", 1, unescape),
 ];
@@ -34,6 +34,7 @@ pub(super) fn hexadecimal(units: Units<'_>, at: usize, count: usize) -> Option<u
         .try_fold(0, |sum, at| Some(sum << 4 | char::from_u32(units.get(at)?.into())?.to_digit(16)? as u16))
 }
 
+#[inline]
 fn push_escaped(buffer: &mut Buffer, prefix: &str, bytes: &[u8]) {
     buffer.push_ascii(prefix);
     for byte in bytes {
@@ -47,13 +48,28 @@ fn malformed(vm: &mut Vm) -> Thrown {
     vm.error(ErrorKind::Uri, "URI malformed")
 }
 
-fn encode(vm: &mut Vm, args: &Args<'_>, kept: &[u8]) -> JsResult {
+/// By byte, whether it is a letter, a digit, a mark or one of `kept`.
+const fn unencoded(kept: &[u8]) -> [bool; 256] {
+    let (mut table, mut at) = ([false; 256], 0);
+    while at < table.len() {
+        table[at] |= (at as u8).is_ascii_alphanumeric();
+        if at < MARKS.len() {
+            table[MARKS[at] as usize] = true;
+        }
+        if at < kept.len() {
+            table[kept[at] as usize] = true;
+        }
+        at += 1;
+    }
+    table
+}
+
+fn encode(vm: &mut Vm, args: &Args<'_>, kept: &[bool; 256]) -> JsResult {
     let string = vm.to_flat(args.get(0))?;
     let mut buffer = Buffer::with_capacity(vm, (string.units().len() * 2).min(Str::MAX_LEN))?;
-    let marks = MARKS.iter().chain(kept).fold(0_u128, |marks, mark| marks | 1 << mark);
     for character in char::decode_utf16(string.units().iter()) {
         for byte in character.map_err(|_| malformed(vm))?.encode_utf8(&mut [0; 4]).bytes() {
-            if byte.is_ascii_alphanumeric() || (byte.is_ascii() && marks >> byte & 1 != 0) {
+            if kept[usize::from(byte)] {
                 buffer.push_unit(byte.into());
             } else {
                 push_escaped(&mut buffer, "%", &[byte]);
@@ -71,8 +87,11 @@ fn escaped_byte(units: Units<'_>, at: usize) -> Option<u8> {
 
 /// The character whose UTF-8 bytes are escaped at this position.
 fn escaped_character(units: Units<'_>, at: usize) -> Option<char> {
-    let mut bytes = [0; 4];
-    let bytes = bytes.get_mut(..escaped_byte(units, at)?.leading_ones().max(1) as usize)?;
+    let (first, mut bytes) = (escaped_byte(units, at)?, [0; 4]);
+    if first.is_ascii() {
+        return Some(first.into());
+    }
+    let bytes = bytes.get_mut(..first.leading_ones() as usize)?;
     for (index, byte) in bytes.iter_mut().enumerate() {
         *byte = escaped_byte(units, at + 3 * index)?;
     }

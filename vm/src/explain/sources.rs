@@ -40,8 +40,10 @@ impl Sources {
     }
 
     pub(super) fn place(&self, position: Position) -> String {
-        let source = &self.sources[self.number(position)];
-        crate::report::describe_frame("", &source.name, source.line_and_column(position.0 as u32))
+        let (source, mut place) = (&self.sources[self.number(position)], String::new());
+        let at = source.line_and_column(position.0 as u32);
+        crate::report::describe_frame(&mut place, std::iter::empty(), &source.name, at);
+        place
     }
 
     pub(crate) fn position(&mut self, unit: &Unit, offset: u32) -> Option<Position> {

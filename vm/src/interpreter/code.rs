@@ -258,9 +258,11 @@ impl Code {
         StackFrame { function: self.name(), location: self.unit.source.location(position) }
     }
 
-    /// A line of an error's `stack`.
-    pub(crate) fn describe(&self, position: u32) -> String {
-        describe_frame(&self.name(), &self.unit.source.name, self.unit.source.line_and_column(position))
+    /// Appends a line of an error's `stack`.
+    pub(crate) fn describe(&self, out: &mut String, position: u32) {
+        let (name, source) = (self.unit.units(self.function().name), &self.unit.source);
+        let name = char::decode_utf16(name.iter()).map(|it| it.unwrap_or(char::REPLACEMENT_CHARACTER));
+        describe_frame(out, name, &source.name, source.line_and_column(position));
     }
 }
 

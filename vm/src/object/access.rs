@@ -6,7 +6,7 @@
 
 use hidden_class_heap::{Js, Key, Object, Value};
 use hidden_class_ic::{Load, Operation};
-use hidden_class_shapes::Error;
+use hidden_class_shapes::{Attributes, Error, Slot};
 
 use super::OWN_SHAPE;
 use super::own::{Found, computed};
@@ -48,11 +48,24 @@ impl Vm {
     /// `object[key]`, where a getter sees `receiver` as `this`.
     pub(crate) fn get_for(&mut self, object: Object, key: Key, receiver: Value) -> JsResult {
         if key.as_index().is_some() || object.is_proxy() {
-            return self.get_uncached(object, key, receiver);
+            return self.own_data(object, key).map_or_else(|| self.get_uncached(object, key, receiver), Ok);
         }
         self.wake_for(object, key);
         let answer = self.ask(object, key);
         self.finish_load(answer, object, key, receiver)
+    }
+
+    /// The value of an own data property of an irregular object, if its shape has the index.
+    #[inline]
+    pub(crate) fn own_data(&self, object: Object, key: Key) -> Option<Value> {
+        let index = key.as_index().filter(|_| object.is_irregular())?;
+        // An array that was frozen has its length, and then its indices in order.
+        let (shape, likely) = (self.shape_of(object), Slot(index + 1));
+        let (slot, attributes) = match shape.at(likely) {
+            Some((&there, attributes)) if there == key => (likely, attributes),
+            _ => shape.find(&key).map(|found| (found.slot, found.attributes))?,
+        };
+        (!attributes.is_accessor()).then(|| object.slot(slot))
     }
 
     fn get_uncached(&mut self, object: Object, key: Key, receiver: Value) -> JsResult {
@@ -126,7 +139,7 @@ impl Vm {
     /// `key in object`
     pub(crate) fn has(&mut self, object: Object, key: Key) -> JsResult<bool> {
         self.wake_for(object, key);
-        let answer = if key.as_index().is_some() { None } else { self.ask(object, key) };
+        let answer = if key.as_index().is_some() || object.is_proxy() { None } else { self.ask(object, key) };
         self.finish_has(answer, object, key)
     }
 

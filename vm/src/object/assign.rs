@@ -18,10 +18,16 @@ impl Vm {
     pub(crate) fn set(&mut self, object: Object, key: Key, value: Value, strict: bool) -> JsResult<()> {
         if let Some(index) = key.as_index() {
             if self.regular_elements(object).is_none() {
+                if object.is_irregular() && self.overwrite(object, key, value) {
+                    return Ok(());
+                }
                 return self.set_for(object, key, value, object.into(), strict);
             }
             self.add_property(object, Key::index(index), value, Attributes::PLAIN);
             return self.admit(0);
+        }
+        if object.is_proxy() {
+            return self.set_for(object, key, value, object.into(), strict);
         }
         self.wake(object);
         if is_map(object) && self.set_in_map(object, key, value) {
@@ -35,6 +41,13 @@ impl Vm {
             answer => answer,
         };
         self.finish_store(answer, object, key, value, strict)
+    }
+
+    /// Assigns to a key that the shape has as plain data. Returns whether it did.
+    #[inline]
+    pub(super) fn overwrite(&mut self, object: Object, key: Key, value: Value) -> bool {
+        let found = self.shape_of(object).find(&key).filter(|found| found.attributes == Attributes::PLAIN);
+        found.map(|found| object.set_slot(&mut self.heap, found.slot, value)).is_some()
     }
 
     /// Assigns with one probe of a dictionary, unless anything is unusual. Returns whether it did.

@@ -8,6 +8,7 @@ use hidden_class_ic::{Caching, Define, Store};
 use hidden_class_shapes::{Attributes as _, ShapeId, Slot};
 use rustc_hash::FxHashMap;
 
+use super::own::DEFINED_KEYS;
 use super::plan::is_record;
 use crate::exception::JsResult;
 use crate::vm::Vm;
@@ -88,7 +89,9 @@ impl Vm {
             return Ok(());
         }
         let source = self.to_object(source)?;
-        if self.copy_by_plan(target, source, excluded, manner) {
+        if self.copy_by_plan(target, source, excluded, manner)
+            || (manner == Manner::Define && self.copy_map(target, source, excluded))
+        {
             return Ok(());
         }
         self.for_each_entry(
@@ -99,6 +102,23 @@ impl Vm {
                 Manner::Assign => vm.set(target, key, value, true),
             },
         )
+    }
+
+    /// Spreads a large plain object into a literal that has no properties yet. That would end as a dictionary,
+    /// so it passes through no shared shapes.
+    fn copy_map(&mut self, target: Object, source: Object, excluded: &[Key]) -> bool {
+        if target.shape() != self.realm.empty_object || !source.shape().is_dictionary() {
+            return false;
+        }
+        let Some(entries) = self.data_entries(source).filter(|all| all.len() > DEFINED_KEYS + excluded.len())
+        else {
+            return false;
+        };
+        self.make_dictionary(target, "more than 64 properties were spread into it");
+        for (key, value) in entries.into_iter().filter(|(key, _)| !excluded.contains(key)) {
+            self.add_property(target, key, value, Attributes::PLAIN);
+        }
+        true
     }
 
     #[inline]

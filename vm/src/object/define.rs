@@ -40,6 +40,12 @@ impl Vm {
             return proxy.define(self, key, descriptor);
         }
         self.wake(object);
+        if let Descriptor { value: Some(value), writable: None, enumerable: None, configurable: None, .. } =
+            *descriptor
+            && self.overwrite(object, key, value)
+        {
+            return Ok(true);
+        }
         let mut descriptor = *descriptor;
         let mut new_length = None;
         if let Some(value) =

@@ -74,6 +74,26 @@ impl Vm {
         Ok(self.get_own_property(object, key)?.is_some_and(|property| property.has(Attributes::ENUMERABLE)))
     }
 
+    /// The enumerable properties of a plain object with their values, in order, unless any is an accessor. No
+    /// key is looked up. The list keeps nothing alive.
+    pub(crate) fn data_entries(&self, object: Object) -> Option<Vec<(Key, Value)>> {
+        let shape = (object.kind() == Kind::Plain).then(|| self.shape_of(object))?;
+        let (mut entries, mut in_order) = (Vec::with_capacity(shape.len()), !object.is_irregular());
+        for (&key, property) in shape.iter() {
+            if property.attributes.contains(Attributes::ENUMERABLE) && !key.is_private() {
+                if property.attributes.contains(Attributes::ACCESSOR) {
+                    return None;
+                }
+                in_order &= key.as_symbol().is_none();
+                entries.push((key, object.slot(property.slot)));
+            }
+        }
+        if !in_order {
+            entries.sort_by_key(|(key, _)| (key.as_index().unwrap_or(u32::MAX), key.as_symbol().is_some()));
+        }
+        Some(entries)
+    }
+
     /// The elements and characters, and the keys of the shape that are `wanted`.
     fn list_own(&mut self, object: Object, wanted: impl Fn(Key, Attributes) -> bool) -> Vec<Value> {
         self.wake(object);

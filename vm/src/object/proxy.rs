@@ -87,7 +87,7 @@ impl Proxy {
         [TARGET, HANDLER].into_iter().for_each(|field| self.0.set_field(&mut vm.heap, field, Value::NULL));
     }
 
-    #[inline]
+    #[inline(always)]
     fn trap(self, vm: &mut Vm, name: Known) -> JsResult<Trap> {
         vm.check_stack()?;
         let (target, handler) = (self.target(vm)?, self.0.field(HANDLER));

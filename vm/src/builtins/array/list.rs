@@ -120,6 +120,10 @@ impl List {
             return Ok(Some(value));
         }
         let key = key(vm, index);
+        // The values of a frozen array are keys of its shape.
+        if let Some(value) = vm.own_data(self.object, key) {
+            return Ok(Some(value));
+        }
         vm.has(self.object, key)?.then(|| vm.get(self.object, key)).transpose()
     }
 

@@ -5,6 +5,7 @@ use std::hint::black_box;
 use hidden_class_heap::{Flat, Value};
 
 use super::changed::tabulate;
+use super::copy::room_for;
 use super::list::List;
 use super::seek::Direction;
 use crate::builtins::argument::{callable, given};
@@ -33,7 +34,7 @@ pub(super) fn sort(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 
 fn sort_list(vm: &mut Vm, list: List, compare: Option<Value>) -> JsResult {
     // The collector does not see into a `Vec`, so `roots` holds the same handles to the end.
-    let (mut values, roots) = (Vec::new(), vm.new_array(&[]));
+    let (mut values, roots) = (Vec::with_capacity(room_for(list.object) as usize), vm.new_array(&[]));
     let (mut rest, mut count) = (0..list.length, 0);
     while let Some((_, value)) = list.next(vm, &mut rest, Direction::Up)? {
         count += 1;
@@ -49,14 +50,16 @@ fn sort_list(vm: &mut Vm, list: List, compare: Option<Value>) -> JsResult {
         })?,
         None if values.len() < 2 => {}
         None => {
-            let mut texts: Vec<(Flat, Value)> = Vec::with_capacity(values.len());
+            let mut texts: Vec<(u64, Flat, Value)> = Vec::with_capacity(values.len());
             for &value in &values {
                 let text = vm.to_flat(value)?;
-                vm.push(roots, text.into());
-                texts.push((text, value));
+                if Value::from(text) != value {
+                    vm.push(roots, text.into());
+                }
+                texts.push((prefix(text), text, value));
             }
-            texts.sort_by(|(a, _), (b, _)| a.units().cmp(&b.units()));
-            values = texts.into_iter().map(|(_, value)| value).collect();
+            texts.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| a.1.units().cmp(&b.1.units())));
+            values = texts.into_iter().map(|(.., value)| value).collect();
         }
     }
     values.resize(count as usize, Value::UNDEFINED);
@@ -64,6 +67,19 @@ fn sort_list(vm: &mut Vm, list: List, compare: Option<Value>) -> JsResult {
     black_box(roots);
     list.delete_range(vm, count..list.length, Direction::Up)?;
     Ok(list.into())
+}
+
+/// The first units, as a number that orders texts as they do, unless it is equal. It ends at a unit that has
+/// no byte of its own.
+fn prefix(text: Flat) -> u64 {
+    let mut bytes = [0; 8];
+    for (byte, unit) in bytes.iter_mut().zip(text.units().iter()) {
+        *byte = u8::try_from(unit).unwrap_or(u8::MAX);
+        if *byte == u8::MAX {
+            break;
+        }
+    }
+    u64::from_be_bytes(bytes)
 }
 
 /// `precedes` is asked whether a later value belongs strictly before an earlier one. The standard

@@ -68,17 +68,25 @@ fn construct<const K: u8>(vm: &mut Vm, args: &Args<'_>) -> JsResult {
         return Err(vm.type_error(format_args!("{} must be called with 'new'", kind(K).class())));
     }
     let prototype = new_prototype(vm, args)?;
-    let collection = Table::new(vm, prototype, kind(K)).object();
+    let table = Table::new(vm, prototype, kind(K));
+    let collection = table.object();
     if !args.get(0).is_nullish() {
         let adder = vm.get_known(collection, if has_values(K) { Known::Set } else { Known::Add })?;
         let adder = callable(vm, adder)?;
+        let is_original = vm.runs(adder, set::<K>);
+        if let Some(array) = argument::as_kind(args.get(0), Kind::Array) {
+            table.reserve(&mut vm.heap, array.length() as usize);
+        }
         vm.iterate(args.get(0), |vm, item| {
-            if !has_values(K) {
-                return vm.call(adder, collection.into(), &[item]).map(drop);
+            let mut pair = [item, Value::UNDEFINED];
+            if has_values(K) {
+                let entry = argument::object(vm, item)?;
+                pair = [vm.get(entry, Key::index(0))?, vm.get(entry, Key::index(1))?];
             }
-            let entry = argument::object(vm, item)?;
-            let pair = [vm.get(entry, Key::index(0))?, vm.get(entry, Key::index(1))?];
-            vm.call(adder, collection.into(), &pair).map(drop)
+            if is_original {
+                return insert::<K>(vm, table, pair).and_then(|()| vm.admit(0));
+            }
+            vm.call(adder, collection.into(), &pair[..1 + usize::from(has_values(K))]).map(drop)
         })?;
     }
     Ok(collection.into())
@@ -94,14 +102,18 @@ fn has<const K: u8>(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 
 /// `set` and `add`.
 fn set<const K: u8>(vm: &mut Vm, args: &Args<'_>) -> JsResult {
-    let (table, key) = (this_table::<K>(vm, args)?, args.get(0));
+    let table = this_table::<K>(vm, args)?;
+    insert::<K>(vm, table, [args.get(0), args.get(1)]).map(|()| args.this)
+}
+
+#[inline]
+fn insert<const K: u8>(vm: &mut Vm, table: Table, [key, value]: [Value; 2]) -> JsResult<()> {
     let can_die =
         key.as_object().is_some() || key.as_symbol().is_some_and(|key| key.origin() == Origin::Unique);
     if table.is_weak() && !can_die {
         return Err(is_not(vm, key, "an object or an unregistered symbol, which a weak key must be"));
     }
-    table.set(vm, key, if has_values(K) { args.get(1) } else { Value::UNDEFINED })?;
-    Ok(args.this)
+    table.set(vm, key, if has_values(K) { value } else { Value::UNDEFINED })
 }
 
 fn delete<const K: u8>(vm: &mut Vm, args: &Args<'_>) -> JsResult {

@@ -21,6 +21,8 @@ const SIZE: usize = 3;
 const FIRST: usize = 4;
 
 const MIN_CAPACITY: usize = 4;
+/// The most room to make for values that may all turn out to be the same.
+const MAX_RESERVED: usize = 256;
 const MAX_SIZE: usize = 1 << 26;
 
 #[derive(Clone, Copy)]
@@ -205,12 +207,23 @@ impl Table {
     }
 
     /// Moves the live entries to a list with room for about as many more.
-    #[cold]
     fn rebuild(self, heap: &mut Heap) -> (Values, Words) {
+        self.rebuild_for(heap, 0)
+    }
+
+    /// Makes room for about this many entries.
+    pub(super) fn reserve(self, heap: &mut Heap, expected: usize) {
+        if expected > MIN_CAPACITY {
+            self.rebuild_for(heap, expected.min(MAX_RESERVED));
+        }
+    }
+
+    #[cold]
+    fn rebuild_for(self, heap: &mut Heap, expected: usize) -> (Values, Words) {
         let (old, stride, used) = (self.parts(), self.stride(), self.count(USED));
         let is_live = |entry: usize| old.is_some_and(|(list, _)| at(list, entry * stride) != Value::EMPTY);
         let size = (0..used).filter(|&entry| is_live(entry)).count();
-        let capacity = (size + size / 2 + 1).next_power_of_two().clamp(MIN_CAPACITY, MAX_SIZE);
+        let capacity = (size + size / 2 + 1).max(expected).next_power_of_two().clamp(MIN_CAPACITY, MAX_SIZE);
         let len = (capacity * stride + 1) as u32;
         let list = if self.is_weak() { heap.weak_pairs(len) } else { heap.values(len, |_| Value::EMPTY) };
         let index = heap.words(capacity as u32 * 2);

@@ -1,5 +1,7 @@
 //! The digits of a finite number that is not negative.
 
+use std::fmt::{Arguments, Write};
+
 /// No double has more significant decimal digits.
 const EXACT_DIGITS: usize = 767;
 
@@ -11,40 +13,52 @@ struct Decimal {
 
 impl Decimal {
     /// From Rust's exponential notation.
-    fn parse(text: &str) -> Self {
-        let (digits, exponent) = text.split_once('e').expect("the notation has an exponent");
-        Self {
-            digits: digits.replace('.', ""),
-            exponent: exponent.parse().expect("an exponent is an integer"),
+    fn parse(notation: Arguments<'_>) -> Self {
+        let mut digits = String::with_capacity(32);
+        let _ = digits.write_fmt(notation);
+        let end = digits.bytes().rposition(|byte| byte == b'e').expect("the notation has an exponent");
+        let exponent = digits[end + 1..].parse().expect("an exponent is an integer");
+        digits.truncate(end);
+        if end > 1 {
+            digits.remove(1);
         }
+        Self { digits, exponent }
     }
 
     /// Rounded to `count` digits. JavaScript rounds a tie up where Rust rounds it to even, so this asks
     /// Rust for one digit more, and for all of them if that one leaves it in doubt.
     fn rounded(number: f64, count: usize) -> Self {
-        let mut longer = Self::parse(&format!("{number:.count$e}"));
+        let mut longer = Self::parse(format_args!("{number:.count$e}"));
         if longer.digits.ends_with('5') {
-            longer = Self::parse(&format!("{number:.EXACT_DIGITS$e}"));
+            // The shortest digits that name the number lie on its side of any shorter decimal.
+            longer = Some(Self::parse(format_args!("{number:e}")))
+                .filter(|shortest| shortest.digits.len() > count + 1)
+                .unwrap_or_else(|| Self::parse(format_args!("{number:.EXACT_DIGITS$e}")));
         }
-        let (kept, dropped) = longer.digits.split_at(count);
-        if dropped < "5" {
-            return Self { digits: kept.into(), exponent: longer.exponent };
+        let Self { mut digits, mut exponent } = longer;
+        let rounds_up = &digits[count..] >= "5";
+        digits.truncate(count);
+        if rounds_up {
+            digits.truncate(digits.trim_end_matches('9').len());
+            let last = digits.pop();
+            digits.push(last.map_or('1', |digit| char::from(digit as u8 + 1)));
+            digits.extend(std::iter::repeat_n('0', count - digits.len()));
+            exponent += i32::from(last.is_none());
         }
-        let mut digits = kept.trim_end_matches('9').to_owned();
-        let last = digits.pop();
-        digits.push(last.map_or('1', |digit| char::from(digit as u8 + 1)));
-        Self { digits: format!("{digits:0<count$}"), exponent: longer.exponent + i32::from(last.is_none()) }
+        Self { digits, exponent }
     }
 
-    fn with_point_after(&self, whole: usize) -> String {
-        match self.digits.split_at(whole) {
-            (whole, "") => whole.into(),
-            (whole, fraction) => format!("{whole}.{fraction}"),
+    fn with_point_after(mut self, whole: usize) -> String {
+        if whole < self.digits.len() {
+            self.digits.insert(whole, '.');
         }
+        self.digits
     }
 
-    fn exponential(&self) -> String {
-        format!("{}e{:+}", self.with_point_after(1), self.exponent)
+    fn exponential(self) -> String {
+        let (exponent, mut text) = (self.exponent, self.with_point_after(1));
+        let _ = write!(text, "e{exponent:+}");
+        text
     }
 }
 
@@ -52,7 +66,7 @@ impl Decimal {
 pub(super) fn exponential(number: f64, fraction_digits: Option<usize>) -> String {
     match fraction_digits {
         Some(digits) => Decimal::rounded(number, digits + 1).exponential(),
-        None => Decimal::parse(&format!("{number:e}")).exponential(),
+        None => Decimal::parse(format_args!("{number:e}")).exponential(),
     }
 }
 
@@ -67,7 +81,7 @@ pub(super) fn with_precision(number: f64, precision: usize) -> String {
 
 /// In a radix from 2 to 36. It is exact if that is a power of two.
 pub(super) fn in_radix(number: f64, radix: u8) -> String {
-    let (mut whole, mut digits) = (number.trunc(), Vec::new());
+    let (mut whole, mut digits) = (number.trunc(), Vec::with_capacity(64));
     while whole >= u128::MAX as f64 {
         whole /= f64::from(radix);
         digits.push(0);

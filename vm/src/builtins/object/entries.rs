@@ -57,6 +57,11 @@ fn list(vm: &mut Vm, args: &Args<'_>, item: impl Fn(&mut Vm, Key, Value) -> Valu
         }
         return Ok(vm.new_array_on(items, items.len() as u32).into());
     }
+    if let Some(entries) = vm.data_entries(object) {
+        let named = entries.into_iter().filter(|(key, _)| key.as_symbol().is_none());
+        let items: Vec<_> = named.map(|(key, value)| item(vm, key, value)).collect();
+        return Ok(vm.new_array(&items).into());
+    }
     let array = vm.new_array(&[]);
     vm.for_each_entry(
         object,

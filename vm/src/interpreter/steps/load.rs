@@ -198,6 +198,9 @@ fn in_full<Op: Reads>(op: &Op, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
         return Ok(deliver::<Op>(frame, dst, receiver, Some(length)));
     }
     let object = vm.holder_for(receiver, key, "read")?;
+    if object.is_proxy() {
+        return Ok(deliver::<Op>(frame, dst, receiver, Some(vm.get_for(object, key, receiver)?)));
+    }
     vm.wake_for(object, key);
     if is_map(object) {
         vm.heap.edit(object, |model, slots| model.share_if_settled(slots));
