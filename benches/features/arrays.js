@@ -48,3 +48,8 @@ feature("array-grid", 1000, (n) => () => {
   }
   return grid.at(-1).at(-1);
 });
+
+feature("array-frozen", 1000, (n) => {
+  const table = Object.freeze(times(50, () => rand(20))), order = times(n, () => rand(50));
+  return () => order.reduce((sum, i) => mix(sum, table[i] + table.indexOf(table[i & 7])), 0);
+});

@@ -59,3 +59,13 @@ feature("dates", 300, (n) => {
     return mix(sum, date.getUTCFullYear() + date.getUTCMonth() + date.getDay());
   }, 0);
 });
+
+// As a printer does, which asks what it has just written.
+feature("string-append-read", 1000, (n) => {
+  const words = times(n, word);
+  return () => {
+    let text = "";
+    for (const each of words) text += text.endsWith("e") ? each : " " + each;
+    return text.length;
+  };
+});

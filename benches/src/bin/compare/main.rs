@@ -3,6 +3,7 @@
 //! Figures from different runs or machines do not compare, so the result is a ratio against the fastest
 //! peer on each program. Tables go to standard output and diagnostics to standard error.
 
+mod bundle;
 mod cargo;
 mod cases;
 mod engine;

@@ -2,12 +2,12 @@
 //!
 //! The peers have no assemblies, so in every row they load the program's source.
 
-use std::fmt::Write as _;
 use std::io::Write;
 use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use crate::bundle::{self, SIZES};
 use crate::engine::Engine;
 use crate::error::{Error, Failure};
 use crate::filter::Filter;
@@ -16,9 +16,6 @@ use crate::runner::{Runner, Sample};
 use crate::scratch::Scratch;
 use crate::stats::Better;
 use crate::table::Table;
-
-/// The program's count of classes. Each takes about 400 bytes.
-const SIZES: [u32; 3] = [50, 500, 5000];
 
 /// A command is repeated for this long, and its shortest time counts.
 const REPEAT_FOR: Duration = Duration::from_millis(200);
@@ -82,7 +79,7 @@ impl Suite {
             }
             let mut figures = [const { Vec::new() }; 3];
             for (size, figures) in SIZES.into_iter().zip(&mut figures) {
-                let source = scratch.write("program.js", &program(size))?;
+                let source = scratch.write("program.js", &bundle::source(size))?;
                 *figures = runner.measure(name, |engine| job.time(engine, &source));
             }
             sized.sized_row(name, SIZES, &figures);
@@ -103,18 +100,4 @@ fn shortest(command: &mut Command) -> Result<Sample, Failure> {
             return Ok(Sample { checksum, figure: best.as_secs_f64() * 1000.0 });
         }
     }
-}
-
-/// A bundle that has a function for each of `classes`, and uses every tenth.
-fn program(classes: u32) -> String {
-    let mut source = String::from("const modules = [];\n");
-    for n in 0..classes {
-        let _ = writeln!(
-            source,
-            "modules.push(() => {});",
-            include_str!("../../../scripts/class.js").replace("NUMBER", &n.to_string())
-        );
-    }
-    source
-        + "(globalThis.print ?? console.log)(modules.reduce((sum, load, i) => i % 10 ? sum : sum + new (load())({}).add(i).total, 0));\n"
 }
