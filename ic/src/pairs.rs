@@ -14,7 +14,9 @@ use crate::lookup::is_volatile;
 
 #[inline]
 fn place(shape: ShapeId, key: u64, bits: u32) -> usize {
-    ((shape.to_bits() ^ key).wrapping_mul(ProbeLayout::SCATTER) >> (64 - bits)) as usize
+    let sum =
+        shape.to_bits().wrapping_mul(ProbeLayout::SCATTER).wrapping_add(key.wrapping_mul(Pairs::KEY_FACTOR));
+    (sum >> (64 - bits)) as usize
 }
 
 fn filled<T: Clone, const LEN: usize>(entry: T) -> Box<[T; LEN]> {
@@ -25,13 +27,15 @@ fn filled<T: Clone, const LEN: usize>(entry: T) -> Box<[T; LEN]> {
 /// either lives.
 ///
 /// An entry is two words: the shape's [bits](ShapeId::to_bits) plus the slot, and the key. A JIT finds it at index
-/// `(id ^ key) * SCATTER >> (64 - BITS)` from [`start`](Self::start).
+/// `(id * SCATTER + key * KEY_FACTOR) >> (64 - BITS)` from [`start`](Self::start).
 #[derive(Default)]
 pub struct Pairs(OnceCell<Box<[Cell<[u64; 2]>; 1 << Self::BITS]>>);
 
 impl Pairs {
     /// The number of entries is two to this power.
     pub const BITS: u32 = 12;
+    /// Ids and addresses both come in strides, so each needs a factor of its own.
+    pub const KEY_FACTOR: u64 = 0xd6e8_feb8_6659_fd93;
 
     fn entries(&self) -> &[Cell<[u64; 2]>; 1 << Self::BITS] {
         self.0.get_or_init(|| filled(Cell::new([0; 2])))

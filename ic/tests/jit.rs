@@ -1,6 +1,8 @@
 //! What a JIT may rely on: assumptions, and the published layout of a table.
 
-use hidden_class_ic::{Column, Host, Load, LoadSite, Model, Options, ProbeLayout, Rows, row};
+use hidden_class_ic::{
+    Column, Host, Load, LoadSite, Model, Options, Pairs, PassingPairs, ProbeLayout, Rows, row,
+};
 use hidden_class_shapes::{Flags, Record, ShapeId, Slot};
 
 struct Vm;
@@ -116,4 +118,27 @@ fn a_row_has_each_column_and_forgets_what_was_absent() {
     assert_ne!(model.assumptions_version().get(), version);
     rows.reconsider();
     check(&mut model, row::OTHER);
+}
+
+#[test]
+fn pairs_keep_own_slots_for_ever_and_other_answers_for_an_epoch() {
+    let mut model = Model::<Vm>::new();
+    let shapes: Vec<_> = (0..32).map(|class| model.root(None, class)).collect();
+    let (pairs, mut passing) = (Pairs::default(), PassingPairs::default());
+    let all = || (0..32).flat_map(|at| (1..9).map(move |key| (at, key << 21, Slot(at as u32 + key as u32))));
+    all().for_each(|(at, key, slot)| assert!(pairs.insert(shapes[at], key, slot)));
+    let kept = all()
+        .filter(|&(at, key, slot)| pairs.get(shapes[at], key).inspect(|&it| assert_eq!(it, slot)).is_some());
+    assert!(kept.count() > 32 * 8 * 9 / 10);
+    assert_eq!(pairs.get(shapes[0], 0), None);
+
+    passing.insert(shapes[0], 1, 7, "answer");
+    assert_eq!([7, 8].map(|epoch| passing.get(shapes[0], 1, epoch)), [Some("answer"), None]);
+    passing.clear();
+    assert_eq!(passing.get(shapes[0], 1, 7), None);
+
+    let mut map = Record::<u32>::new(shapes[0]);
+    model.make_dictionary(&mut map).unwrap();
+    passing.insert(map.shape, 1, 7, "answer");
+    assert!(!pairs.insert(map.shape, 1, Slot(0)) && passing.get(map.shape, 1, 7).is_none());
 }

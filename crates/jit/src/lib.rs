@@ -15,7 +15,7 @@ mod types;
 mod worker;
 
 pub use output::{Compiled, Error, Exit, Guard, Pending, Reason};
-pub use runtime::{CodeLayout, Helpers, Runtime, Status, link};
+pub use runtime::{CodeLayout, DONE, Helpers, OPEN, POSITIONS, Runtime, Status, link};
 pub use snapshot::{
     Access, Answer, Call, Callee, Case, Construction, Detail, Heirs, Holder, Intrinsic, Layout, Op, Others,
     Place, Places, Plan, Probe, RowTable, Snapshot,

@@ -19,6 +19,13 @@ pub mod link {
     pub const CONSTRUCTING: u32 = 1 << 31;
 }
 
+/// The cursor of a `for`-`in` loop is a shape plus a position below this.
+pub const POSITIONS: u64 = 0xffff;
+/// The progress of an iteration that is done.
+pub const DONE: Value = Value::NULL;
+/// That of one whose iterator is still to be closed.
+pub const OPEN: Value = Value::UNDEFINED;
+
 /// How a step has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u64)]

@@ -277,7 +277,6 @@ pub(crate) struct Stack {
     pub(super) next: Option<(Pc, Frame)>,
     /// The addresses that the native stack may use; the end is where the host called in.
     pub(super) native: std::ops::Range<usize>,
-    last_gate: Frame,
     memory: NonNull<[u64]>,
 }
 
@@ -291,7 +290,6 @@ impl Stack {
             floor,
             next: None,
             native: 0..0,
-            last_gate: floor,
             memory,
         }
     }
@@ -323,12 +321,7 @@ impl Stack {
         args: &[Value],
     ) -> Option<(Return, Frame)> {
         const BELOW_WINDOW: usize = size_of::<Gate>() / 8 + LINK_WORDS;
-        // A built-in function calls back many times from one place. With a guess, no store waits for `top`.
-        if self.top() != self.last_gate {
-            std::hint::cold_path();
-            self.last_gate = self.top();
-        }
-        let gate = std::hint::black_box(&*self).last_gate;
+        let gate = self.top();
         if !self.has_room(gate, (BELOW_WINDOW + 2 + args.len()) * 8) {
             return None;
         }

@@ -1,6 +1,7 @@
 //! Properties whose key is computed.
 
 use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, InstBuilder};
 use hidden_class_bytecode::Register;
 use hidden_class_heap::layout::{FIRST_VALUE, STRING_KEY};
@@ -30,24 +31,22 @@ impl Builder<'_> {
             self.word(name)
         };
         let (shape, capacity) = (self.shape(object), self.inline_slots(object));
-        let (factor, pairs) = (self.bits(ProbeLayout::SCATTER), self.bits(pairs));
-        let mixed = self.cursor().ins().bxor(shape, key);
-        let product = self.cursor().ins().imul(mixed, factor);
-        let place = self.shift_right(product, (64 - Pairs::BITS).into());
+        let [a, b] = [(shape, ProbeLayout::SCATTER), (key, Pairs::KEY_FACTOR)].map(|(word, factor)| {
+            let factor = self.bits(factor);
+            self.cursor().ins().imul(word, factor)
+        });
+        let (sum, pairs) = (self.cursor().ins().iadd(a, b), self.bits(pairs));
+        let place = self.shift_right(sum, (64 - Pairs::BITS).into());
         let pair = self.indexed(pairs, place, 4);
         let [word, its_key] = [0, 8].map(|offset| self.load(pair, offset));
-        // The keys of two strings differ far above a capacity, and so does a symbol's.
+        // Two keys differ far above a capacity, but a value that is no key may not.
         let (slot, difference) =
             (self.cursor().ins().bxor(word, shape), self.cursor().ins().bxor(key, its_key));
-        let difference = if name.types == Types::STRING { difference } else { self.spread(difference) };
+        let difference =
+            if name.types == Types::STRING { difference } else { self.cursor().ins().bmask(I64, difference) };
         let slot = self.cursor().ins().bor(slot, difference);
         let address = self.address(object);
         (self.compare(IntCC::UnsignedLessThan, slot, capacity), self.indexed(address, slot, 3))
-    }
-
-    /// All ones, unless the value is zero.
-    fn spread(&mut self, value: ir::Value) -> ir::Value {
-        self.cursor().ins().bmask(ir::types::I64, value)
     }
 
     pub(super) fn get_named(&mut self, dst: Register, object: Register, key: Register) -> Option<()> {

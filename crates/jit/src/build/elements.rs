@@ -8,13 +8,9 @@ use hidden_class_heap::{Kind, Value};
 
 use super::Builder;
 use crate::state::{Field, Val};
-use crate::{Detail, Layout, Types};
+use crate::{DONE, Detail, Layout, OPEN, POSITIONS, Types};
 
 const _: () = assert!(Kind::Arguments as u8 == Kind::Array as u8 + 1);
-/// A cursor of `for`-`in` is a shape plus a position below this.
-const POSITIONS: u64 = 0xffff;
-/// The progress of an iteration that is done.
-const DONE: Value = Value::NULL;
 
 impl Builder<'_> {
     /// Requires an object that has elements, and gives the address of their list.
@@ -137,7 +133,7 @@ impl Builder<'_> {
             (is_array && matches!(self.op().detail, Detail::PlainArrays(_))).then_some(())?;
             self.validate();
             let progress = self.get_at(self.at(state) + 2);
-            let is_open = self.is_same([progress, Val::constant(Value::UNDEFINED)]);
+            let is_open = self.is_same([progress, Val::constant(OPEN)]);
             self.guard(!is_open);
             self.next()
         })

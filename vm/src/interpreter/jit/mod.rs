@@ -2,7 +2,7 @@
 //!
 //! Loop heads and function entries count down to a sample. A function that samples have found warm is
 //! [observed](profile) for a while, and once it is hot, a [snapshot] of it is compiled on another thread.
-//! [`tiers`] decides all that, and [`native`] and [`helpers`] are the ways into and out of the machine code.
+//! [`tiers`] decides all that, and [`native`], [`steps`] and [`helpers`] are the ways into and out of the machine code.
 
 mod access;
 mod callees;
@@ -12,6 +12,7 @@ mod places;
 mod profile;
 mod runs;
 mod snapshot;
+mod steps;
 mod tiers;
 mod version;
 
@@ -20,7 +21,8 @@ use std::collections::VecDeque;
 use hidden_class_heap::{Boxed, Object, Tracer, Value};
 use hidden_class_jit::Intrinsic;
 
-pub(super) use self::native::{enter, observed, run_from_rust, sampled, step};
+pub(super) use self::native::{enter, observed, run_from_rust, sampled};
+pub(super) use self::steps::step;
 pub(super) use self::tiers::Tiers;
 use super::Code;
 use super::dispatch::Pc;

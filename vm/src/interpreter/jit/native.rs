@@ -5,19 +5,15 @@
 
 #![allow(unsafe_code)]
 
-use hidden_class_bytecode::Register;
 use hidden_class_heap::{Value, layout};
-use hidden_class_jit::{Pending, Status};
+use hidden_class_jit::Pending;
 
-use super::profile::Note;
 use super::version::Version;
-use crate::function;
+use crate::interpreter::Code;
 use crate::interpreter::code::Tap;
-use crate::interpreter::dispatch::{self, Flow, Form, Handler, Pc, Step, dispatch};
+use crate::interpreter::dispatch::{self, Handler, Pc, dispatch};
 use crate::interpreter::entry::native_stack_address;
-use crate::interpreter::forms::FormId;
 use crate::interpreter::frame::Frame;
-use crate::interpreter::{Code, op};
 use crate::vm::Vm;
 
 /// Runs a function until it returns, and gives its result; or `EMPTY` if it throws.
@@ -62,7 +58,7 @@ impl Version {
 
 impl Vm {
     /// Tells compiled code about the pending exception.
-    fn threw(&mut self) -> Value {
+    pub(super) fn threw(&mut self) -> Value {
         self.jit.thrown = if self.stopped.is_some() { Value::EMPTY } else { self.exception.value() };
         Value::EMPTY
     }
@@ -72,7 +68,7 @@ impl Vm {
     /// # Safety
     /// `frame` has been opened for the function that `pc` is in. It is `root`, or the interpreter has been
     /// called from that, which is linked to a pad.
-    unsafe fn finish_call(&mut self, pc: Pc, frame: Frame, root: Frame) -> Value {
+    pub(super) unsafe fn finish_call(&mut self, pc: Pc, frame: Frame, root: Frame) -> Value {
         let back = root.back();
         // SAFETY: by the contract.
         unsafe { dispatch::run(pc, frame, self) };
@@ -186,121 +182,4 @@ pub(super) unsafe extern "C" fn leave(vm: &mut Vm, root: Frame, version: &Versio
     }
     // SAFETY: the frames are as the interpreter would have made them, and compiled code has called the root.
     unsafe { vm.finish_call(pc, frame, root) }
-}
-
-/// Performs one instruction for compiled code, and runs to its end any function that it calls.
-///
-/// # Safety
-/// As for a [`Handler`]. Only the instructions of coroutines may return.
-pub(in crate::interpreter) unsafe extern "C" fn step<A: Form>(pc: Pc, frame: Frame, vm: &mut Vm) -> Status {
-    // SAFETY: by the contract.
-    unsafe {
-        let op = &*pc.cast();
-        let flow = match A::run(op, frame, vm) {
-            Flow::Miss => A::widen(op, frame, vm),
-            flow => flow,
-        };
-        match flow {
-            Flow::Miss => step_slowly::<A::Op>(op, frame, vm),
-            flow => follow(flow, pc, frame, vm),
-        }
-    }
-}
-
-/// The step of a call that has met only built-in functions.
-unsafe extern "C" fn call_native<S: Step + NativeCall>(pc: Pc, frame: Frame, vm: &mut Vm) -> Status {
-    // SAFETY: as in `step`.
-    let op: &S = unsafe { &*pc.cast() };
-    let (window, count, dst) = op.prepare(frame);
-    let found = window.at(0).as_object().and_then(|callee| Some((callee, function::Native::of(callee)?)));
-    let Some((callee, native)) =
-        found.filter(|found| found.1.is_ordinary() && vm.heap.collection_due().is_none())
-    else {
-        // SAFETY: likewise.
-        return unsafe { step::<S>(pc, frame, vm) };
-    };
-    vm.stack.current = Some((pc, frame));
-    match vm.run_native(native, callee, window, count.into(), None) {
-        Ok(result) => {
-            frame.set(dst, result);
-            Status::Next
-        }
-        Err(_) => {
-            vm.threw();
-            Status::Threw
-        }
-    }
-}
-
-trait NativeCall {
-    /// Completes the window, and gives it with the number of arguments and the register for the result.
-    fn prepare(&self, frame: Frame) -> (Frame, u16, Register);
-}
-
-impl NativeCall for op::Call {
-    fn prepare(&self, frame: Frame) -> (Frame, u16, Register) {
-        (frame.up(self.window.0.into()), self.count, self.dst)
-    }
-}
-
-impl NativeCall for op::CallFunction {
-    fn prepare(&self, frame: Frame) -> (Frame, u16, Register) {
-        let window = frame.up(self.window.0.into());
-        window.set(Register::THIS, Value::UNDEFINED);
-        (window, self.count, self.dst)
-    }
-}
-
-pub(super) fn step_for(form: FormId, note: &Note) -> unsafe extern "C" fn(Pc, Frame, &mut Vm) -> Status {
-    match (form, note.objects.as_ref().is_some_and(|it| it.special.is_some() && it.targets.is_empty())) {
-        (FormId::Call, true) => call_native::<op::Call>,
-        (FormId::CallFunction, true) => call_native::<op::CallFunction>,
-        _ => form.step(),
-    }
-}
-
-#[inline(never)]
-unsafe fn step_slowly<S: Step>(op: &S, frame: Frame, vm: &mut Vm) -> Status {
-    vm.stack.current = Some((Pc::of(op), frame));
-    if vm.safepoint().is_ok()
-        && let Ok(flow) = op.slow(frame, vm)
-    {
-        // SAFETY: as in `step`.
-        return unsafe { follow(flow, Pc::of(op), frame, vm) };
-    }
-    vm.threw();
-    Status::Threw
-}
-
-#[inline(always)]
-unsafe fn follow(flow: Flow, op: Pc, frame: Frame, vm: &mut Vm) -> Status {
-    match flow {
-        Flow::Jump(_) => Status::Jumped,
-        // SAFETY: the op has opened that frame.
-        Flow::Go(pc, callee) if callee > frame => unsafe { await_call(op, pc, callee, vm) },
-        Flow::Go(_, caller) if caller < frame => {
-            vm.jit.result = caller.bits(frame.back().dst as usize);
-            Status::Next
-        }
-        _ => Status::Next,
-    }
-}
-
-#[inline(never)]
-unsafe fn await_call(op: Pc, pc: Pc, callee: Frame, vm: &mut Vm) -> Status {
-    let (back, code) = (callee.back(), callee.code());
-    let caller = back.frame.code();
-    callee.return_to(caller.tiers.warm().expect("compiled code is warm").pads.of(&caller, op));
-    // SAFETY: the frame has been opened, and is now linked to a pad.
-    let result = unsafe {
-        match if pc == code.entry.get() { Some(code.tiers.native.get()) } else { code.native_at(pc) } {
-            Some(native) => native(callee, vm),
-            None => vm.finish_call(pc, callee, callee),
-        }
-    };
-    if result == Value::EMPTY {
-        return Status::Threw;
-    }
-    back.frame.put(back.dst as usize, result);
-    Status::Next
 }

@@ -10,9 +10,9 @@ use hidden_class_shapes::{ShapeId, Slot};
 use rustc_hash::FxBuildHasher;
 
 use super::helpers::address;
-use super::native::step_for;
 use super::profile::Note;
 use super::runs::Candidate;
+use super::steps::step_for;
 use super::version::{Assumed, Grounds, Question, Version};
 use crate::Jit;
 use crate::interpreter::Code;

@@ -17,6 +17,8 @@ const KEYS: usize = 1;
 const CURSOR: usize = 2;
 /// More than a shared shape has properties.
 const CHECKED: u64 = 0xffff;
+#[cfg(feature = "jit")]
+const _: () = assert!(CHECKED == hidden_class_jit::POSITIONS);
 
 impl Step for op::ForInStart {
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {

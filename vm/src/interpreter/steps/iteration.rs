@@ -30,6 +30,10 @@ const OPEN: Value = Value::UNDEFINED;
 const DONE: Value = Value::NULL;
 const CALLED: Value = Value::FALSE;
 const RESUMED: Value = Value::TRUE;
+#[cfg(feature = "jit")]
+const _: () = assert!(
+    OPEN.to_bits() == hidden_class_jit::OPEN.to_bits() && DONE.to_bits() == hidden_class_jit::DONE.to_bits()
+);
 
 #[derive(Clone, Copy)]
 struct State(Frame);
