@@ -173,17 +173,18 @@ fn resolve(resolver: &dyn Resolver, from: &str, specifier: &str) -> Result<Strin
 /// If a module or a job calls it, a script has passed it on.
 fn global_require(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let loaders = &vm.loaders.0;
-    let mut callers =
-        vm.stack.positions().filter_map(|(code, _)| Some((code.unit.loader?, code.unit.source.name.clone())));
-    let script = callers.find(|(loader, name)| !loaders[*loader].modules.contains_key(&**name));
-    let from_job = || {
-        (vm.stack.positions().next().is_none() && loaders.len() == 1).then(|| (0, loaders[0].script.clone()))
-    };
-    let caller = script.or_else(from_job).or_else(|| {
-        let loader = vm.stack.positions().find_map(|(code, _)| code.unit.loader)?;
-        Some((loader, loaders[loader].script.clone()))
-    });
-    drop(callers);
+    let (mut script, mut module, mut in_job) = (None, None, true);
+    for (code, _) in vm.stack.positions() {
+        in_job = false;
+        let (Some(loader), name) = (code.unit.loader, &code.unit.source.name) else { continue };
+        if !loaders[loader].modules.contains_key(&**name) {
+            script = Some((loader, name.clone()));
+            break;
+        }
+        module = module.or(Some(loader));
+    }
+    let nearest = module.or((in_job && loaders.len() == 1).then_some(0));
+    let caller = script.or_else(|| nearest.map(|loader| (loader, loaders[loader].script.clone())));
     let (loader, from) =
         caller.ok_or_else(|| vm.type_error("require must be called by a script that has a resolver"))?;
     vm.require(loader, from, args.get(0))
