@@ -77,6 +77,13 @@ fn every_page_with_a_rust_example_is_tested() {
 }
 
 #[test]
+fn the_tutorial_shows_what_its_program_prints() {
+    let [page, printed] = ["docs/tutorial.md", "crates/hidden-class/examples/tutorial/programs/order.out"]
+        .map(|name| fs::read_to_string(path(name)).unwrap());
+    assert!(page.contains(&printed));
+}
+
+#[test]
 fn the_chart_shows_the_present_figures() {
     let [page, chart] = [FIGURES, CHART].map(|name| fs::read_to_string(path(name)).unwrap());
     assert!(draw(&panels(&page).unwrap()) == chart.replace("\r\n", "\n"), "run `cargo chart`");

@@ -35,7 +35,7 @@ fn a_slow_site_is_explained_as_the_tutorial_shows() {
     assert!(crate::explain::explain(source, &mut output).is_ok());
     let output = String::from_utf8(output).unwrap();
     assert!(output.contains("`size` is added after `colour` at line 5, and before it at line 7"), "{output}");
-    assert!(include_str!("../../../../docs/tutorial.md").contains(&output), "{output}");
+    assert!(output.lines().eq(include_str!("programs/order.out").lines()), "{output}");
 }
 
 #[test]
