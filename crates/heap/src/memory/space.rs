@@ -13,6 +13,9 @@ const CHUNK_BYTES: usize = 1 << 21;
 const CELL_AREA: usize = BLOCK_BYTES - TABLE_BYTES;
 
 const FIRST_RUN_WORDS: usize = 256;
+/// A collection shortens runs by this factor. A run counts as allocated at once, so a whole block for each size
+/// that is seldom used would fill the nursery.
+const RUN_DECAY: usize = 8;
 /// Between more old cells than this, a block's runs are so short that finding them costs more than using them.
 const FEW_CELLS: usize = 48;
 /// The most free bytes to leave unused for that reason, until the next major collection.
@@ -158,7 +161,7 @@ impl Space {
     pub(crate) fn refill_for(&mut self, words: usize) {
         let Some((class, words)) = class_of(words) else { return };
         let most = (2 * self.classes[class].longest).max(FIRST_RUN_WORDS.div_ceil(words)).min(self.run_cells);
-        self.classes[class].longest = most;
+        self.classes[class].longest = most.min(CELL_AREA / (words * 8));
         let run = loop {
             if let Some(run) = self.classes[class].current.and_then(|block| block.next_run(most)) {
                 break run;
@@ -280,7 +283,9 @@ impl Space {
     pub(super) fn sweep(&mut self, collection: Collection) {
         self.earlier_bytes = self.allocated_bytes();
         self.runs = [Run::default(); CLASSES];
-        self.classes.iter_mut().for_each(|class| class.current = None);
+        for class in &mut self.classes {
+            (class.current, class.longest) = (None, class.longest / RUN_DECAY);
+        }
         self.young_bytes = 0;
         // Backwards, so that the blocks are used in the same order next time.
         while let Some(block) = self.used.pop() {
