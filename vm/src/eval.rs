@@ -1,9 +1,10 @@
 //! Turning source text into functions: scripts, `eval`, and the `Function` constructors.
 
-use hidden_class_bytecode::{FunctionIndex, Program};
+use hidden_class_bytecode::{EvalSite, FunctionIndex, Program};
 use hidden_class_compiler::{Goal, compile_as};
 use hidden_class_heap::{Boxed, Object, Str, Value};
 
+use crate::compiled::{Compiled, Origin};
 use crate::exception::{ErrorKind, JsResult, Thrown};
 use crate::interpreter::Code;
 use crate::report::Source;
@@ -36,34 +37,56 @@ impl Vm {
     }
 
     /// Compiles code that a script has made, declares its globals, and returns it as a function.
-    pub(crate) fn compile(&mut self, text: &str, goal: Goal<'_>, scope: Value) -> JsResult<Object> {
+    fn compile(&mut self, text: &str, origin: Origin, scope: Value) -> JsResult<Object> {
         self.check_stack()?;
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let (text, program) =
+            self.compiled.get(text, &origin).map_or_else(|| self.compile_anew(text, origin), Ok)?;
+        let unit = self.heap.boxed(Unit::new(Source::new("<eval>".into(), text), program, None));
+        self.declare_globals(&unit, true).map_err(|_| Thrown::pending())?;
+        Ok(self.top_level(unit, scope))
+    }
+
+    fn compile_anew(&mut self, text: &str, origin: Origin) -> JsResult<Compiled> {
+        let (goal, sizes) = match &origin {
+            Origin::IndirectEval => (Goal::IndirectEval, &[][..]),
+            Origin::DirectEval(program, site, sizes) => {
+                (Goal::DirectEval(program.script(), *site), &sizes[..])
+            }
+            &Origin::Function(body) => (Goal::Function { body }, &[][..]),
+        };
         let script = compile_as(text, goal).map_err(|error| self.error(ErrorKind::Syntax, error))?;
         // What a direct `eval` is told of its scopes may come from a file.
         if cfg!(debug_assertions) || matches!(goal, Goal::DirectEval(..)) {
-            let scopes = std::iter::successors(scope.as_values(), |scope| scope.get(0)?.as_values());
-            let mut sizes: Vec<_> = scopes.map(|scope| (scope.len() - 1) as u16).collect();
-            sizes.reverse();
-            script.verify_in(&sizes).map_err(|error| match error.defect() {
+            script.verify_in(sizes).map_err(|error| match error.defect() {
                 hidden_class_bytecode::Defect::TooComplex => {
                     self.error(ErrorKind::Syntax, "The code is too complex")
                 }
                 _ => self.invalid_bytecode(error),
             })?;
         }
-        let unit = self.heap.boxed(Unit::new(
-            Source::new("<eval>".into(), text.into()),
-            Program::new(script).into(),
-            None,
-        ));
-        self.declare_globals(&unit, true).map_err(|_| Thrown::pending())?;
-        Ok(self.top_level(unit, scope))
+        let compiled: Compiled = (text.into(), Program::new(script).into());
+        self.compiled.insert(origin, compiled.clone());
+        Ok(compiled)
+    }
+
+    /// The code of the direct `eval` at this site, as a function that closes over `scope`.
+    pub(crate) fn compile_eval(
+        &mut self,
+        text: &str,
+        unit: &Unit,
+        site: EvalSite,
+        scope: Value,
+    ) -> JsResult<Object> {
+        let scopes = std::iter::successors(scope.as_values(), |scope| scope.get(0)?.as_values());
+        let mut sizes: Vec<_> = scopes.map(|scope| (scope.len() - 1) as u16).collect();
+        sizes.reverse();
+        self.compile(text, Origin::DirectEval(unit.program.clone(), site, sizes), scope)
     }
 
     /// Runs code that a script has made, in the global scope.
-    pub(crate) fn evaluate(&mut self, text: &str, goal: Goal<'_>) -> JsResult {
-        let code = self.compile(text, goal, Value::UNDEFINED)?;
+    pub(crate) fn evaluate(&mut self, text: &str, origin: Origin) -> JsResult {
+        let code = self.compile(text, origin, Value::UNDEFINED)?;
         self.call(code.into(), self.realm.global.into(), &[])
     }
 }

@@ -10,6 +10,7 @@
 //! ```
 
 mod builtins;
+mod compiled;
 mod convert;
 pub mod embed;
 mod engine;

@@ -41,6 +41,7 @@ pub(crate) struct Vm {
     pub(crate) jobs: Jobs,
     pub(crate) regexps: RegExps,
     pub(crate) loaders: Loaders,
+    pub(crate) compiled: crate::compiled::Recent,
     /// The code of native functions, by the number in their cell.
     pub(crate) natives: Vec<NativeFn>,
     /// The code of built-in iterators, by the number in their `next`.
@@ -89,6 +90,7 @@ impl Vm {
             natives: function::FIRST_NATIVES.to_vec(),
             steppers: Vec::new(),
             samples: Samples::default(),
+            compiled: Default::default(),
             plans: Plans::default(),
             computed: Computed::default(),
             indexed_prototypes: false,
@@ -109,6 +111,7 @@ impl Vm {
         self.embedding.before_collection(collection);
         if collection == Collection::Major {
             self.plans.clear();
+            self.compiled.clear();
             self.computed.clear();
         }
         let (names, realm, exception) = (&self.names, &self.realm, &self.exception);

@@ -52,7 +52,7 @@ impl Vm {
 
     /// Assigns with one probe of a dictionary, unless anything is unusual. Returns whether it did.
     #[inline]
-    fn set_in_map(&mut self, object: Object, key: Key, value: Value) -> bool {
+    pub(super) fn set_in_map(&mut self, object: Object, key: Key, value: Value) -> bool {
         let place =
             self.heap.edit(object, |model, slots| model.find_or_add(slots, key, Attributes::PLAIN, value));
         match place.expect(OWN_SHAPE) {

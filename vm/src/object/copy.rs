@@ -3,7 +3,7 @@
 //! Between two shared shapes, a copy that runs no script is planned once: it is a list of moves from
 //! slot to slot, and the shape that the target ends with.
 
-use hidden_class_heap::{Attributes, Key, Object, Value};
+use hidden_class_heap::{Attributes, Key, Kind, Object, Value};
 use hidden_class_ic::{Caching, Define, Store};
 use hidden_class_shapes::{Attributes as _, ShapeId, Slot};
 use rustc_hash::FxHashMap;
@@ -90,7 +90,7 @@ impl Vm {
         }
         let source = self.to_object(source)?;
         if self.copy_by_plan(target, source, excluded, manner)
-            || (manner == Manner::Define && self.copy_map(target, source, excluded))
+            || self.copy_map(target, source, excluded, manner)
         {
             return Ok(());
         }
@@ -104,21 +104,26 @@ impl Vm {
         )
     }
 
-    /// Spreads a large plain object into a literal that has no properties yet. That would end as a dictionary,
-    /// so it passes through no shared shapes.
-    fn copy_map(&mut self, target: Object, source: Object, excluded: &[Key]) -> bool {
-        if target.shape() != self.realm.empty_object || !source.shape().is_dictionary() {
+    /// Copies a large plain object to a small one. That would end as a dictionary, so it passes through no
+    /// shared shapes. No script runs: where one might, this gives up, and what it has done may be done again.
+    fn copy_map(&mut self, target: Object, source: Object, excluded: &[Key], manner: Manner) -> bool {
+        if target.kind() != Kind::Plain || target.shape().is_dictionary() || !source.shape().is_dictionary() {
             return false;
         }
-        let Some(entries) = self.data_entries(source).filter(|all| all.len() > DEFINED_KEYS + excluded.len())
-        else {
-            return false;
-        };
-        self.make_dictionary(target, "more than 64 properties were spread into it");
-        for (key, value) in entries.into_iter().filter(|(key, _)| !excluded.contains(key)) {
-            self.add_property(target, key, value, Attributes::PLAIN);
-        }
-        true
+        let (is_empty, len) = (target.shape() == self.realm.empty_object, self.shape_of(target).len());
+        let is_large = |all: &Vec<_>| all.len() > DEFINED_KEYS + len + excluded.len();
+        let Some(entries) = self.data_entries(source).filter(is_large) else { return false };
+        self.make_dictionary(target, "more than 64 properties were copied to it");
+        entries.into_iter().filter(|(key, _)| !excluded.contains(key)).all(|(key, value)| {
+            if manner == Manner::Assign {
+                return key.as_index().is_none() && self.set_in_map(target, key, value);
+            }
+            let is_new = is_empty || self.own_property(target, key).is_none();
+            if is_new {
+                self.add_property(target, key, value, Attributes::PLAIN);
+            }
+            is_new || self.overwrite(target, key, value)
+        })
     }
 
     #[inline]

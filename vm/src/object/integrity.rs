@@ -1,13 +1,14 @@
 //! Preventing extensions, sealing and freezing. Private names are untouched by the last two.
 
 use hidden_class_heap::{Attributes, Key, Kind, Object};
+use hidden_class_ic::Caching;
 
 use super::{Descriptor, OWN_SHAPE, Property, Proxy};
 use crate::exception::JsResult;
 use crate::vm::Vm;
 
 /// How far an object is locked.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Integrity {
     NotExtensible,
     Sealed,
@@ -73,6 +74,11 @@ impl Vm {
     pub(crate) fn lock(&mut self, object: Object, level: Integrity) {
         self.wake(object);
         self.sparsify(object);
+        let pair = (object.shape(), level);
+        let is_planned = object.kind() != Kind::Arguments && self.heap.model.caching() == Caching::On;
+        if let Some(&locked) = self.plans.locks.get(&pair).filter(|_| is_planned) {
+            return object.set_shape(locked);
+        }
         if level == Integrity::Frozen && object.kind() == Kind::Arguments {
             // Arguments that are aliases keep the values that they have now.
             for key in self.own_keys(object).iter().map(Key::from_stored) {
@@ -92,6 +98,9 @@ impl Vm {
             model.prevent_extensions(slots)
         });
         locked.expect(OWN_SHAPE);
+        if is_planned && !pair.0.is_dictionary() && !object.shape().is_dictionary() {
+            self.plans.locks.insert(pair, object.shape());
+        }
     }
 
     /// Whether an object is locked at least this far.

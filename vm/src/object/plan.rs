@@ -44,6 +44,8 @@ pub(crate) struct Plans {
     /// For shapes that do inherit enumerable keys: the epoch, and what `for`-`in` visits.
     pub(super) inherited: FxHashMap<ShapeId, (u64, Values)>,
     pub(super) merges: Merges,
+    /// The shape that sealing or freezing leads to. Its slots are the same.
+    pub(super) locks: FxHashMap<(ShapeId, super::Integrity), ShapeId>,
     pub(crate) json: Transitions,
 }
 
@@ -52,6 +54,7 @@ impl Plans {
         self.own.clear();
         self.inherited.clear();
         self.merges.clear();
+        self.locks.clear();
         self.json.clear();
     }
 }

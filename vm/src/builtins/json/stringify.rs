@@ -239,7 +239,7 @@ impl Writer {
         self.start_item(self.buffer.len() == start);
         let name = vm.key_to_string(key);
         quote(&mut self.buffer, vm.heap.flatten(name).units());
-        self.buffer.push_ascii(":");
+        self.buffer.push_unit(b':'.into());
         if self.gap.is_some() {
             self.buffer.push_ascii(" ");
         }
@@ -249,7 +249,7 @@ impl Writer {
     #[inline]
     fn start_item(&mut self, is_first: bool) {
         if !is_first {
-            self.buffer.push_ascii(",");
+            self.buffer.push_unit(b','.into());
         }
         self.new_line();
     }

@@ -1,6 +1,5 @@
 //! `with` and direct `eval`: variables that are found by name at run time.
 
-use hidden_class_compiler::Goal;
 use hidden_class_heap::{Key, Object, Value};
 
 use super::control::jump_if;
@@ -67,7 +66,6 @@ impl Step for op::PrepareEval {
         let source = frame.get(self.source).as_string().filter(|_| frame.get(self.callee) == vm.realm.eval);
         let Some(source) = source else { return Ok(Flow::Next) };
         let (text, unit) = (vm.source_text(source), frame.code().unit);
-        let goal = Goal::DirectEval(unit.script(), self.site);
-        frame.finish(self.callee, vm.compile(&text, goal, frame.get(self.scope))?)
+        frame.finish(self.callee, vm.compile_eval(&text, &unit, self.site, frame.get(self.scope))?)
     }
 }

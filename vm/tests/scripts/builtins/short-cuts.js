@@ -48,3 +48,19 @@ show((2.5).toPrecision(1), (99.5).toExponential(1), (1.005).toPrecision(3), (0.1
 
 // A bound function takes any number of arguments.
 show(((...all) => all.join("")).bind(null, 1, 2, 3, 4, 5, 6)(7, 8, 9, 10, 11, 12));
+
+// A large object is copied to one that has properties, setters or a lock.
+const many = Object.fromEntries(Array.from({ length: 90 }, (_, i) => [i === 50 ? "toString" : "m" + i, i]));
+const brief = (object) => [Object.keys(object).length, Object.keys(object).slice(0, 3), object.m7, object.m89];
+show(brief({ m7: "old", z: 0, ...many }), brief({ get m7() {}, ...many }), brief(Object.assign({ m7: 0 }, many)));
+show(brief(Object.assign({ set m7(value) { show(value, this.m6, this.m8); delete many.m89; } }, many)));
+show(thrown(() => Object.assign(Object.preventExtensions({}), many)), Object.keys(Object.assign({}, large))[0]);
+show(thrown(() => Object.assign(Object.create(Object.freeze({ m3: 0 })), many)));
+
+// Objects of one shape are locked by one plan for each level.
+for (const lock of [Object.preventExtensions, Object.seal, Object.freeze]) {
+  for (const object of [{ a: 1, b: 2 }, { a: 3, b: 4 }, [5, 6], [7, 8]].map(lock)) {
+    object.a = object[0] = 0;
+    show(object, delete object.b, Object.isSealed(object), Object.isFrozen(object));
+  }
+}
