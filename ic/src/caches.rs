@@ -94,6 +94,11 @@ impl<H: Host> Caches<H> {
         self.tables(key).is_some() || self.sightings.repeats(self.hasher.hash_one(key))
     }
 
+    /// Whether a crowded table is to take an answer: one in 16, so that a shape which keeps coming soon gets in.
+    pub(crate) fn draws_lot(&mut self) -> bool {
+        self.sightings.random() >> 28 == 0
+    }
+
     /// The key's table, which is made if need be.
     pub(crate) fn table_of(&mut self, key: &H::Key, operation: usize) -> &Shared<H> {
         table_in(&mut self.by_key, self.hasher.hash_one(key), key, operation, &mut self.weight)

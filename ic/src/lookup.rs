@@ -134,7 +134,7 @@ impl<H: Host> Model<H> {
         }
         let fresh = Op::resolve(self, shape, key)?;
         let answer = answer::<H, Op>(&fresh);
-        if self.admit::<Op>(&fresh)? {
+        if self.admit::<Op>(&fresh)? && (!cache.is_crowded() || self.caches.draws_lot()) {
             let is_live = |shape| self.shapes.contains(shape);
             if cache.is_full(is_live) {
                 let (_, table) = self.caches.insert(key, Op::TABLE, fresh);

@@ -13,11 +13,18 @@ pub(crate) struct Sightings {
 }
 
 impl Sightings {
+    /// A number whose high bits are as good as random.
+    pub(crate) fn random(&mut self) -> u32 {
+        self.random = self.random.wrapping_mul(0x2c92_77b5).wrapping_add(1);
+        self.random
+    }
+
     /// Whether `hash` has been noted. If so it is forgotten, and if not it may be noted.
     pub(crate) fn repeats(&mut self, hash: u64) -> bool {
         if self.marks.is_empty() {
             self.marks = vec![FREE; PLACES].into();
         }
+        let coin = self.random() >> 31;
         let mark = (hash >> 48) as u16 | 1;
         let place = &mut self.marks[hash as usize % PLACES];
         if *place == mark {
@@ -25,8 +32,7 @@ impl Sightings {
             return true;
         }
         // Keys that share a place and take turns would evict each other for ever, so a coin decides.
-        self.random = self.random.wrapping_mul(0x2c92_77b5).wrapping_add(1);
-        if *place == FREE || self.random >> 31 == 0 {
+        if *place == FREE || coin == 0 {
             *place = mark;
         }
         false

@@ -142,3 +142,16 @@ fn pairs_keep_own_slots_for_ever_and_other_answers_for_an_epoch() {
     passing.insert(map.shape, 1, 7, "answer");
     assert!(!pairs.insert(map.shape, 1, Slot(0)) && passing.get(map.shape, 1, 7).is_none());
 }
+
+#[test]
+fn a_crowded_table_takes_few_newcomers_but_all_that_keep_coming() {
+    let mut model = Model::<Vm>::new();
+    let shapes: Vec<_> = (0..8000).map(|class| model.root(None, class)).collect();
+    let mut site = LoadSite::new(1);
+    let mut round = || {
+        shapes.iter().for_each(|&shape| assert_eq!(model.lookup(&mut site, shape), Ok(Load::Absent)));
+        shapes.iter().filter(|&&shape| site.get(shape).is_some()).count()
+    };
+    assert!((2048..2600).contains(&round()));
+    assert!((0..300).any(|_| round() == shapes.len()));
+}
