@@ -138,3 +138,16 @@ fn a_full_heap_ends_the_script() {
     );
     assert_eq!(run(&["--max-heap=lots"], "").0, Some(2));
 }
+
+#[test]
+fn garbage_is_collected_whatever_makes_it() {
+    for body in [
+        "for (var i = 0; i < 4e5; i++) list.slice(1)",
+        "for (var i = 0; i < 2e6; i++) 'αβγ'[i % 3]",
+        "for (var i = 0; i < 8e5; i++) list['k' + i]",
+        "new Array(4e5).fill(0).forEach(() => list.slice(1))",
+    ] {
+        let script = format!("var list = [1, 2, 3, 4, 5, 6, 7, 8]; {body}; print('done')");
+        assert_eq!(run(&["--max-heap=16M"], &script), (Some(0), "done\n".into()), "{body}");
+    }
+}

@@ -34,6 +34,15 @@ fn values_and_keys_are_one_word() {
 }
 
 #[test]
+fn a_collection_stays_due_until_it_has_run() {
+    let mut heap = heap();
+    litter(&mut heap);
+    assert_eq!([heap.collection_due(), heap.collection_due()], [Some(Collection::Minor); 2]);
+    collect(&mut heap, Collection::Minor, Value::NULL);
+    assert_eq!(heap.collection_due(), None);
+}
+
+#[test]
 fn a_very_long_list_survives_and_is_then_freed() {
     let mut heap = heap();
     let head = (0..500_000).fold(Value::NULL, |rest, number| pair(&mut heap, number, rest).into());

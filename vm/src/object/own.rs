@@ -129,7 +129,7 @@ impl Vm {
     }
 
     /// `string[index]`, if it is a string that is long enough.
-    pub(crate) fn character_at(&mut self, string: Value, index: u32) -> Option<Value> {
+    pub(super) fn character_at(&mut self, string: Value, index: u32) -> Option<Value> {
         let unit = self.heap.flatten(string.as_string()?).units().get(index as usize)?;
         Some(self.character(unit).into())
     }

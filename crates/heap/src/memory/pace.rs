@@ -106,7 +106,7 @@ impl Heap {
         (self.pace.limit, self.pace.full_at) = (bytes, bytes);
     }
 
-    /// The collection that is due, if any. Almost always one comparison.
+    /// The collection that is due, if any. It stays so until it has run. Almost always one comparison.
     #[inline]
     pub fn collection_due(&mut self) -> Option<Collection> {
         if self.space.young_bytes > self.pace.next_check { self.consider() } else { None }
@@ -121,14 +121,16 @@ impl Heap {
         if let Some(count) = pace.stress {
             return Some(if count % STRESS_PERIOD == 0 { Collection::Major } else { Collection::Minor });
         }
-        // Shapes can grow much faster than the cells that have them, so look again soon.
-        pace.next_check = young + MIN_NURSERY / 32;
         let old = self.space.old_bytes + pace.outside_bytes + self.model.memory_usage();
         let waiting = self.space.idle_bytes + if pace.rest > 0 { young } else { 0 };
         if old + waiting >= pace.major_at || old + young >= pace.full_at {
             Some(Collection::Major)
+        } else if young >= pace.nursery && pace.rest == 0 {
+            Some(Collection::Minor)
         } else {
-            (young >= pace.nursery && pace.rest == 0).then_some(Collection::Minor)
+            // Shapes can grow much faster than the cells that have them, so look again soon.
+            pace.next_check = young + MIN_NURSERY / 32;
+            None
         }
     }
 }

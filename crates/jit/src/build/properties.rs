@@ -269,8 +269,11 @@ impl<'a> Builder<'a> {
             this.next()
         };
         self.dispatch(&mut object, access, &act).or_else(|| {
+            let mut val = val;
             if let Others::Places(places) = access.others {
                 self.store_through(&mut object, places, val);
+                // It may be the object itself.
+                val.layout = None;
             } else {
                 let found = self.find(&mut object, access.others)?;
                 let (slots, slot) = self.place_of(&mut object, &found);

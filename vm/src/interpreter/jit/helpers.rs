@@ -103,18 +103,18 @@ extern "C" fn remainder(_: &mut Vm, a: Value, b: Value) -> Value {
     steps::remainder(a, b)
 }
 
-extern "C" fn code_unit(vm: &mut Vm, string: Value, index: Value) {
-    let unit = string
-        .as_string()
-        .zip(index.as_int())
-        .and_then(|(string, index)| vm.heap.flatten(string).units().get(index.cast_unsigned() as usize));
-    vm.jit.result = unit.map_or(Value::NAN, |unit| Value::int(unit.into())).to_bits();
+fn unit_at(vm: &mut Vm, string: Value, index: Value) -> Option<u16> {
+    vm.heap.flatten(string.as_string()?).units().get(index.as_int()?.cast_unsigned() as usize)
 }
 
-/// A wide character is allocated.
+extern "C" fn code_unit(vm: &mut Vm, string: Value, index: Value) {
+    vm.jit.result = unit_at(vm, string, index).map_or(Value::NAN, |unit| Value::int(unit.into())).to_bits();
+}
+
+/// A wide character is allocated, so it is left to the step once a collection is due.
 extern "C" fn character(vm: &mut Vm, string: Value, index: Value) -> Value {
-    let index = index.as_int().filter(|_| vm.heap.collection_due().is_none());
-    index.and_then(|index| vm.character_at(string, index.cast_unsigned())).unwrap_or(Value::EMPTY)
+    let unit = unit_at(vm, string, index).filter(|&unit| unit < 256 || vm.heap.collection_due().is_none());
+    unit.map_or(Value::EMPTY, |unit| vm.character(unit).into())
 }
 
 pub(super) fn address<T>(pointer: *const T) -> u64 {

@@ -22,6 +22,9 @@ use crate::vm::Vm;
 /// The most instructions and registers of a function that is compiled.
 const MAX_INSTRUCTIONS: usize = 20_000;
 const MAX_REGISTERS: u32 = 1_000;
+/// With code at this many places, a function gets none after further suspensions: each has a copy of all that
+/// it leads to.
+const MAX_ENTRIES: usize = 16;
 /// The most instructions of a callee that is observed along with its caller, in case it can be inlined.
 const MAX_FOLLOWED: usize = 200;
 /// The failures of a guard after which it is not trusted again, unless its instruction has learnt something.
@@ -246,7 +249,9 @@ impl Vm {
         failing.into_iter().for_each(|version| code.retire(version));
         if let Some(version) = wanted {
             return self.replace(code, version);
-        } else if !is_free {
+        }
+        let resumes = place > 0 && code.body().code[place - 1].suspends();
+        if !is_free || (resumes && warm.entries.borrow().len() >= MAX_ENTRIES) {
             return;
         }
         // Code for the whole function serves its later calls, and code for a loop the one that is running.
