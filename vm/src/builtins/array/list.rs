@@ -186,6 +186,7 @@ impl List {
         if self.try_write(vm, index, value) {
             return Ok(());
         }
+        vm.poll()?;
         let key = key(vm, index);
         vm.set(self.object, key, value, true)
     }
