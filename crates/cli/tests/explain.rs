@@ -67,6 +67,21 @@ fn each_cause_is_found_with_its_place() {
             "`y` is deleted from some objects at a.js:2:45",
         ),
         (
+            "deleted",
+            "const o = { x: 1, y: 1, z: 1 }; read(o); delete o.y; delete o.z; read(o)",
+            "`y` and `z` are deleted from some objects at a.js:2:51",
+        ),
+        (
+            "prototypes",
+            "[1, true, Symbol()].forEach(read)",
+            "The objects have 3 different prototypes: `Number` itself, `Boolean` itself and `Symbol` itself",
+        ),
+        (
+            "prototypes",
+            "[{}, Object.setPrototypeOf([], Object.prototype)].forEach(read)",
+            "The objects have 2 different prototypes or classes: `Object` and `Object`",
+        ),
+        (
             "attributes",
             "read({ x: 1 }); read(Object.freeze({ x: 1 }))",
             "`x` is plain at a.js:2:6, but read-only, not configurable at a.js:2:29",
@@ -128,6 +143,25 @@ fn each_cause_is_found_with_its_place() {
 }
 
 #[test]
+fn misses_are_put_down_to_proxies_and_not_to_the_engine_s_own_ways() {
+    let script = "const p = new Proxy({}, {}), heir = Object.create(p), key = 'name';
+        for (let n = 0; n < 300; n++) {
+            p.x = p[key], p[key] = heir[key], key in p, delete p[key];
+            (() => {})[key], (() => {})[key + 's'] = 1, class { #field };
+        }";
+    let report = report("misses", script, "--jit=off");
+    let causes = |line: u32| {
+        let sites = items(&report["sites"]).filter(|site| site["at"]["line"] == line);
+        sites
+            .flat_map(|site| items(&site["causes"]))
+            .map(|it| it["text"].as_str().unwrap())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(causes(3), ["300 look-ups reached a proxy, whose answers are never cached"; 6]);
+    assert_eq!(causes(4), [""; 0]);
+}
+
+#[test]
 fn shapes_are_counted_in_full_and_through_collections() {
     let script = "function read(o) { return o.x }
         const keep = [];
@@ -183,12 +217,14 @@ fn names_and_source_stay_text() {
 
 #[test]
 fn mistakes_are_explained() {
-    let folder = folder("mistakes", &[("a.js", "1"), ("script", "2"), ("bad.js", "(")]);
+    let folder =
+        folder("mistakes", &[("a.js", "1"), ("script", "2"), ("bad.js", "("), ("throws.js", "throw 1")]);
     for (arguments, complaint) in [
         ("a.js missing.js", "missing.js"),
         ("bad.js", "SyntaxError"),
         ("--html a.js script", "the name of a script"),
         ("--html ./script script", "the name of a script"),
+        ("--html script throws.js script", "the name of a script"),
         ("--html no/page.html a.js", "cannot write no/page.html"),
         ("--json --dot a.js", "cannot be used with"),
     ] {

@@ -3,6 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
+use core::iter::successors;
 
 use hidden_class_shapes::Position;
 
@@ -132,9 +133,16 @@ impl Report {
 
     fn missing(&self, extra: &[Property<'_>], larger: &Listing<'_>, smaller: &Listing<'_>) -> Finding {
         let (added, keys) = (extra[0].position, keys(extra));
-        let (kind, text, position) = match self.shapes[smaller.shape].removal {
-            Some((source, at)) if source == larger.shape => {
-                (CauseKind::Deleted, format!("{keys} is deleted from some objects at {}", self.place(at)), at)
+        // A delete's source has one more key, so no longer chain leads to `larger`.
+        let removals =
+            successors(self.shapes[smaller.shape].removal, |&(source, _)| self.shapes[source].removal);
+        let (kind, text, position) = match removals
+            .take(extra.len())
+            .find(|&(source, _)| source == larger.shape)
+        {
+            Some((_, at)) => {
+                let keys = if extra.len() == 1 { keys + " is" } else { keys + " are" };
+                (CauseKind::Deleted, format!("{keys} deleted from some objects at {}", self.place(at)), at)
             }
             _ if extra[0].computed_at.is_some() => return self.growth(extra[0]),
             _ => (

@@ -4,7 +4,7 @@
 //! similar of the commoner ones, so that every shape but the commonest is accounted for. Findings of one kind are
 //! merged, and the commonest speaks for them.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
@@ -12,7 +12,7 @@ use core::cmp::Reverse;
 
 use super::compare::{Finding, Listing};
 use super::record::Record;
-use super::text::{Count, list};
+use super::text::{Count, MAX_LISTED, list};
 use super::{Cause, CauseKind, Change, Report, Step};
 use crate::Host;
 
@@ -133,8 +133,10 @@ impl Report {
                 Some(_) => format!("{} (first at {})", self.name(family.head), self.place(position)),
                 None => self.name(family.head),
             });
-            let text = format!("The objects have {} different prototypes: {}", firsts.len(), list(kinds));
-            let finding = (CauseKind::Prototypes, text, positions.take(super::text::MAX_LISTED).collect());
+            let prototypes: BTreeSet<_> = firsts.iter().map(|family| self.shapes[family.head].kin).collect();
+            let what = if prototypes.len() < firsts.len() { "prototypes or classes" } else { "prototypes" };
+            let text = format!("The objects have {} different {what}: {}", firsts.len(), list(kinds));
+            let finding = (CauseKind::Prototypes, text, positions.take(MAX_LISTED).collect());
             causes.add(finding, firsts.len() - 1, weight(&firsts));
         }
     }

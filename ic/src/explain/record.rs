@@ -209,17 +209,22 @@ impl<H: Host> Model<H> {
         let Some(recorder) = self.recorder.as_mut().filter(|recorder| !recorder.paused) else { return };
         let place = (self.shapes.position(), Op::TABLE);
         let known = recorder.computed.get(&place).copied();
-        if let Some(record) = known.or_else(|| recorder.open(place.0, place.1, None)) {
+        let record = known.or_else(|| recorder.open(place.0, place.1, None));
+        if let Some(record) = record {
             recorder.computed.insert(place, record);
             recorder.count(&self.shapes, record, shape, hit);
         }
-        // The next shape may have been made elsewhere, so its origin cannot tell of this.
-        let adds = matches!(Access::ALL[Op::TABLE], Access::Store | Access::Define) && !shape.is_dictionary();
-        let answer = adds.then(|| Op::resolve(self, shape, key).ok()).flatten();
-        if let Some((added, recorder)) =
-            answer.filter(|it| it.kind() == kind::TRANSITION).zip(self.recorder.as_mut())
-        {
-            recorder.tree.grown(&self.shapes, added.other);
+
+        let may_add = matches!(Access::ALL[Op::TABLE], Access::Store | Access::Define);
+        let answer = (may_add || !hit).then(|| Op::resolve(self, shape, key));
+        let Some(recorder) = &mut self.recorder else { return };
+        match (answer, record) {
+            // The next shape may have been made elsewhere, so its origin cannot tell of this.
+            (Some(Ok(added)), _) if may_add && added.kind() == kind::TRANSITION => {
+                recorder.tree.grown(&self.shapes, added.other);
+            }
+            (Some(Err(Error::Intercepted)), Some(record)) => recorder.records[record].intercepted += 1,
+            _ => {}
         }
     }
 }

@@ -112,6 +112,9 @@ pub struct ShapeNode {
     pub position: Option<Position>,
     /// How often sites have met it.
     pub accesses: u64,
+    /// For a root, the first with the same prototype. For any other node, itself.
+    pub(super) kin: usize,
+    /// Whether a literal lists all its keys.
     pub(super) listed: bool,
     /// Where its key was first added as a computed one.
     pub(super) computed_at: Option<Position>,
@@ -161,7 +164,7 @@ impl Report {
     }
 
     /// A shape and then its ancestors.
-    pub fn ancestry(&self, shape: usize) -> impl Iterator<Item = usize> {
+    pub(super) fn ancestry(&self, shape: usize) -> impl Iterator<Item = usize> {
         core::iter::successors(Some(shape), |&shape| self.shapes[shape].parent)
     }
 }

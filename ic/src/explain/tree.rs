@@ -150,6 +150,7 @@ impl<H: Host> Tree<H> {
             step,
             position,
             accesses: 0,
+            kin: self.nodes.len(),
             listed,
             computed_at: None,
             removal: None,
@@ -193,8 +194,10 @@ impl<H: Host> Tree<H> {
 
         let mut nodes = self.nodes.clone();
         let mut kinds = HashMap::<_, _, FxBuildHasher>::default();
+        let mut first_roots = HashMap::<_, _, FxBuildHasher>::default();
         for (node, id) in nodes.iter_mut().zip(&self.ids) {
             if let Step::Root(name) = &mut node.step {
+                node.kin = *first_roots.entry(id).or_insert(node.kin);
                 *name = self.prototype_names.get(id).cloned().or(name.take());
                 kinds.insert(id, name.clone());
             }

@@ -59,6 +59,9 @@ impl Vm {
             (realm.lexical, "global scope"),
             (realm.global, "globalThis"),
             (realm.string_prototype, "String"),
+            (realm.number_prototype, "Number"),
+            (realm.boolean_prototype, "Boolean"),
+            (realm.symbol_prototype, "Symbol"),
         ];
         known.into_iter().for_each(|(object, name)| self.heap.model.name_prototype(object.shape(), name));
     }

@@ -17,6 +17,7 @@ pub(super) struct JsNames {
     pub(super) name: Key,
 }
 
+/// `None` for a rope, which only the heap could flatten.
 fn text(string: Str) -> Option<String> {
     Some(string.as_flat()?.units().slice(0..string.len().min(MAX_UNITS)).to_string())
 }
@@ -30,7 +31,7 @@ impl Names<Js> for JsNames {
                 .or_else(|| Some(key.as_index()?.to_string()))
                 .unwrap_or_default();
         };
-        let description = symbol.description().and_then(text).unwrap_or_default();
+        let description = symbol.description().map(|it| text(it).unwrap_or("…".into())).unwrap_or_default();
         if key.is_private() { description } else { format!("Symbol({description})") }
     }
 

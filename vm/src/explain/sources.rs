@@ -40,10 +40,9 @@ impl Sources {
     }
 
     pub(super) fn place(&self, position: Position) -> String {
-        let (source, mut place) = (&self.sources[self.number(position)], String::new());
-        let at = source.line_and_column(position.0 as u32);
-        crate::report::describe_frame(&mut place, std::iter::empty(), &source.name, at);
-        place
+        let source = &self.sources[self.number(position)];
+        let (line, column) = source.line_and_column(position.0 as u32);
+        format!("{}:{line}:{column}", source.name)
     }
 
     pub(crate) fn position(&mut self, unit: &Unit, offset: u32) -> Option<Position> {

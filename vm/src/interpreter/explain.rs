@@ -55,6 +55,12 @@ impl FormId {
 }
 
 impl Vm {
+    /// No site has an answer for a proxy, so it is asked only in order to count that.
+    #[inline(always)]
+    pub(super) fn skips_site(&self, object: Object) -> bool {
+        object.is_proxy() && !self.heap.model.is_explaining()
+    }
+
     /// Gives the handler that runs the op.
     #[inline(never)]
     pub(super) fn explain_op(&mut self, pc: Pc, frame: Frame) -> Handler {
@@ -68,16 +74,19 @@ impl Vm {
             None => (code, code.body().positions[index]),
         };
         self.heap.model.set_position(self.explainer.sources.position(&place.unit, offset));
+        let wake = |vm: &mut Self, object, _| vm.wake(object);
         match instruction {
             Instruction::GetKeyed { object, key, .. } | Instruction::HasKeyed { object, key, .. } => {
-                self.record_keyed::<Load<Object>>(frame, object, key)
+                self.record_keyed::<Load<Object>>(frame, object, key, Self::wake_for)
             }
             Instruction::SetKeyed { object, key, .. } => {
-                self.record_keyed::<Store<Object>>(frame, object, key)
+                self.record_keyed::<Store<Object>>(frame, object, key, wake)
             }
-            Instruction::DeleteKeyed { object, key, .. } => self.record_keyed::<Delete>(frame, object, key),
+            Instruction::DeleteKeyed { object, key, .. } => {
+                self.record_keyed::<Delete>(frame, object, key, wake)
+            }
             Instruction::DefineMember { object, key, member: Member::Value, .. } => {
-                self.record_keyed::<Define>(frame, object, key)
+                self.record_keyed::<Define>(frame, object, key, wake)
             }
             Instruction::Construct { window, .. } => {
                 self.name_instances(frame.up(window.0.into()).get(Register::CALLEE));
@@ -87,12 +96,20 @@ impl Vm {
         handler
     }
 
-    /// Indices are left out, since elements are in no shape.
-    fn record_keyed<Op: Operation<Js>>(&mut self, frame: Frame, object: Register, key: Register) {
+    /// Indices are left out, since elements are in no shape, and so are the engine's own private keys. `wake`
+    /// gives a lazy object the shape that the op will ask about.
+    fn record_keyed<Op: Operation<Js>>(
+        &mut self,
+        frame: Frame,
+        object: Register,
+        key: Register,
+        wake: fn(&mut Self, Object, Key),
+    ) {
         let (Some(object), key) = (frame.get(object).as_object(), frame.get(key)) else { return };
         let key =
             key.as_string().map(|name| self.heap.intern(name)).or_else(|| key.as_symbol().map(Key::from));
-        if let Some(key) = key.filter(|key| key.as_index().is_none()) {
+        if let Some(key) = key.filter(|key| key.as_index().is_none() && !key.is_private()) {
+            wake(self, object, key);
             self.heap.model.record_computed::<Op>(&key, object.shape());
         }
     }

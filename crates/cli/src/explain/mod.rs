@@ -81,7 +81,7 @@ impl Explain {
             Err(report) => return vec![Err(report)],
         };
         // The page comes first, since the process ends if the reader of its output has gone.
-        let written = self.html.as_deref().map_or(Ok(()), |path| write_page(path, &findings));
+        let written = self.html.as_deref().map_or(Ok(()), |path| write_page(path, &self.files, &findings));
         let text = if self.json {
             json::render(&findings) + "\n"
         } else if self.dot {
@@ -137,7 +137,7 @@ impl Explain {
     }
 }
 
-fn write_page(path: &Path, findings: &Findings) -> Result<(), String> {
+fn write_page(path: &Path, files: &[PathBuf], findings: &Findings) -> Result<(), String> {
     let fail = |cause: &dyn std::fmt::Display| {
         format!("hcjs: cannot write {}: {cause}", Printable(&path.to_string_lossy()))
     };
@@ -145,11 +145,12 @@ fn write_page(path: &Path, findings: &Findings) -> Result<(), String> {
     let is_script = |extension| {
         ["js", "cjs", "mjs", "json", "hcm"].iter().any(|known| known.eq_ignore_ascii_case(extension))
     };
-    let has_run = |real: PathBuf| {
-        findings.explanation.sources.iter().any(|(name, _)| fs::canonicalize(name).is_ok_and(|it| it == real))
-    };
+    // An error may have kept some of the files from running.
+    let ran = findings.explanation.sources.iter().map(|(name, _)| Path::new(name));
+    let mut inputs = files.iter().map(PathBuf::as_path).chain(ran);
+    let is_input = |real: PathBuf| inputs.any(|input| fs::canonicalize(input).is_ok_and(|it| it == real));
     if path.extension().and_then(|it| it.to_str()).is_some_and(is_script)
-        || fs::canonicalize(path).is_ok_and(has_run)
+        || fs::canonicalize(path).is_ok_and(is_input)
     {
         return Err(fail(&"that is the name of a script; --html takes the name of the page"));
     }

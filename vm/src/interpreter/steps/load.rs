@@ -198,7 +198,7 @@ fn in_full<Op: Reads>(op: &Op, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
         return Ok(deliver::<Op>(frame, dst, receiver, Some(length)));
     }
     let object = vm.holder_for(receiver, key, "read")?;
-    if object.is_proxy() {
+    if vm.skips_site(object) {
         return Ok(deliver::<Op>(frame, dst, receiver, Some(vm.get_for(object, key, receiver)?)));
     }
     vm.wake_for(object, key);

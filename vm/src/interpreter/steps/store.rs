@@ -107,7 +107,7 @@ impl Step for op::SetField {
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
         const FORMS: [FormId; 3] = [FormId::SetFieldWord, FormId::SetFieldEntry, FormId::SetFieldTable];
         let (target, key, value) = (frame.get(self.object), self.site.key(), frame.get(self.src));
-        let Some(object) = target.as_object().filter(|object| !object.is_proxy()) else {
+        let Some(object) = target.as_object().filter(|&object| !vm.skips_site(object)) else {
             return vm.set_value(target, key, value, frame.code().strict).map(|()| Flow::Next);
         };
         vm.wake(object);
