@@ -3,7 +3,6 @@
 use hidden_class_shapes::{Error, ShapeId};
 
 use crate::caches::Shared;
-use crate::lookup::is_volatile;
 use crate::{Caching, Host, Model};
 
 /// The cache of one place in a program that asks [`Model::inherits`].
@@ -50,7 +49,7 @@ impl<H: Host> Model<H> {
         if !prototype.is_pinned() {
             return Ok(false);
         }
-        if is_volatile(shape) {
+        if shape.is_volatile() {
             shape = self.shapes.get(shape)?.tag().pass()?.prototype_id();
             if shape == ShapeId::NONE || shape == prototype {
                 return Ok(shape == prototype);

@@ -8,7 +8,7 @@ use core::cell::Cell;
 
 use hidden_class_shapes::{Error, ShapeId};
 
-use crate::lookup::{answer, is_volatile};
+use crate::lookup::answer;
 use crate::{Host, Model, Operation};
 
 const FILTER_WORDS: usize = 256;
@@ -53,7 +53,7 @@ impl<H: Host> Model<H> {
     /// As for [`lookup`](Self::lookup).
     pub fn assume<Op: Operation<H>>(&mut self, key: &H::Key, shape: ShapeId) -> Result<Option<Op>, Error> {
         let fresh = Op::resolve(self, shape, key)?;
-        if is_volatile(shape) || !self.admit::<Op>(&fresh)? {
+        if shape.is_volatile() || !self.admit::<Op>(&fresh)? {
             return Ok(None);
         }
         self.caches.assume(key);
@@ -66,7 +66,7 @@ impl<H: Host> Model<H> {
     /// As for `inherits`.
     pub fn assume_inherits(&mut self, shape: ShapeId, prototype: ShapeId) -> Result<Option<bool>, Error> {
         let inherits = self.has_ancestor(shape, prototype)?;
-        Ok((!is_volatile(shape)).then_some(inherits))
+        Ok((!shape.is_volatile()).then_some(inherits))
     }
 
     /// A counter that moves when a prototype is re-parented, or changes a key that has been assumed; and now

@@ -3,7 +3,10 @@
 use core::cell::Cell;
 use core::hash::{Hash, Hasher};
 
-use hidden_class_shapes::{Attributes, Error, ShapeId};
+use hidden_class_shapes::{Attributes, Error, ShapeId, Shapes};
+
+/// The shapes of a host.
+pub(crate) type ShapeTable<H> = Shapes<<H as Host>::Key, <H as Host>::Attributes, Tag<H>>;
 
 /// The types of a VM. Values are not among them: caches never see one.
 pub trait Host {

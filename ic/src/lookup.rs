@@ -46,7 +46,7 @@ impl<H: Host> Model<H> {
     /// megamorphic sites share.
     #[inline]
     pub fn lookup_key<Op: Operation<H>>(&mut self, key: &H::Key, shape: ShapeId) -> Result<Op, Error> {
-        if is_volatile(shape) {
+        if shape.is_volatile() {
             return self.lookup_uncached(key, shape);
         }
         let Some(answer) = self.cached(key, shape) else { return self.miss_key(key, shape) };
@@ -129,7 +129,7 @@ impl<H: Host> Model<H> {
         key: &H::Key,
         shape: ShapeId,
     ) -> Result<Op, Error> {
-        if is_volatile(shape) {
+        if shape.is_volatile() {
             return Op::on_dictionary(self, cache, key, shape);
         }
         let fresh = Op::resolve(self, shape, key)?;
@@ -218,12 +218,6 @@ fn started<H: Host, Op: Operation<H>>(
     own: Property<H::Attributes>,
 ) -> Option<(Slot, SiteCache<H, Op>)> {
     Op::is_direct(own.attributes).then(|| (own.slot, SiteCache::of(shape, own.slot)))
-}
-
-/// Whether the shape changes in place without the model withdrawing answers about it.
-#[inline]
-pub(crate) fn is_volatile(shape: ShapeId) -> bool {
-    shape.is_dictionary() && !shape.is_pinned()
 }
 
 #[inline]

@@ -17,6 +17,17 @@ use crate::{Host, Prototype, Tag};
 
 type Removal<K, V> = Result<Option<Removed<K, V>>, Error>;
 
+/// Withdraws the answers about a key that a prototype is about to change, here and in other threads. No method
+/// could, since the key may be borrowed from the model's shapes.
+macro_rules! withdraw {
+    ($model:ident, $key:expr, $change:expr) => {
+        #[cfg(feature = "sync")]
+        $model.link.announce_key($key);
+        $model.caches.invalidate($key);
+        note_change(&mut $model.recorder, &$model.shapes, Some($key), $change);
+    };
+}
+
 /// Whether a model uses its caches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Caching {
@@ -190,10 +201,7 @@ impl<H: Host> Model<H> {
         value: S::Value,
     ) -> Result<Slot, Error> {
         if self.changes_answers(object.shape()) {
-            #[cfg(feature = "sync")]
-            self.link.announce_key(&key);
-            self.caches.invalidate(&key);
-            note_change(&mut self.recorder, &self.shapes, Some(&key), Change::Added);
+            withdraw!(self, &key, Change::Added);
         }
         self.shapes.add(object, key, attributes, value)
     }
@@ -223,10 +231,7 @@ impl<H: Host> Model<H> {
     ) -> Result<Place<H::Attributes, S::Value>, Error> {
         let shape = object.shape();
         if shape.is_pinned() && self.shapes.get(shape)?.find(&key).is_none() && self.changes_answers(shape) {
-            #[cfg(feature = "sync")]
-            self.link.announce_key(&key);
-            self.caches.invalidate(&key);
-            note_change(&mut self.recorder, &self.shapes, Some(&key), Change::Added);
+            withdraw!(self, &key, Change::Added);
         }
         self.shapes.find_or_add(object, key, attributes, value)
     }
@@ -284,9 +289,8 @@ impl<H: Host> Model<H> {
         let key_in = |slot| view.at(slot).map(|(key, _)| key).ok_or(Error::NoSuchSlot);
         let (removed_key, last_key) = (key_in(slot)?, key_in(Slot(view.len() as u32 - 1))?);
         #[cfg(feature = "sync")]
-        [removed_key, last_key].into_iter().for_each(|key| self.link.announce_key(key));
-        self.caches.invalidate(removed_key);
-        note_change(&mut self.recorder, &self.shapes, Some(removed_key), Change::Removed);
+        self.link.announce_key(last_key);
+        withdraw!(self, removed_key, Change::Removed);
         self.caches.disturb(last_key);
         let moved = self.caches.inheriting_tables(last_key);
         let removed = self.shapes.remove(object, key)?;
@@ -303,10 +307,7 @@ impl<H: Host> Model<H> {
     ) -> Result<(), Error> {
         if self.changes_answers(object.shape()) {
             let (key, _) = self.shapes.get(object.shape())?.at(slot).ok_or(Error::NoSuchSlot)?;
-            #[cfg(feature = "sync")]
-            self.link.announce_key(key);
-            self.caches.invalidate(key);
-            note_change(&mut self.recorder, &self.shapes, Some(key), Change::Reconfigured);
+            withdraw!(self, key, Change::Reconfigured);
         }
         self.shapes.set_attributes(object, slot, attributes)
     }
@@ -319,10 +320,7 @@ impl<H: Host> Model<H> {
     ) -> Result<(), Error> {
         if self.changes_answers(object.shape()) {
             for (key, _) in self.shapes.get(object.shape())? {
-                #[cfg(feature = "sync")]
-                self.link.announce_key(key);
-                self.caches.invalidate(key);
-                note_change(&mut self.recorder, &self.shapes, Some(key), Change::Reconfigured);
+                withdraw!(self, key, Change::Reconfigured);
             }
         }
         self.shapes.map_attributes(object, change)

@@ -10,7 +10,6 @@ use core::cell::{Cell, OnceCell};
 use hidden_class_shapes::{ShapeId, Slot};
 
 use crate::ProbeLayout;
-use crate::lookup::is_volatile;
 
 #[inline]
 fn place(shape: ShapeId, key: u64, bits: u32) -> usize {
@@ -84,7 +83,7 @@ impl<T: Copy> PassingPairs<T> {
     /// Remembers an answer, unless the shape is that of a dictionary which is no prototype.
     #[inline]
     pub fn insert(&self, shape: ShapeId, key: u64, epoch: u64, answer: T) {
-        if !is_volatile(shape) {
+        if !shape.is_volatile() {
             let entries = self.0.get_or_init(|| filled(Cell::new(None)));
             entries[place(shape, key, PASSING_BITS)].set(Some((shape, key, epoch, answer)));
         }

@@ -90,7 +90,7 @@ impl History {
         let dictionary = if shape.is_pinned() { Some(DictionaryReason::Pinned) } else { self.reason };
         let (position, dictionary) = (self.position, dictionary.filter(|_| shape.is_dictionary()));
         self.origins.insert(shape, Origin { position, dictionary, ..Origin::default() });
-        if let Some(reason) = dictionary.filter(|_| !shape.is_pinned()) {
+        if let Some(reason) = dictionary.filter(|_| shape.is_volatile()) {
             let fits = self.conversions.len() < MAX_CONVERSIONS
                 || self.conversions.contains_key(&(position, reason));
             *self.conversions.entry((position.filter(|_| fits), reason)).or_default() += 1;

@@ -60,6 +60,12 @@ impl ShapeId {
     pub const fn is_pinned(self) -> bool {
         self.0 & PINNED != 0
     }
+
+    /// Whether the shape is a dictionary that is not pinned: one about which nothing can be cached.
+    #[inline]
+    pub const fn is_volatile(self) -> bool {
+        self.is_dictionary() && !self.is_pinned()
+    }
 }
 
 impl fmt::Debug for ShapeId {

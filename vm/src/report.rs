@@ -4,6 +4,8 @@ use std::cell::OnceCell;
 use std::fmt;
 use std::sync::Arc;
 
+use hidden_class_ic::explain::is_obeyed;
+
 use crate::Stop;
 
 /// The most characters of a source line to show on each side of an error.
@@ -122,12 +124,11 @@ pub(crate) fn describe_frame(
     out.extend([open, file, ":", line_digits.format(line), ":", column_digits.format(column), close]);
 }
 
-/// Text that a terminal will show and not obey. Line feeds and tabs stay.
+/// Text that a terminal will show and not obey. Line feeds, Unicode's separators and tabs stay.
 pub(crate) fn printable(text: &str) -> String {
-    let reorders = |character| matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let mut shown = String::new();
     for character in text.chars() {
-        if (character.is_control() && !matches!(character, '\n' | '\t')) || reorders(character) {
+        if is_obeyed(character) && !matches!(character, '\n' | '\t' | '\u{2028}' | '\u{2029}') {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);

@@ -71,7 +71,7 @@ impl Item {
 impl Manifest {
     /// The name of the file that has a separate item. It changes with the contents, so that an assembly which
     /// is being replaced keeps its own parts; and it cannot lead out of the folder.
-    pub fn part_name(&self, index: usize) -> String {
+    pub(crate) fn part_name(&self, index: usize) -> String {
         let name = self.name.replace(|character: char| !character.is_alphanumeric(), "-");
         let checksums = self.items[index].sections.map(|section| section.checksum.to_le_bytes());
         format!("{name}.{index}.{:08x}.hcp", crc32fast::hash(checksums.as_flattened()))

@@ -53,6 +53,37 @@ macro_rules! declare_operands {
 crate::for_each_instruction!(declare_operands);
 
 impl Instruction {
+    /// Whether control can go on to the next instruction.
+    pub fn falls_through(&self) -> bool {
+        use Instruction::*;
+        !matches!(
+            self,
+            Jump { .. }
+                | Return { .. }
+                | ReturnUndefined {}
+                | ReturnDerived { .. }
+                | Throw { .. }
+                | Rethrow { .. }
+                | ThrowError { .. }
+                | Complete { .. }
+                | Fail { .. }
+        )
+    }
+
+    /// The first register that this call leaves garbage in, if it is the end of one.
+    pub fn first_destroyed(&self) -> Option<u16> {
+        use Instruction::*;
+        let (Call { dst, window, .. }
+        | CallFunction { dst, window, .. }
+        | CallWith { dst, window, .. }
+        | FinishConstruct { dst, window }) = *self
+        else {
+            return None;
+        };
+        let first = window.0.saturating_sub(Window::HEADER);
+        Some(first + u16::from(dst.0 == first))
+    }
+
     /// Whether it returns, and the next instruction is where its function is resumed.
     pub fn suspends(&self) -> bool {
         matches!(self, Self::Yield { .. } | Self::Pause { .. } | Self::Await { .. })

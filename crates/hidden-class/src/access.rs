@@ -288,7 +288,7 @@ impl<V, K: Key> Object<V, K> {
         }
         let mut model = self.0.realm.model_mut();
         // A dictionary that is read through sites, and has stopped changing, is given a shared shape.
-        if self.shape().is_dictionary() && !self.shape().is_pinned() && !self.0.slots.is_borrowed() {
+        if self.shape().is_volatile() && !self.0.slots.is_borrowed() {
             model.share_if_settled(&mut self.storage());
         }
         known(site.cache.fill(|cache| model.lookup_in(cache, &site.key, self.shape())))

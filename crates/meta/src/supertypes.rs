@@ -163,8 +163,9 @@ impl Class {
         &self.0.supertypes.interfaces
     }
 
-    /// All the supertypes and then the class, each after its own supertypes.
-    pub(crate) fn lineage(&self) -> impl DoubleEndedIterator<Item = &Self> {
+    /// All the supertypes and then the class, each after its own supertypes: the root, the interfaces, and the
+    /// other ancestors. Reversed, it is the order in which members are looked for.
+    pub fn lineage(&self) -> impl DoubleEndedIterator<Item = &Self> {
         let (root, ancestors) = self.ancestors().split_at(self.depth().min(1));
         root.iter().chain(self.interfaces()).chain(ancestors).chain([self])
     }

@@ -7,8 +7,6 @@ use hidden_class_shapes::{Attributes, Shapes};
 
 use crate::{Host, Tag};
 
-pub(super) type Table<H> = Shapes<<H as Host>::Key, <H as Host>::Attributes, Tag<H>>;
-
 /// The words for a report. They are asked for during look-ups and reports, only about live shapes, and never
 /// during a sweep. Each is cut to 80 characters.
 pub trait Names<H: Host> {

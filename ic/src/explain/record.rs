@@ -10,12 +10,12 @@ use hashbrown::HashMap;
 use hidden_class_shapes::{Error, Position, ShapeId};
 use rustc_hash::FxBuildHasher;
 
-use super::names::{Table, abridged};
+use super::names::abridged;
 use super::tree::Tree;
 use super::{Access, Counters, Names};
 use crate::answer::INHERITING_OPERATIONS;
 use crate::entry::{Cached, kind};
-use crate::lookup::is_volatile;
+use crate::host::ShapeTable;
 use crate::{Host, Model, Operation, SiteCache};
 
 /// The most keys whose last change is remembered, and the most changes that one site blames.
@@ -73,7 +73,7 @@ pub(crate) struct Recorder<H: Host> {
 #[inline]
 pub(crate) fn note_change<H: Host>(
     recorder: &mut Option<Box<Recorder<H>>>,
-    shapes: &Table<H>,
+    shapes: &ShapeTable<H>,
     key: Option<&H::Key>,
     change: Change,
 ) {
@@ -119,7 +119,7 @@ impl<H: Host> Recorder<H> {
     /// The site's record. A site keeps its ticket from one model to another.
     fn enrol<Op: Operation<H>>(
         &mut self,
-        shapes: &mut Table<H>,
+        shapes: &mut ShapeTable<H>,
         site: &mut SiteCache<H, Op>,
         key: &H::Key,
     ) -> Option<usize> {
@@ -133,10 +133,16 @@ impl<H: Host> Recorder<H> {
         Some(record)
     }
 
-    fn count(&mut self, shapes: &Table<H>, record: usize, shape: ShapeId, hit: bool) -> Option<&mut Meeting> {
+    fn count(
+        &mut self,
+        shapes: &ShapeTable<H>,
+        record: usize,
+        shape: ShapeId,
+        hit: bool,
+    ) -> Option<&mut Meeting> {
         let counters = &mut self.records[record].counters;
         *if hit { &mut counters.hits } else { &mut counters.misses } += 1;
-        counters.dictionary_accesses += u64::from(is_volatile(shape));
+        counters.dictionary_accesses += u64::from(shape.is_volatile());
         let pair = (record, self.tree.node(shapes, shape)?);
         if !self.meetings.contains_key(&pair) {
             self.tree.reserve()?;

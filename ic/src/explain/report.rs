@@ -7,11 +7,11 @@ use core::cmp::Reverse;
 
 use hidden_class_shapes::{Conversions, DictionaryReason, Position};
 
-use super::names::Table;
 use super::{Cause, Recorder};
 use crate::Host;
 use crate::answer::OPERATIONS;
 use crate::cache::POLYMORPHIC_LIMIT;
+use crate::host::ShapeTable;
 
 /// What one site has done.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -170,7 +170,11 @@ impl Report {
 }
 
 impl<H: Host> Recorder<H> {
-    pub(super) fn report(&mut self, table: &Table<H>, mut place: impl FnMut(Position) -> String) -> Report {
+    pub(super) fn report(
+        &mut self,
+        table: &ShapeTable<H>,
+        mut place: impl FnMut(Position) -> String,
+    ) -> Report {
         let mut shapes = self.tree.nodes(table);
         let mut met = alloc::vec![Vec::new(); self.records.len()];
         for (&(record, shape), meeting) in &self.meetings {

@@ -14,8 +14,9 @@ use hashbrown::HashMap;
 use hidden_class_shapes::{DictionaryReason, Origin, Position, ShapeId, Slot};
 use rustc_hash::FxBuildHasher;
 
-use super::names::{Table, abridged};
+use super::names::abridged;
 use super::{Names, ShapeNode, Step};
+use crate::host::ShapeTable;
 use crate::{Host, Tag};
 
 pub(crate) struct Tree<H: Host> {
@@ -68,7 +69,7 @@ impl<H: Host> Tree<H> {
     }
 
     /// The node of a live shape, unless there is no room for it.
-    pub(super) fn node(&mut self, shapes: &Table<H>, shape: ShapeId) -> Option<usize> {
+    pub(super) fn node(&mut self, shapes: &ShapeTable<H>, shape: ShapeId) -> Option<usize> {
         if let Some(&node) = self.by_id.get(&shape) {
             return Some(node);
         }
@@ -92,7 +93,7 @@ impl<H: Host> Tree<H> {
         node
     }
 
-    fn root(&mut self, shapes: &Table<H>, tag: &Tag<H>, origin: Origin) -> Option<usize> {
+    fn root(&mut self, shapes: &ShapeTable<H>, tag: &Tag<H>, origin: Origin) -> Option<usize> {
         let key = (tag.prototype_id(), self.hasher.hash_one(tag.class()));
         if let Some(&root) = self.roots.get(&key) {
             return Some(root);
@@ -103,7 +104,7 @@ impl<H: Host> Tree<H> {
         Some(root)
     }
 
-    fn child(&mut self, shapes: &Table<H>, parent: usize, shape: ShapeId) -> Option<usize> {
+    fn child(&mut self, shapes: &ShapeTable<H>, parent: usize, shape: ShapeId) -> Option<usize> {
         let view = shapes.get(shape).ok()?;
         let step = if view.is_extensible() {
             let (key, attributes) = view.at(Slot(view.len() as u32 - 1))?;
@@ -125,7 +126,7 @@ impl<H: Host> Tree<H> {
         Some(node)
     }
 
-    fn dictionary(&mut self, shapes: &Table<H>, shape: ShapeId) -> Option<usize> {
+    fn dictionary(&mut self, shapes: &ShapeTable<H>, shape: ShapeId) -> Option<usize> {
         let origin = shapes.origin(shape);
         let root = self.root(shapes, shapes.get(shape).ok()?.tag(), origin)?;
         if shape.is_pinned() {
@@ -160,14 +161,14 @@ impl<H: Host> Tree<H> {
     }
 
     /// Notes that a computed key has led to this shape, here.
-    pub(super) fn grown(&mut self, shapes: &Table<H>, shape: ShapeId) {
+    pub(super) fn grown(&mut self, shapes: &ShapeTable<H>, shape: ShapeId) {
         if let Some(node) = self.node(shapes, shape) {
             self.nodes[node].computed_at = self.nodes[node].computed_at.or(shapes.position());
         }
     }
 
     /// Copies what the table has learnt about shapes since their nodes were made.
-    fn refresh(&mut self, shapes: &Table<H>) {
+    fn refresh(&mut self, shapes: &ShapeTable<H>) {
         for (&shape, &node) in &self.by_id {
             let (origin, node) = (shapes.origin(shape), &mut self.nodes[node]);
             if origin.listed && !node.listed {
@@ -179,13 +180,13 @@ impl<H: Host> Tree<H> {
     }
 
     /// Calls no code of the host's.
-    pub(crate) fn before_sweep(&mut self, shapes: &Table<H>) {
+    pub(crate) fn before_sweep(&mut self, shapes: &ShapeTable<H>) {
         self.refresh(shapes);
         self.by_id.retain(|&shape, _| shapes.is_marked(shape));
     }
 
     /// The nodes, with those of the live shapes that the program has made and no site has met.
-    pub(super) fn nodes(&mut self, shapes: &Table<H>) -> Vec<ShapeNode> {
+    pub(super) fn nodes(&mut self, shapes: &ShapeTable<H>) -> Vec<ShapeNode> {
         let made = shapes.origins().filter(|(shape, origin)| origin.position.is_some() && !shape.is_pinned());
         let mut made: Vec<_> = made.map(|(shape, _)| shape).collect();
         made.sort_unstable();

@@ -9,7 +9,6 @@ use super::lease::{Lease, Recent};
 use super::primitives::MutexGuard;
 use super::shared::{SharedModel, State};
 use super::version::Version;
-use crate::lookup::is_volatile;
 use crate::{Caching, Host, Model, Tag};
 
 /// What one thread keeps between its turns with the lock.
@@ -69,7 +68,7 @@ impl<'a, H: Host> ModelGuard<'a, H> {
     /// Has changes announced to the first prototype that a look-up from `shape` reads. The look-up does
     /// so for the later ones, but for this one only if its answer is cached.
     pub(super) fn watch(&self, mut shape: ShapeId) -> Result<(), Error> {
-        if is_volatile(shape) {
+        if shape.is_volatile() {
             shape = self.shapes.get(shape)?.tag().prototype_id();
         }
         if shape.is_pinned() {

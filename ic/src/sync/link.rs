@@ -7,17 +7,16 @@ use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use hidden_class_shapes::{Reference, ShapeId, Shapes};
+use hidden_class_shapes::{Reference, ShapeId};
 
 use super::journal::{Change, Journal};
 use super::lease::Ledger;
 use super::version::Version;
+use crate::host::ShapeTable;
 use crate::{Host, Tag};
 
 /// A smaller table is not worth a sweep, which empties the other threads' caches.
 const MIN_SWEEP_BYTES: usize = 256 << 10;
-
-pub(super) type Table<H> = Shapes<<H as Host>::Key, <H as Host>::Attributes, Tag<H>>;
 
 /// The records that go wherever a shared table goes. A model with a table of its own has none.
 pub(crate) struct Link<H: Host>(Option<Box<Records<H>>>);
@@ -29,17 +28,17 @@ pub(super) struct Records<H: Host> {
 }
 
 impl<H: Host> Records<H> {
-    fn bytes(&self, shapes: &Table<H>) -> usize {
+    fn bytes(&self, shapes: &ShapeTable<H>) -> usize {
         shapes.memory_usage() + self.ledger.memory_usage()
     }
 
-    pub(super) fn has_doubled(&self, shapes: &Table<H>) -> bool {
+    pub(super) fn has_doubled(&self, shapes: &ShapeTable<H>) -> bool {
         self.bytes(shapes) >= MIN_SWEEP_BYTES.max(self.bytes_after_sweep.saturating_mul(2))
     }
 
     pub(super) fn mark_leased(
         &mut self,
-        shapes: &mut Table<H>,
+        shapes: &mut ShapeTable<H>,
         mut visit: impl FnMut(Reference<'_, H::Key, Tag<H>>),
     ) {
         let mut pending: Vec<ShapeId> = self.ledger.retire_unused().collect();
@@ -99,14 +98,14 @@ impl<H: Host> Link<H> {
         }
     }
 
-    pub(crate) fn before_sweep(&mut self, shapes: &mut Table<H>) {
+    pub(crate) fn before_sweep(&mut self, shapes: &mut ShapeTable<H>) {
         if let Some(records) = &mut self.0 {
             records.journal.restart();
             records.mark_leased(shapes, |_| {});
         }
     }
 
-    pub(crate) fn after_sweep(&mut self, shapes: &Table<H>) {
+    pub(crate) fn after_sweep(&mut self, shapes: &ShapeTable<H>) {
         if let Some(records) = &mut self.0 {
             records.bytes_after_sweep = records.bytes(shapes);
         }

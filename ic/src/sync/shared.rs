@@ -8,9 +8,10 @@ use std::sync::PoisonError;
 use hidden_class_shapes::Shapes;
 
 use super::ThreadModel;
-use super::link::{Link, Table};
+use super::link::Link;
 use super::primitives::{Mutex, MutexGuard, ThreadId, current};
 use super::version::Version;
+use crate::host::ShapeTable;
 use crate::{Host, Model, Options};
 
 /// A shape table that threads share. Each uses it through [`attach`](Self::attach).
@@ -28,7 +29,7 @@ struct Inner<H: Host> {
 
 /// The parts of a [`Model`] that are shared. While a thread has them, these are its empty ones.
 pub(super) struct State<H: Host> {
-    shapes: Table<H>,
+    shapes: ShapeTable<H>,
     epoch: u64,
     pub(super) link: Link<H>,
 }

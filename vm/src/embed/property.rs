@@ -4,10 +4,10 @@ use std::cell::RefCell;
 use std::fmt;
 
 use hidden_class_heap::{Js, Key, Object};
-use hidden_class_ic::{Load, LoadSite, StoreSite};
+use hidden_class_ic::{LoadSite, StoreSite};
 
 use super::{Arguments, Context, FromJs, IntoJs, Raw, Result, Value};
-use crate::object::answered;
+use crate::object::{answered, data};
 use crate::vm::Vm;
 
 /// A name, with the caches that a script has for each place where it uses one. Make it once, with
@@ -51,12 +51,7 @@ impl Property {
     #[inline(always)]
     fn cached(&self, vm: &Vm, object: &Value) -> Option<Raw> {
         let object = vm.embedding.roots.get(object.root()?)?.as_object()?;
-        match self.load.try_borrow().ok()?.get(object.shape())? {
-            Load::Own(slot) => object.try_slot(slot),
-            Load::Inherited(holder, slot) => holder.try_slot(slot),
-            Load::Absent => Some(Raw::UNDEFINED),
-            Load::Accessor(..) => None,
-        }
+        data(self.load.try_borrow().ok()?.get(object.shape())?, object)
     }
 
     #[inline(never)]

@@ -227,14 +227,14 @@ impl Code {
         (index.saturating_sub(1)..=index).for_each(|index| ops.refresh(index));
     }
 
-    /// The index of the op at `pc`, and a handler that runs only that op.
-    pub(super) fn unfused(&self, pc: Pc) -> (usize, Handler) {
-        let (ops, index) = (self.ops(), self.ops().index_of(pc));
-        let polls = ops.taps.get(index).is_some_and(|tap| tap.get() != Tap::None);
-        (
-            index,
-            if polls { ops.forms[index].get().polling_handler() } else { ops.forms[index].get().single() },
-        )
+    pub(super) fn index_of(&self, pc: Pc) -> usize {
+        self.ops().index_of(pc)
+    }
+
+    /// The handler that runs just this op in the interpreter.
+    pub(super) fn plain_handler(&self, index: usize) -> Handler {
+        let (form, tap) = (self.ops().forms[index].get(), self.ops().taps.get(index));
+        if tap.is_none_or(|tap| tap.get() == Tap::None) { form.single() } else { form.polling_handler() }
     }
 
     /// The position in the source of the instruction that covers `pc`.
@@ -281,11 +281,7 @@ impl Code {
         self.ops().at(index)
     }
 
-    pub(super) fn index_of(&self, pc: Pc) -> usize {
-        self.ops().index_of(pc)
-    }
-
-    /// The same, and quicker if it is `guess`.
+    /// Like `index_of`, and quicker if it is `guess`.
     pub(super) fn index_near(&self, pc: Pc, guess: usize) -> usize {
         if guess < self.ops().offsets.len() && self.op_at(guess) == pc { guess } else { self.index_of(pc) }
     }
@@ -312,15 +308,6 @@ impl Code {
         let ops = self.ops();
         if ops.observed.replace(observed) != observed {
             (0..ops.forms.len()).for_each(|index| ops.refresh(index));
-        }
-    }
-
-    /// The handler that runs just this op in the interpreter.
-    pub(super) fn plain_handler(&self, index: usize) -> Handler {
-        if self.tap(index) == Tap::None {
-            self.form(index).single()
-        } else {
-            self.form(index).polling_handler()
         }
     }
 }

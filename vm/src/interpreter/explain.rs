@@ -65,7 +65,7 @@ impl Vm {
     #[inline(never)]
     pub(super) fn explain_op(&mut self, pc: Pc, frame: Frame) -> Handler {
         let code = frame.code();
-        let (index, handler) = code.unfused(pc);
+        let index = code.index_of(pc);
         let instruction = code.body().code[index];
         // A built-in function that has called this one goes on at the place of its own call.
         let returns = matches!(instruction, Instruction::Return { .. } | Instruction::ReturnUndefined {});
@@ -93,7 +93,7 @@ impl Vm {
             }
             _ => {}
         }
-        handler
+        code.plain_handler(index)
     }
 
     /// Indices are left out, since elements are in no shape, and so are the engine's own private keys. `wake`

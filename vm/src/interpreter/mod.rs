@@ -4,7 +4,7 @@
 //! the address of its handler and holds its caches inline. A handler runs the instruction's fast path
 //! and jumps to the next handler; whatever the fast path declines, the slow path does in full.
 //!
-//! `frame`, `code`, `operand`, `dispatch` and `entry` hold the unsafe code. Their methods trust the
+//! `frame`, `code`, `op`, `operand`, `dispatch` and `entry` hold the unsafe code. Their methods trust the
 //! `steps` to use an op's operands only with the frame that the op was dispatched with.
 
 mod call;

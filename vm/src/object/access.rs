@@ -26,7 +26,7 @@ pub(crate) fn answered<T>(answer: Result<T, Error>) -> Option<T> {
 /// Whether the object is used as a map, and so has a shape about which nothing is cached.
 #[inline(always)]
 pub(crate) fn is_map(object: Object) -> bool {
-    object.shape().is_dictionary() && !object.shape().is_pinned()
+    object.shape().is_volatile()
 }
 
 impl Vm {
@@ -158,6 +158,17 @@ impl Vm {
             Found::Proxy(proxy) => proxy.has(self, key),
             Found::Nothing => Ok(false),
         }
+    }
+}
+
+/// The value that an answer leads to, unless that takes running something.
+#[inline(always)]
+pub(crate) fn data(answer: Load<Object>, object: Object) -> Option<Value> {
+    match answer {
+        Load::Inherited(holder, slot) => holder.try_slot(slot),
+        Load::Own(slot) => object.try_slot(slot),
+        Load::Absent => Some(Value::UNDEFINED),
+        Load::Accessor(..) => None,
     }
 }
 

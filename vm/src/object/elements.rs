@@ -218,7 +218,7 @@ impl Vm {
     /// Makes a sparse array dense once an eighth of it is filled, as when that is done from the end.
     /// Looking only at powers of two keeps this amortised O(1).
     pub(super) fn densify_if_full(&mut self, array: Object) {
-        if array.kind() != Kind::Array || !array.shape().is_dictionary() || array.shape().is_pinned() {
+        if array.kind() != Kind::Array || !array.shape().is_volatile() {
             return;
         }
         let (shape, length) = (self.shape_of(array), array.length() as usize);

@@ -6,7 +6,7 @@
 use hidden_class_heap::{Js, Key, Object, Value};
 use hidden_class_ic::{Caching, Load, LoadSite};
 
-use super::{GETTER, accessor, answered};
+use super::{GETTER, accessor, answered, data};
 use crate::exception::JsResult;
 use crate::function::{Native, SPECIES, is_constructor};
 use crate::names::Names;
@@ -109,12 +109,7 @@ impl Vm {
     /// `object[known]`, unless reading it would run a getter or a trap.
     #[inline]
     pub(crate) fn peek(&mut self, object: Object, known: Known) -> Option<Value> {
-        match self.locate(object, known)? {
-            Load::Own(slot) => object.try_slot(slot),
-            Load::Inherited(holder, slot) => holder.try_slot(slot),
-            Load::Absent => Some(Value::UNDEFINED),
-            Load::Accessor(..) => None,
-        }
+        data(self.locate(object, known)?, object)
     }
 
     /// `constructor[Symbol.species]`. The usual getter is not run.

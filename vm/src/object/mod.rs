@@ -8,6 +8,7 @@
 mod access;
 mod assign;
 mod computed;
+mod construct;
 mod copy;
 mod create;
 mod define;
@@ -23,7 +24,7 @@ mod proxy;
 mod sizing;
 mod trap;
 
-pub(crate) use access::{GETTER, SETTER, accessor, answered, is_map};
+pub(crate) use access::{GETTER, SETTER, accessor, answered, data, is_map};
 pub(crate) use assign::Verdict;
 pub(crate) use computed::Computed;
 pub(crate) use create::root;

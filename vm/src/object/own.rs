@@ -10,8 +10,8 @@ use super::{OWN_SHAPE, Proxy};
 use crate::exception::JsResult;
 use crate::vm::Vm;
 
-/// An object that gets a computed key when it has this many properties is taken for a map. The words for
-/// that name the number.
+/// An object that gets a computed key when it has this many properties is taken for a map. The reason
+/// that is given to `make_dictionary` spells the number out.
 pub(super) const COMPUTED_KEYS: usize = 32;
 /// The same where the keys are defined, as by JSON text, and so are more likely a record's.
 pub(crate) const DEFINED_KEYS: usize = 64;

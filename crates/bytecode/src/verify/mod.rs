@@ -7,106 +7,24 @@
 //! Values are not told apart, so a VM must cope with any value wherever it takes one.
 
 mod effects;
+mod error;
 mod flow;
 mod operands;
+mod tables;
 mod types;
-
-use std::collections::HashSet;
 
 use crate::operand::*;
 use crate::{Body, Function, FunctionKind, Instruction, Script};
+pub use error::{Defect, VerifyError};
 pub use flow::innermost_handlers;
 use operands::{Operand, check_operands};
 pub(crate) use types::Outers;
 use types::Scopes;
 
-/// The most units in a string of the pool. A VM's strings must have room for that.
-const MAX_TEXT_LEN: usize = (1 << 30) - 1;
-
-/// Where a script is malformed, and how.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum VerifyError {
-    /// The fault is in the script's own tables.
-    #[error("{0}")]
-    Script(Defect),
-    /// The fault is in the metadata of the function with this index.
-    #[error("function {0}: {1}")]
-    Function(usize, Defect),
-    /// The fault is in an instruction: the index of its function, then its own.
-    #[error("function {0}, instruction {1}: {2}")]
-    Instruction(usize, usize, Defect),
-}
-
-/// A rule of the bytecode that a script breaks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[allow(missing_docs)]
-pub enum Defect {
-    #[error("the first function, and no other, must be top-level code")]
-    TopLevel,
-    #[error("a register is outside the frame")]
-    Register,
-    #[error("a call window does not fit in the frame")]
-    Window,
-    #[error("a label is not an instruction that can be jumped to")]
-    Label,
-    #[error("a name is outside the string pool")]
-    Name,
-    #[error("a site names an array index")]
-    IndexName,
-    #[error("a name list does not exist")]
-    NameList,
-    #[error("the keys of a literal repeat or are too many")]
-    LiteralKeys,
-    #[error("a function index is not that of a nested function")]
-    FunctionIndex,
-    #[error("a jump compares with something other than undefined, null or a boolean")]
-    Constant,
-    #[error("a handler's range is outside the code")]
-    Handler,
-    #[error("control runs off the end")]
-    RunsOffEnd,
-    #[error("a construction and its FinishConstruct are not side by side")]
-    Construct,
-    #[error("an instruction that reads the arguments is not the first")]
-    NewArguments,
-    #[error("IterateNext and its IterateResult are not side by side")]
-    Iterate,
-    #[error("an instruction of coroutines is in the wrong kind of function, or has no coroutine")]
-    Coroutine,
-    #[error("a frame is suspended with garbage in a register")]
-    Scrub,
-    #[error("a template does not exist")]
-    Template,
-    #[error("the surroundings of an eval do not exist")]
-    Environment,
-    #[error("there is not one position for each instruction")]
-    Positions,
-    #[error("a global is declared twice, or a string is too long")]
-    Tables,
-    #[error("a register may hold no value where one is read")]
-    NoValue,
-    #[error("the callee is overwritten, or the receiver with something that is no value")]
-    Reserved,
-    #[error("a scope may not exist, or not have the variable")]
-    Scope,
-    #[error("a function has too many registers and branches to verify")]
-    TooComplex,
-    #[error("the bytes are no encoding of bytecode")]
-    Encoding,
-}
-
 type Checked = Result<(), Defect>;
 
 fn require(condition: bool, defect: Defect) -> Checked {
     if condition { Ok(()) } else { Err(defect) }
-}
-
-impl VerifyError {
-    /// The rule that is broken.
-    pub fn defect(self) -> Defect {
-        let (Self::Script(defect) | Self::Function(_, defect) | Self::Instruction(_, _, defect)) = self;
-        defect
-    }
 }
 
 /// Checks one body of a script whose tables have been verified. If no function that has been checked can
@@ -140,51 +58,6 @@ impl Script {
             self.functions.iter().enumerate().filter(|&(index, _)| outers.get(index).is_some());
         reachable.try_for_each(|(index, function)| verify_body(self, index, &function.body, &outers))
     }
-
-    /// Checks all but the bodies.
-    pub(crate) fn verify_tables(&self) -> Result<(), VerifyError> {
-        require(!self.functions.is_empty(), Defect::TopLevel)
-            .and(self.tables())
-            .map_err(VerifyError::Script)?;
-        self.functions.iter().enumerate().try_for_each(|(index, function)| {
-            let fits = usize::from(Register::FIRST_PARAMETER.0) + usize::from(function.parameters)
-                <= function.registers.into();
-            let checked = require((index == 0) == (function.kind == FunctionKind::Script), Defect::TopLevel)
-                .and(self.text(function.name))
-                .and(require(fits, Defect::Register));
-            checked.map_err(|defect| VerifyError::Function(index, defect))
-        })
-    }
-
-    fn tables(&self) -> Checked {
-        let parts =
-            self.templates.iter().flatten().flat_map(|part| part.cooked.into_iter().chain([part.raw]));
-        let variables =
-            self.environments.iter().flat_map(|scope| &scope.variables).map(|variable| variable.0);
-        let mut names =
-            self.declarations.iter().map(|declaration| declaration.name).chain(parts).chain(variables);
-        names.try_for_each(|name| self.text(name).map(drop))?;
-        let declared: HashSet<_> = self.declarations.iter().map(|it| self.text(it.name).ok()).collect();
-        let fit = self.strings.iter().all(|text| text.len() <= MAX_TEXT_LEN);
-        require(fit && declared.len() == self.declarations.len(), Defect::Tables)?;
-        let exists = |(scope, slot): (u32, u16)| {
-            self.environments.get(scope as usize).is_some_and(|it| usize::from(slot) < it.variables.len())
-        };
-        let scopes = self.environments.iter().zip(0..).all(|(scope, index)| {
-            scope.parent.is_none_or(|parent| parent < index)
-                && u16::try_from(scope.variables.len()).is_ok()
-                && scope.object.is_none_or(|slot| exists((index, slot)))
-        });
-        let evals = self.evals.iter().all(|eval| {
-            (eval.environment as usize) < self.environments.len()
-                && eval.implicit.into_iter().flatten().all(exists)
-        });
-        require(scopes && evals, Defect::Environment)
-    }
-
-    fn text(&self, name: Name) -> Result<&[u16], Defect> {
-        self.strings.get(name.0 as usize).map(|text| &**text).ok_or(Defect::Name)
-    }
 }
 
 /// The array index that `text` spells in canonical form, if any. Such a name is never that of a site.
@@ -199,37 +72,6 @@ pub fn array_index(text: &[u16]) -> Option<u32> {
 }
 
 impl Instruction {
-    /// Whether control can go on to the next instruction.
-    pub fn falls_through(&self) -> bool {
-        use Instruction::*;
-        !matches!(
-            self,
-            Jump { .. }
-                | Return { .. }
-                | ReturnUndefined {}
-                | ReturnDerived { .. }
-                | Throw { .. }
-                | Rethrow { .. }
-                | ThrowError { .. }
-                | Complete { .. }
-                | Fail { .. }
-        )
-    }
-
-    /// The first register that this call leaves garbage in, if it is the end of one.
-    pub fn first_destroyed(&self) -> Option<u16> {
-        use Instruction::*;
-        let (Call { dst, window, .. }
-        | CallFunction { dst, window, .. }
-        | CallWith { dst, window, .. }
-        | FinishConstruct { dst, window }) = *self
-        else {
-            return None;
-        };
-        let first = window.0.saturating_sub(Window::HEADER);
-        Some(first + u16::from(dst.0 == first))
-    }
-
     fn reads_arguments(&self) -> bool {
         matches!(self, Self::NewArguments { .. } | Self::NewRest { .. } | Self::ConstructParent { .. })
     }

@@ -4,7 +4,6 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::cell::RefCell;
 
-use super::members::lineage;
 use crate::meta::{Class, ClassId, WeakClass};
 
 /// How an instance of one class becomes one of another.
@@ -79,7 +78,7 @@ impl<C: Clone> Conversions<C> {
     /// The conversions that apply to an instance of `class`: by source, nearest first, and then by name.
     pub(super) fn of(&self, class: &Class) -> Vec<Route<C>> {
         let (all, mut routes) = (self.0.borrow(), Vec::new());
-        for from in lineage(class) {
+        for from in class.lineage().rev() {
             let start = routes.len();
             routes.extend(all.get(&from.id()).into_iter().flat_map(BTreeMap::values).filter_map(
                 |declared| {

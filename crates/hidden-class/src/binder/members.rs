@@ -6,7 +6,6 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::cell::RefCell;
-use core::iter;
 
 use crate::meta::{Class, ClassId, Member, MemberKind, Parameter, WeakClass};
 
@@ -37,12 +36,6 @@ type ByName<C> = BTreeMap<Box<str>, Extra<C>>;
 
 /// The host's code, its `Drop` included, runs only while nothing is borrowed.
 pub(super) struct Members<C>(RefCell<BTreeMap<ClassId, (WeakClass, ByName<C>)>>);
-
-/// A class and its supertypes, nearest first, with interfaces after all classes but the root.
-pub(super) fn lineage(class: &Class) -> impl Iterator<Item = &Class> {
-    let (root, ancestors) = class.ancestors().split_at(class.depth().min(1));
-    iter::once(class).chain(ancestors.iter().rev()).chain(class.interfaces().iter().rev()).chain(root)
-}
 
 fn same_parameters(a: &Member, b: &Member) -> bool {
     a.parameters().iter().map(Parameter::ty).eq(b.parameters().iter().map(Parameter::ty))
@@ -92,7 +85,7 @@ impl<C: Clone> Members<C> {
         load: impl Fn(&Class) -> Vec<(Member, C)>,
     ) -> Vec<Candidate<C>> {
         let (declared, mut found) = (class.members_named(name), Vec::<Candidate<C>>::new());
-        for owner in lineage(class) {
+        for owner in class.lineage().rev() {
             if self.read(owner, name, |extra| extra.loaded) != Some(true) {
                 let loaded = load(owner);
                 if !loaded.is_empty() {

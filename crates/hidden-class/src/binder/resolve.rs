@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::conversion::Route;
-use super::members::{Candidate, lineage};
+use super::members::Candidate;
 use super::overload::best;
 use super::{BindError, ClassBinder, Mismatch, Reflective, Target, type_key};
 use crate::ic::call::{Request, StaticType, Verb};
@@ -47,7 +47,7 @@ fn subject<N: AsRef<str>>(verb: &Verb<N>, classes: &[Class]) -> String {
 }
 
 fn supertype<'a>(class: &'a Class, ty: &StaticType) -> Option<&'a Class> {
-    lineage(class).find(|supertype| type_key(supertype) == ty.key)
+    class.lineage().rfind(|supertype| type_key(supertype) == ty.key)
 }
 
 /// The one conversion to use, of some that would do.

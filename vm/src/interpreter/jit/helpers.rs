@@ -43,7 +43,9 @@ extern "C" fn load(_: &mut Vm, site: &Cache<LoadSite<Js>>, receiver: Value) -> V
     let Some(object) = receiver.as_object() else { return Value::EMPTY };
     let found = site.with(
         #[inline(always)]
-        |site| steps::present(site, object).or_else(|| steps::data(site.get(object.shape())?, object)),
+        |site| {
+            steps::present(site, object).or_else(|| crate::object::data(site.get(object.shape())?, object))
+        },
     );
     found.unwrap_or(Value::EMPTY)
 }

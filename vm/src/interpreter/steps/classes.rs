@@ -5,13 +5,14 @@ use hidden_class_heap::{Attributes, Object, Value};
 use hidden_class_ic::Load;
 
 use super::calls::{construct_with, try_construct};
-use super::load::{data, enter_getter};
+use super::load::enter_getter;
 use crate::exception::{ErrorKind, JsResult};
 use crate::function::is_constructor;
 use crate::interpreter::Code;
 use crate::interpreter::dispatch::{Flow, Step};
 use crate::interpreter::frame::Frame;
 use crate::interpreter::op;
+use crate::object::data;
 use crate::vm::Vm;
 
 impl Step for op::InitClass {

@@ -12,7 +12,7 @@ use crate::interpreter::forms::FormId;
 use crate::interpreter::frame::{Frame, Return};
 use crate::interpreter::op;
 use crate::interpreter::operand::Cache;
-use crate::object::{GETTER, accessor, is_map, quick_length};
+use crate::object::{GETTER, accessor, data, is_map, quick_length};
 use crate::vm::Vm;
 
 /// An instruction that reads `object.name`.
@@ -56,17 +56,6 @@ reads!(
     true
 );
 reads!(GetLength, [FormId::GetLength; 3], GetLength, false);
-
-/// The value that an answer leads to, unless that takes running something.
-#[inline(always)]
-pub(in crate::interpreter) fn data(answer: Load<Object>, object: Object) -> Option<Value> {
-    match answer {
-        Load::Inherited(holder, slot) => holder.try_slot(slot),
-        Load::Own(slot) => object.try_slot(slot),
-        Load::Absent => Some(Value::UNDEFINED),
-        Load::Accessor(..) => None,
-    }
-}
 
 #[inline(always)]
 pub(super) fn deliver<Op: Reads>(frame: Frame, dst: Register, receiver: Value, value: Option<Value>) -> Flow {

@@ -27,7 +27,7 @@ use hidden_class_ic::{Operation, Site, Tier};
 use hidden_class_shapes::ShapeId;
 
 #[cfg(feature = "jit")]
-pub(super) use self::{arithmetic::remainder, comparison::is_ordinary, load::data, load::present};
+pub(super) use self::{arithmetic::remainder, comparison::is_ordinary, load::present};
 use super::dispatch::{Flow, Pc, Step};
 use super::forms::FormId;
 use super::frame::Frame;
