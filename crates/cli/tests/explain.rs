@@ -240,16 +240,18 @@ fn functions_that_leave_compiled_code_are_listed_with_reasons() {
     let script = format!(
         "function read(o) {{ return o.x }}
         function twice(n) {{ return n + n }}
+        function has(o) {{ return 'x' in o }}
         function huge(f) {{ if (f) {{ {} }} }}
         const [a, b] = [{{ x: 1 }}, {{ y: 1, x: 1 }}], call = Reflect.apply;
-        for (let n = 0; n < 200000; n++) call(read, 0, [a]), call(twice, 0, [n]), call(huge, 0, []);
-        read(b); twice('s');",
+        for (let n = 0; n < 200000; n++) call(read, 0, [a]), call(twice, 0, [n]), call(has, 0, [a]), call(huge, 0, []);
+        read(b); twice('s'); has(b);",
         "f();".repeat(21000)
     );
     let report = report("exits", &script, "--jit=auto");
     let function = |name: &str| items(&report["functions"]).find(|it| it["name"] == name).unwrap();
     let exit = |name| ["kind", "count"].map(|field| function(name)["exits"][0][field].clone());
     assert_eq!([exit("read"), exit("twice")], [[json!("shape"), json!(1)], [json!("type"), json!(1)]]);
+    assert_eq!(exit("has"), exit("read"));
     assert_eq!(function("read")["exits"][0]["at"], json!({ "file": "a.js", "line": 1, "column": 29 }));
     assert_eq!(function("huge")["refusal"], "it is too large");
 }

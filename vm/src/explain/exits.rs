@@ -7,8 +7,7 @@ use hidden_class_bytecode::{FunctionKind, Instruction};
 use hidden_class_ic::explain::Position;
 use hidden_class_jit::Reason;
 
-use super::{Departure, Exit};
-use crate::explain::Explainer;
+use super::{Departure, Exit, Explainer};
 use crate::interpreter::Code;
 
 /// By the positions at which a function starts and ends.
@@ -26,6 +25,8 @@ fn words(reason: Reason, instruction: &Instruction) -> (&'static str, &'static s
             | GetLength { .. }
             | GetMethod { .. }
             | GetSuperField { .. }
+            | GetPrototype { .. }
+            | HasField { .. }
             | SetField { .. }
             | DefineField { .. }
             | GetPrivate { .. }
@@ -33,12 +34,13 @@ fn words(reason: Reason, instruction: &Instruction) -> (&'static str, &'static s
             | DefinePrivate { .. }
             | CheckPrivate { .. }
             | InstanceOf { .. }
+            | ForInStart { .. }
             | ForInNext { .. },
         ) => ("shape", "it met a shape, or a type of value, that it was not compiled for"),
         (_, Call { .. } | CallFunction { .. } | Construct { .. } | ConstructSuper { .. }) => {
             ("callee", "the call had another target, or other types of argument, than before")
         }
-        (_, GetKeyed { .. } | SetKeyed { .. }) => {
+        (_, GetKeyed { .. } | SetKeyed { .. } | HasKeyed { .. }) => {
             ("element", "an element was missing, or the key or the object was of another sort")
         }
         _ => ("type", "a value had another type than before, or an integer overflowed"),
