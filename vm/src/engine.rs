@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use hidden_class_assembly::{Assembly, Module, Resolver};
-use hidden_class_heap::{Attributes, Kind, Value};
+use hidden_class_heap::{Kind, Value};
 use hidden_class_ic::Caching;
 
 use crate::embed::Context;
@@ -13,7 +13,6 @@ use crate::explain::{Departure, Explanation};
 use crate::function::Args;
 use crate::interpreter;
 use crate::limits::Limits;
-use crate::object::Descriptor;
 use crate::report::Error;
 use crate::unit::Unit;
 use crate::vm::Vm;
@@ -94,12 +93,7 @@ impl Engine {
 
     /// Defines a global function that runs its argument as a script, and returns the script's value.
     pub fn define_script_runner(&mut self, name: &str) {
-        let vm = &mut *self.vm;
-        let (key, code) = (vm.key(name), vm.register(run_argument, false));
-        let function = vm.new_native(code, key.stored(), 1.0, Value::UNDEFINED);
-        let descriptor = Descriptor::data(function.into(), Attributes::HIDDEN);
-        // It is refused only if a script has made the name permanent.
-        vm.enter(|vm| drop(vm.try_define_property(vm.realm.global, key, &descriptor)));
+        self.vm.enter(|vm| vm.offer_global(name, run_argument));
     }
 
     /// From now on, a promise that is rejected and never handled is no error.

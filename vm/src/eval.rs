@@ -7,7 +7,7 @@ use hidden_class_heap::{Boxed, Object, Str, Value};
 use crate::compiled::{Compiled, Origin};
 use crate::exception::{ErrorKind, JsResult, Thrown};
 use crate::interpreter::Code;
-use crate::report::Source;
+use crate::source::Source;
 use crate::unit::Unit;
 use crate::vm::Vm;
 

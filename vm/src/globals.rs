@@ -5,6 +5,7 @@ use hidden_class_heap::{Attributes, Key, Object, Value};
 use hidden_class_ic::Load;
 
 use crate::exception::{ErrorKind, JsResult, Thrown};
+use crate::function::NativeFn;
 use crate::object::Descriptor;
 use crate::unit::Unit;
 use crate::vm::Vm;
@@ -68,6 +69,14 @@ impl Vm {
         };
         let name = self.show_key(key);
         Err(self.error(error, format_args!("Identifier '{name}' {complaint}")))
+    }
+
+    /// Defines a global function of one parameter, unless a script has made its name permanent.
+    pub(crate) fn offer_global(&mut self, name: &str, code: NativeFn) {
+        let (key, code) = (self.key(name), self.register(code, false));
+        let function = self.new_native(code, key.stored(), 1.0, Value::UNDEFINED);
+        let descriptor = Descriptor::data(function.into(), Attributes::HIDDEN);
+        let _ = self.try_define_property(self.realm.global, key, &descriptor);
     }
 
     pub(crate) fn is_lexical(&mut self, key: Key) -> bool {

@@ -12,8 +12,7 @@ use crate::builtins::parse_json;
 use crate::exception::{ErrorKind, JsResult, Thrown};
 use crate::function::Args;
 use crate::limits::Stop;
-use crate::object::Descriptor;
-use crate::report::Source;
+use crate::source::Source;
 use crate::unit::Unit;
 use crate::vm::Vm;
 
@@ -54,14 +53,7 @@ impl Vm {
     /// The number of a resolver's loader. The first one brings the global `require`.
     fn loader_for(&mut self, resolver: Arc<dyn Resolver>, script: &Arc<str>) -> usize {
         if self.loaders.0.is_empty() {
-            let (key, code) = (self.key("require"), self.register(global_require, false));
-            let function = self.new_native(code, key.stored(), 1.0, Value::UNDEFINED);
-            // It is refused only if a script has made the name permanent.
-            let _ = self.try_define_property(
-                self.realm.global,
-                key,
-                &Descriptor::data(function.into(), Attributes::HIDDEN),
-            );
+            self.offer_global("require", global_require);
         }
         let loaders = &mut self.loaders.0;
         let number =

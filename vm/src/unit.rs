@@ -8,7 +8,7 @@ use hidden_class_bytecode::{Body, Function, Name, Program, Script, TemplateIndex
 use hidden_class_heap::{Attributes, Heap, Key, Object, Str, Trace, Tracer, Units, Value};
 
 use crate::object::Integrity;
-use crate::report::Source;
+use crate::source::Source;
 use crate::vm::Vm;
 
 pub(crate) struct Unit {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use hidden_class_ic::explain::Position;
 
 use crate::Location;
-use crate::report::Source;
+use crate::source::Source;
 use crate::unit::Unit;
 
 /// The most bytes of scripts to keep, since `eval` can make any number. Later ones have no positions.
