@@ -7,6 +7,7 @@ use hidden_class_assembly::{Assembly, Module, Resolver};
 use hidden_class_heap::{Kind, Value};
 use hidden_class_ic::Caching;
 
+use crate::builtins::{Style, inspect};
 use crate::embed::Context;
 use crate::exception::{ErrorKind, JsResult, Thrown};
 use crate::explain::{Departure, Explanation};
@@ -208,7 +209,11 @@ fn uncaught(vm: &mut Vm) -> Error {
     let made = value.as_object().filter(|_| is_error && stack.is_empty());
     let made =
         made.and_then(|error| vm.quiet_get(error, vm.names.stack)).filter(|made| made.starts_with(&text));
-    let message = if is_error { made.unwrap_or(text) } else { format!("Uncaught {text}") };
+    let message = match text.as_str() {
+        _ if is_error => made.unwrap_or(text),
+        "[object Object]" => format!("Uncaught {}", inspect(vm, value, Style::new(false))),
+        _ => format!("Uncaught {text}"),
+    };
     // Its `toString` may have thrown something else.
     vm.rethrow(value);
     Error { location: stack.first().map(|frame| frame.location.clone().into()), stack, ..Error::new(message) }

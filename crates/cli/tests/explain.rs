@@ -62,6 +62,16 @@ fn each_cause_is_found_with_its_place() {
             "Only some objects have `y`, added at a.js:2:29",
         ),
         (
+            "optional",
+            "const t = { x: 1, y: 1 }; delete t.y; for (let n = 0; n < 9; n++) { const o = { x: n }; if (n % 2) o.y = 1; read(o) }",
+            "Only some objects have `y`, added at a.js:2:102",
+        ),
+        (
+            "optional",
+            "const t = { x: 1 }; t['y'.trim()] = 1; for (let n = 0; n < 9; n++) { const o = { x: n }; if (n % 2) o.y = 1; read(o) }",
+            "Only some objects have `y`, added at a.js:2:103",
+        ),
+        (
             "deleted",
             "const o = { x: 1, y: 1 }; read(o); delete o.y; read(o)",
             "`y` is deleted from some objects at a.js:2:45",
@@ -222,9 +232,11 @@ fn mistakes_are_explained() {
     for (arguments, complaint) in [
         ("a.js missing.js", "missing.js"),
         ("bad.js", "SyntaxError"),
-        ("--html a.js script", "the name of a script"),
-        ("--html ./script script", "the name of a script"),
-        ("--html script throws.js script", "the name of a script"),
+        ("--html a.js script", "is no page"),
+        ("--html new.js a.js", "the name of a script"),
+        ("--html ./script script", "is no page"),
+        ("--html script throws.js script", "is no page"),
+        ("--html script a.js", "is no page"),
         ("--html no/page.html a.js", "cannot write no/page.html"),
         ("--json --dot a.js", "cannot be used with"),
     ] {

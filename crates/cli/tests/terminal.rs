@@ -103,6 +103,7 @@ fn a_session_keeps_its_bindings_through_errors() {
         ("{a: 1}", "{ a: 1 }"),
         ("_.a + b", "3"),
         ("{ let inner = 'text'; inner }", "'text'"),
+        ("{ a: 1 };", "{ a: 1 }"),
         ("throw { code: 7 }", "Uncaught { code: 7 }"),
         ("null.x", "TypeError: "),
         ("1 + )", "SyntaxError: "),

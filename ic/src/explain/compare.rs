@@ -8,7 +8,7 @@ use core::iter::successors;
 use hidden_class_shapes::Position;
 
 use super::text::quoted_list;
-use super::{CauseKind, Report, Step};
+use super::{CauseKind, Report, ShapeNode, Step};
 
 /// A cause's kind, text and places.
 pub(super) type Finding = (CauseKind, String, Vec<Option<Position>>);
@@ -19,6 +19,7 @@ struct Property<'a> {
     attributes: &'a str,
     position: Option<Position>,
     computed_at: Option<Position>,
+    node: &'a ShapeNode,
 }
 
 /// A shared shape, written out.
@@ -38,8 +39,8 @@ impl<'a> Listing<'a> {
                 Step::Property { key, attributes } => {
                     // A literal adds all its keys, whoever was first to add the early ones.
                     literal = literal.or(node.position.filter(|_| node.listed));
-                    let (position, computed_at) = (literal.or(node.position), node.computed_at);
-                    properties.push(Property { key, attributes, position, computed_at });
+                    let (position, computed_at) = (literal.or(node.position), node.usually_added(true));
+                    properties.push(Property { key, attributes, position, computed_at, node });
                 }
                 Step::Closed => closed = Some(node.position),
                 _ => {}
@@ -132,13 +133,17 @@ impl Report {
     }
 
     fn missing(&self, extra: &[Property<'_>], larger: &Listing<'_>, smaller: &Listing<'_>) -> Finding {
-        let (added, keys) = (extra[0].position, keys(extra));
+        let (gained, lacking, keys) = (extra[0].node, &self.shapes[smaller.shape], keys(extra));
+        let added = gained.usually_added(false).filter(|_| gained.additions > 1).or(extra[0].position);
+        // A rare delete says little where objects are also made without the key, and often given it.
+        let is_made_so = lacking.listed || lacking.additions > gained.additions;
+        let is_aside = is_made_so && gained.additions > lacking.removals;
         // A delete's source has one more key, so no longer chain leads to `larger`.
         let removals =
             successors(self.shapes[smaller.shape].removal, |&(source, _)| self.shapes[source].removal);
         let (kind, text, position) = match removals
             .take(extra.len())
-            .find(|&(source, _)| source == larger.shape)
+            .find(|&(source, _)| source == larger.shape && !is_aside)
         {
             Some((_, at)) => {
                 let keys = if extra.len() == 1 { keys + " is" } else { keys + " are" };

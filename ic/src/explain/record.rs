@@ -205,7 +205,19 @@ impl<H: Host> Model<H> {
         let record = &mut recorder.records[record];
         record.intercepted += u64::from(matches!(answer, Err(Error::Intercepted)));
         record.cache = cache.cast();
+        self.record_step::<Op>(key, shape, false);
         answer
+    }
+
+    /// Counts the change of shape that an access makes, if any.
+    fn record_step<Op: Operation<H>>(&mut self, key: &H::Key, shape: ShapeId, computed: bool) {
+        let access = Access::ALL[Op::TABLE];
+        let step = (access != Access::Load).then(|| Op::resolve(self, shape, key).ok()).flatten();
+        if let (Some(step), Some(recorder)) =
+            (step.filter(|it| it.kind() == kind::TRANSITION), &mut self.recorder)
+        {
+            recorder.tree.reached(&self.shapes, step.other, access, computed);
+        }
     }
 
     /// Counts an access with a computed key, at the current position, if the model is explaining. Call it
@@ -221,16 +233,10 @@ impl<H: Host> Model<H> {
             recorder.count(&self.shapes, record, shape, hit);
         }
 
-        let may_add = matches!(Access::ALL[Op::TABLE], Access::Store | Access::Define);
-        let answer = (may_add || !hit).then(|| Op::resolve(self, shape, key));
-        let Some(recorder) = &mut self.recorder else { return };
-        match (answer, record) {
-            // The next shape may have been made elsewhere, so its origin cannot tell of this.
-            (Some(Ok(added)), _) if may_add && added.kind() == kind::TRANSITION => {
-                recorder.tree.grown(&self.shapes, added.other);
-            }
-            (Some(Err(Error::Intercepted)), Some(record)) => recorder.records[record].intercepted += 1,
-            _ => {}
+        self.record_step::<Op>(key, shape, true);
+        let intercepted = !hit && matches!(Op::resolve(self, shape, key), Err(Error::Intercepted));
+        if let Some((recorder, record)) = self.recorder.as_mut().zip(record) {
+            recorder.records[record].intercepted += u64::from(intercepted);
         }
     }
 }

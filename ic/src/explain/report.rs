@@ -116,10 +116,27 @@ pub struct ShapeNode {
     pub(super) kin: usize,
     /// Whether a literal lists all its keys.
     pub(super) listed: bool,
-    /// Where its key was first added as a computed one.
-    pub(super) computed_at: Option<Position>,
+    /// How often sites have added its key, and deleted one to get here.
+    pub(super) additions: u64,
+    pub(super) removals: u64,
+    /// How its key was added most often, if one way had a majority; and that way's lead over the rest.
+    pub(super) usual: Option<(Addition, u64)>,
     /// The node from which a delete led here, and where.
     pub(super) removal: Option<(usize, Option<Position>)>,
+}
+
+/// A place that adds a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Addition {
+    pub(super) position: Option<Position>,
+    pub(super) computed: bool,
+}
+
+impl ShapeNode {
+    /// Where its key is usually added, if that is as a computed one or not, as asked.
+    pub(super) fn usually_added(&self, computed: bool) -> Option<Position> {
+        self.usual.filter(|(way, _)| way.computed == computed)?.0.position
+    }
 }
 
 /// What a model has recorded, and what follows from it. `Display` lists the slow sites and the dictionaries.
@@ -184,9 +201,9 @@ impl<H: Host> Recorder<H> {
         let mut dictionaries: Vec<_> = table.conversions().collect();
         dictionaries.sort_by_key(|made| (Reverse(made.count), made.position, made.reason));
 
-        let of_shapes = shapes
-            .iter()
-            .flat_map(|shape| [shape.position, shape.computed_at, shape.removal.and_then(|it| it.1)]);
+        let of_shapes = shapes.iter().flat_map(|shape| {
+            [shape.position, shape.usual.and_then(|it| it.0.position), shape.removal.and_then(|it| it.1)]
+        });
         let of_sites = self.records.iter().flat_map(|record| {
             record.blamed.iter().map(|&((_, position), _)| position).chain([record.position])
         });

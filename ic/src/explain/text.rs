@@ -12,9 +12,11 @@ use super::{Access, Cause, Report, SiteReport, Step};
 /// The most items that a sentence names.
 pub(super) const MAX_LISTED: usize = 4;
 
-/// Whether a character would move the cursor, start an escape sequence, or reorder the text around it.
+/// Whether a character would move the cursor, start an escape sequence, or reorder the text around it; or is
+/// none that XML allows.
 pub fn is_obeyed(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    character.is_control()
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// Displays text on one line, with each character that [would be obeyed](is_obeyed) as an escape.

@@ -15,7 +15,8 @@ use hidden_class_shapes::{DictionaryReason, Origin, Position, ShapeId, Slot};
 use rustc_hash::FxBuildHasher;
 
 use super::names::abridged;
-use super::{Names, ShapeNode, Step};
+use super::report::Addition;
+use super::{Access, Names, ShapeNode, Step};
 use crate::host::ShapeTable;
 use crate::{Host, Tag};
 
@@ -153,18 +154,29 @@ impl<H: Host> Tree<H> {
             accesses: 0,
             kin: self.nodes.len(),
             listed,
-            computed_at: None,
+            additions: 0,
+            removals: 0,
+            usual: None,
             removal: None,
         });
         self.ids.push(id);
         Some(self.nodes.len() - 1)
     }
 
-    /// Notes that a computed key has led to this shape, here.
-    pub(super) fn grown(&mut self, shapes: &ShapeTable<H>, shape: ShapeId) {
-        if let Some(node) = self.node(shapes, shape) {
-            self.nodes[node].computed_at = self.nodes[node].computed_at.or(shapes.position());
+    /// Notes that a site has led an object to this shape, here. Whoever made the shape may have been another.
+    pub(super) fn reached(&mut self, shapes: &ShapeTable<H>, shape: ShapeId, access: Access, computed: bool) {
+        let Some(node) = self.node(shapes, shape) else { return };
+        let (node, way) = (&mut self.nodes[node], Addition { position: shapes.position(), computed });
+        if access == Access::Delete {
+            node.removals += 1;
+            return;
         }
+        node.additions += 1;
+        node.usual = Some(match node.usual {
+            Some((leader, lead)) if leader == way => (leader, lead + 1),
+            Some((leader, lead @ 1..)) => (leader, lead - 1),
+            _ => (way, 1),
+        });
     }
 
     /// Copies what the table has learnt about shapes since their nodes were made.

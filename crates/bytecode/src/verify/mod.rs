@@ -72,7 +72,8 @@ pub fn array_index(text: &[u16]) -> Option<u32> {
 }
 
 impl Instruction {
-    fn reads_arguments(&self) -> bool {
+    /// Whether it needs the surplus arguments, and so must come first.
+    pub fn reads_arguments(&self) -> bool {
         matches!(self, Self::NewArguments { .. } | Self::NewRest { .. } | Self::ConstructParent { .. })
     }
 

@@ -10,7 +10,7 @@ mod text;
 
 use std::cmp::Reverse;
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -76,12 +76,14 @@ struct Findings {
 impl Explain {
     /// Returns the reports of the failures.
     pub fn perform(&self) -> Vec<Result<(), String>> {
-        let findings = match self.find() {
+        let findings = match self.html.as_deref().map_or(Ok(()), check_page).and_then(|()| self.find()) {
             Ok(findings) => findings,
             Err(report) => return vec![Err(report)],
         };
         // The page comes first, since the process ends if the reader of its output has gone.
-        let written = self.html.as_deref().map_or(Ok(()), |path| write_page(path, &self.files, &findings));
+        let written = self.html.as_deref().map_or(Ok(()), |path| {
+            fs::write(path, page::render(&findings)).map_err(|error| cannot_write(path, &error))
+        });
         let text = if self.json {
             json::render(&findings) + "\n"
         } else if self.dot {
@@ -114,7 +116,7 @@ impl Explain {
         let mut engine = new_engine(Jit::Off, output);
         engine.send_warnings_to(io::stderr());
         engine.explain_sites();
-        let error = run(&mut engine).err();
+        let mut error = run(&mut engine).err();
         engine.flush().map_err(crate::report_output)?;
         let mut explanation = engine.explanation();
         drop(engine);
@@ -129,30 +131,38 @@ impl Explain {
         let departures = (is_shown && self.jit != Jit::Off && !interrupt.is_requested()).then(|| {
             let mut engine = new_engine(self.jit, Box::new(io::sink()));
             engine.explain_departures();
-            // The first run has reported any error.
-            let _ = run(&mut engine);
+            // The first run has reported any other error.
+            let stopped = run(&mut engine).err().filter(|_| interrupt.is_requested());
+            error = error.take().or(stopped);
             engine.departures()
         });
         Ok(Findings { explanation, departures, error })
     }
 }
 
-fn write_page(path: &Path, files: &[PathBuf], findings: &Findings) -> Result<(), String> {
-    let fail = |cause: &dyn std::fmt::Display| {
-        format!("hcjs: cannot write {}: {cause}", Printable(&path.to_string_lossy()))
-    };
-    // `--html a.js b.js` is an easy slip.
-    let is_script = |extension| {
-        ["js", "cjs", "mjs", "json", "hcm"].iter().any(|known| known.eq_ignore_ascii_case(extension))
-    };
-    // An error may have kept some of the files from running.
-    let ran = findings.explanation.sources.iter().map(|(name, _)| Path::new(name));
-    let mut inputs = files.iter().map(PathBuf::as_path).chain(ran);
-    let is_input = |real: PathBuf| inputs.any(|input| fs::canonicalize(input).is_ok_and(|it| it == real));
-    if path.extension().and_then(|it| it.to_str()).is_some_and(is_script)
-        || fs::canonicalize(path).is_ok_and(is_input)
-    {
-        return Err(fail(&"that is the name of a script; --html takes the name of the page"));
+fn cannot_write(path: &Path, cause: &dyn std::fmt::Display) -> String {
+    format!("hcjs: cannot write {}: {cause}", Printable(&path.to_string_lossy()))
+}
+
+/// Makes sure, before any script runs, that the page has a folder and will replace only another page:
+/// `--html a.js b.js` is an easy slip.
+fn check_page(path: &Path) -> Result<(), String> {
+    const START: &[u8] = b"<!doctype html>";
+    let (mut start, fail) = (Vec::new(), |cause: &dyn std::fmt::Display| cannot_write(path, cause));
+    if path.is_file() {
+        let read =
+            fs::File::open(path).and_then(|file| file.take(START.len() as u64).read_to_end(&mut start));
+        read.map_err(|error| fail(&error))?;
     }
-    fs::write(path, page::render(findings)).map_err(|error| fail(&error))
+    let is_script = |extension: &std::ffi::OsStr| {
+        ["js", "cjs", "mjs", "json", "hcm"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    };
+    if !start.is_empty() && !start.eq_ignore_ascii_case(START) {
+        Err(fail(&"it exists, and is no page; --html takes the name of the page"))
+    } else if path.extension().is_some_and(is_script) || path == Path::new("-") {
+        Err(fail(&"that is the name of a script; --html takes the name of the page"))
+    } else {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        folder.map_or(Ok(()), |folder| fs::metadata(folder).map(drop)).map_err(|error| fail(&error))
+    }
 }

@@ -38,7 +38,7 @@ impl Entry {
 
 /// Takes `{ a: 1 }` for an object, and for a block only what is no object.
 fn compile(text: &str, entry: fn(Module) -> Entry) -> Option<Entry> {
-    let wrapped = text.starts_with('{').then(|| format!("({text}\n)"));
+    let wrapped = text.starts_with('{').then(|| format!("({}\n)", text.trim_end().trim_end_matches(';')));
     let mut furthest: Option<(usize, Error)> = None;
     for (source, start) in wrapped.as_deref().map(|wrapped| (wrapped, 1)).into_iter().chain([(text, 0)]) {
         let error = match Module::script(NAME, source) {

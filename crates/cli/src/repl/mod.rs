@@ -63,6 +63,7 @@ fn read(terminal: &mut Terminal) -> Result<Option<Entry>, String> {
     let mut text = String::new();
     loop {
         match terminal.read(if text.is_empty() { "> " } else { "| " })? {
+            Input::Line(line) if line.trim() == ".exit" => return Ok(Some(Entry::Exit)),
             Input::Line(line) => text += &line,
             Input::Cancelled => return Ok(Some(Entry::Empty)),
             Input::End => return Ok(None),

@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, InstBuilder};
-use hidden_class_bytecode::{Instruction, Register, Window};
+use hidden_class_bytecode::{Register, Window};
 use hidden_class_heap::layout::{FIRST_FIELD, INSTANCE_PROTOTYPE, PAYLOAD, TAG_BITS};
 use hidden_class_heap::{Kind, Value};
 
@@ -233,13 +233,7 @@ impl Builder<'_> {
         };
         self.inlined += size;
         self.open(site, function, sizes, (self.instance().plan.ops[self.index() + 1].address, site.dst));
-        let first = self.snapshot.plans[number].body().code[0];
-        if matches!(
-            first,
-            Instruction::NewArguments { .. }
-                | Instruction::NewRest { .. }
-                | Instruction::ConstructParent { .. }
-        ) {
+        if self.snapshot.plans[number].body().code[0].reads_arguments() {
             (0..site.count).for_each(|at| self.flush(site.base + 2 + at));
         }
         self.state.registers.truncate(site.base + sizes.1);

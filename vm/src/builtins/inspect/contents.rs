@@ -79,7 +79,11 @@ impl Inspector<'_> {
         {
             items.push(show(self, thing));
         }
-        items.extend(more(things.count(), "item"));
+        let rest = match things.size_hint() {
+            (least, Some(most)) if least == most => least,
+            _ => things.count(),
+        };
+        items.extend(more(rest, "item"));
         items
     }
 
@@ -93,10 +97,16 @@ impl Inspector<'_> {
             }],
             Kind::WeakMap | Kind::WeakSet => vec![self.paint(Colour::Cyan, "<items unknown>")],
             kind @ (Kind::Map | Kind::Set) if let Some(table) = Table::of(object.into(), kind) => {
-                self.list(table.entries(), MAX_ITEMS, |this, [key, value]| match kind {
-                    Kind::Map => this.inner(key) + " => " + &this.inner(value),
-                    _ => this.inner(key),
-                })
+                // With a known length, the rest need not be counted.
+                let mut entries = table.entries();
+                self.list(
+                    (0..table.size()).map(|_| entries.next().unwrap_or([Value::UNDEFINED; 2])),
+                    MAX_ITEMS,
+                    |this, [key, value]| match kind {
+                        Kind::Map => this.inner(key) + " => " + &this.inner(value),
+                        _ => this.inner(key),
+                    },
+                )
             }
             Kind::MapIterator | Kind::SetIterator => match preview(object) {
                 (true, entries) => self.list(entries, MAX_ITEMS, Self::pair),

@@ -82,7 +82,7 @@ impl Vm {
 impl Camera<'_> {
     fn plan(&mut self, number: usize) -> Plan {
         let code = self.grounds.plans[number].0;
-        let warm = code.tiers.warm().expect("a plan's function is warm");
+        let warm = code.tiers.hot();
         let (notes, eager) = (warm.notes.borrow(), self.vm.jit.mode == Jit::Eager);
         (self.plan, self.entries) = (number, notes[0].count);
         let mut describe = |(index, note): (usize, &Note)| {

@@ -116,7 +116,7 @@ unsafe fn follow(flow: Flow, op: Pc, frame: Frame, vm: &mut Vm) -> Status {
 unsafe fn await_call(op: Pc, pc: Pc, callee: Frame, vm: &mut Vm) -> Status {
     let (back, code) = (callee.back(), callee.code());
     let caller = back.frame.code();
-    callee.return_to(caller.tiers.warm().expect("compiled code is warm").pads.of(&caller, op));
+    callee.return_to(caller.tiers.hot().pads.of(&caller, op));
     // SAFETY: the frame has been opened, and is now linked to a pad.
     let result = unsafe {
         match if pc == code.entry.get() { Some(code.tiers.native.get()) } else { code.native_at(pc) } {

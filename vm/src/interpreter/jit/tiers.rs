@@ -7,7 +7,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use hidden_class_heap::{Boxed, Tracer};
-use hidden_class_jit::{Error, Reason};
+use hidden_class_jit::{Error, Guard, Reason};
 
 use super::native::{Native, Pads, interpret};
 use super::profile::Note;
@@ -94,6 +94,11 @@ impl Tiers {
         self.warm.get()?.as_deref()
     }
 
+    /// The same, for a function that has been compiled or is about to be.
+    pub(super) fn hot(&self) -> &Warm {
+        self.warm().expect("it is warm before it is hot")
+    }
+
     pub(super) fn is_proven(&self) -> bool {
         self.warm().is_some_and(|warm| warm.proven.get())
     }
@@ -143,7 +148,7 @@ impl Code {
     fn retire(&self, version: &Version) {
         version.retired.set(true);
         self.set_tap(version.entry, Tap::Poll);
-        let entries = &self.tiers.warm().expect("it is warm before it is hot").entries;
+        let entries = &self.tiers.hot().entries;
         entries.borrow_mut().retain(|entry| entry.0 != self.op_at(version.entry));
         if version.entry == 0 {
             self.tiers.native.set(interpret);
@@ -155,8 +160,10 @@ impl Code {
 impl Version {
     /// Tells the instructions whose guards keep failing.
     fn learn(&self) {
-        for (code, index, hash, reason, _) in self.failures().into_iter().filter(|it| it.4 >= PERSISTENT) {
-            let note = &mut code.tiers.warm().expect("a plan's function is warm").notes.borrow_mut()[index];
+        for (&guard, _) in self.exits.borrow().iter().filter(|(_, count)| **count >= PERSISTENT) {
+            let Guard { plan, instruction, reason, .. } = self.compiled().guards[guard];
+            let ((code, hashes), index) = (&self.grounds().plans[plan as usize], instruction as usize);
+            let (note, hash) = (&mut code.tiers.hot().notes.borrow_mut()[index], hashes[index]);
             note.unsettled |= reason == Reason::Invalidated;
             note.failed_with = if reason == Reason::Unexpected { Some(hash) } else { note.failed_with };
         }
@@ -275,7 +282,7 @@ impl Vm {
     fn refuel(&mut self, code: Boxed<Code>, version: &Version) {
         version.fuel.set(self.pace().fuel);
         self.install(false);
-        let (warm, refills) = (code.tiers.warm().expect("it is warm before it is hot"), &version.refills);
+        let (warm, refills) = (code.tiers.hot(), &version.refills);
         refills.set(refills.get().saturating_add(1));
         if version.is_in_use()
             && warm.may_compile()
@@ -287,7 +294,7 @@ impl Vm {
     }
 
     fn set_back(&mut self, code: &Code) {
-        let warm = code.tiers.warm().expect("it is warm before it is hot");
+        let warm = code.tiers.hot();
         self.explainer.departure(code).into_iter().for_each(|departure| departure.discarded += 1);
         warm.setbacks.set(warm.setbacks.get() + 1);
         self.jit.statistics.discarded += 1;
@@ -297,7 +304,7 @@ impl Vm {
         let version = Rc::new(Version { entry, fuel: self.pace().fuel.into(), ..Version::default() });
         let snapshot = self.snapshot(code, &version);
         *version.job.borrow_mut() = Some(hidden_class_jit::submit(snapshot));
-        code.tiers.warm().expect("it is warm before it is hot").versions.borrow_mut().push(version);
+        code.tiers.hot().versions.borrow_mut().push(version);
         self.jit.waiting.push_back(code);
         self.install(self.jit.mode != Jit::Auto || self.explainer.departures.is_some());
     }
@@ -305,7 +312,7 @@ impl Vm {
     /// Puts to use whatever code is ready.
     fn install(&mut self, wait: bool) {
         while let Some(&code) = self.jit.waiting.front() {
-            let warm = code.tiers.warm().expect("it is warm before it is hot");
+            let warm = code.tiers.hot();
             let version = warm.versions.borrow().last().expect("it waits for its last version").clone();
             let Some(outcome) = version.job.borrow().as_ref().and_then(|job| job.finish(wait)) else {
                 return;

@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 
 use hidden_class_heap::{Boxed, Js, Key, Object, Tracer, Value};
 use hidden_class_ic::{InlineTable, Load, Model, Rows, Store};
-use hidden_class_jit::{Compiled, Job, Place, Reason};
+use hidden_class_jit::{Compiled, Job, Place};
 use hidden_class_shapes::{Error, ShapeId};
 use rustc_hash::FxHashMap;
 
@@ -113,18 +113,6 @@ impl Version {
             self.checked.set(model.assumptions_version().get());
         }
         holds
-    }
-
-    /// For each instruction whose guards of one kind have failed: its function, index and hash, the kind,
-    /// and how often.
-    pub(super) fn failures(&self) -> Vec<(Boxed<Code>, usize, u64, Reason, u32)> {
-        let describe = |(&guard, &count): (&usize, &u32)| {
-            let guard = self.compiled().guards[guard];
-            let ((code, hashes), index) =
-                (&self.grounds().plans[guard.plan as usize], guard.instruction as usize);
-            (*code, index, hashes[index], guard.reason, count)
-        };
-        self.exits.borrow().iter().map(describe).collect()
     }
 
     pub(super) fn trace(&self, tracer: &mut Tracer<'_>) {
