@@ -133,7 +133,9 @@ fn code_pages() -> u64 {
 #[cfg(target_os = "linux")]
 fn the_code_of_dead_functions_is_freed() {
     let mut engine = engine(Jit::Eager, Limits::default());
-    let script = "for (let i = 0; i < 1000; i++) Function('return ' + i)(), new Array(20000).fill(0)";
+    // Only a major collection frees functions, so the arrays live long enough to need one.
+    let script = "const kept = [];
+        for (let i = 0; i < 1000; i++) Function('return ' + i)(), (kept[i % 64] = new Array(20000).fill(0))";
     engine.run("churn.js", script).unwrap();
     let (pages, compiled) = (code_pages() / 4096, engine.jit_statistics().compiled);
     assert!(compiled > 2000 && pages > 0 && pages < compiled / 2, "{pages} pages for {compiled} functions");
