@@ -1,7 +1,6 @@
 //! Answers by shape and key together, for accesses whose key is computed.
 //!
-//! The host names each key by a word, such as its address. Both caches have a fixed size, which they take at
-//! their first use.
+//! The host names each key by a word, such as its address. Neither cache takes memory before its first use.
 
 use alloc::boxed::Box;
 use alloc::vec;
@@ -9,62 +8,151 @@ use core::cell::{Cell, OnceCell};
 
 use hidden_class_shapes::{ShapeId, Slot};
 
-use crate::ProbeLayout;
+use crate::{Host, Load, Model, ProbeLayout};
+
+/// The least and the most entries of [`Pairs`], as powers of two.
+const FIRST_BITS: u32 = 9;
+const LAST_BITS: u32 = 16;
+/// It grows once one entry in this many is taken. An entry has only one place, so two that meet keep missing.
+const SPARSENESS: usize = 8;
+/// The marks of absent keys. They lie above every slot.
+const MARKS: core::ops::Range<u64> = ProbeLayout::SLOTS..0x1_0000;
 
 #[inline]
-fn place(shape: ShapeId, key: u64, bits: u32) -> usize {
+fn place(shape: ShapeId, key: u64, shift: u64) -> usize {
     let sum =
         shape.to_bits().wrapping_mul(ProbeLayout::SCATTER).wrapping_add(key.wrapping_mul(Pairs::KEY_FACTOR));
-    (sum >> (64 - bits)) as usize
+    (sum >> shift) as usize
 }
 
-fn filled<T: Clone, const LEN: usize>(entry: T) -> Box<[T; LEN]> {
-    vec![entry; LEN].into_boxed_slice().try_into().ok().expect("it has that length")
-}
-
-/// The own slots of shared shapes, which are true for ever. No two keys may have one word while a shape with
-/// either lives.
+/// What a JIT reads, on each probe, to find an entry of some [`Pairs`].
 ///
-/// An entry is two words: the shape's [bits](ShapeId::to_bits) plus the slot, and the key. A JIT finds it at index
-/// `(id * SCATTER + key * KEY_FACTOR) >> (64 - BITS)` from [`start`](Self::start).
-#[derive(Default)]
-pub struct Pairs(OnceCell<Box<[Cell<[u64; 2]>; 1 << Self::BITS]>>);
+/// The entry is two words, at index `(id * SCATTER + key * KEY_FACTOR) >> shift` from `start`. If the second is the
+/// key, the first is the shape's [bits](ShapeId::to_bits) plus a slot below [`ProbeLayout::SLOTS`], or plus a mark.
+#[derive(Debug)]
+#[repr(C)]
+pub struct PairsLayout {
+    /// The address of the first entry.
+    pub start: usize,
+    /// See above.
+    pub shift: u64,
+    /// The mark that means absent, if the [model's epoch](Model::published_epoch) is this `epoch`.
+    pub absent: u64,
+    /// See `absent`.
+    pub epoch: u64,
+}
+
+/// The own slots of shared shapes, which are true for ever, and absent keys, which are so for one
+/// [epoch](Model::prototype_epoch). No two keys may have one word while a shape with either lives.
+///
+/// It grows with the pairs that it meets, up to a mebibyte.
+pub struct Pairs {
+    layout: PairsLayout,
+    entries: Box<[[u64; 2]]>,
+    taken: usize,
+}
+
+impl Default for Pairs {
+    fn default() -> Self {
+        let layout = PairsLayout { start: 0, shift: 63, absent: MARKS.start, epoch: 0 };
+        Self { layout, entries: Box::default(), taken: 0 }
+    }
+}
 
 impl Pairs {
-    /// The number of entries is two to this power.
-    pub const BITS: u32 = 12;
     /// Ids and addresses both come in strides, so each needs a factor of its own.
     pub const KEY_FACTOR: u64 = 0xd6e8_feb8_6659_fd93;
 
-    fn entries(&self) -> &[Cell<[u64; 2]>; 1 << Self::BITS] {
-        self.0.get_or_init(|| filled(Cell::new([0; 2])))
+    /// Its layout, which stays at this address while the pairs are not moved.
+    pub fn publish(&mut self) -> &PairsLayout {
+        if self.entries.is_empty() {
+            self.grow();
+        }
+        &self.layout
     }
 
-    /// The first entry. It never moves.
-    pub fn start(&self) -> *const [u64; 2] {
-        self.entries().as_ptr().cast()
+    /// A slot, a mark, or something greater.
+    #[inline]
+    fn probe(&self, shape: ShapeId, key: u64) -> Option<u64> {
+        let &[word, its_key] = self.entries.get(place(shape, key, self.layout.shift))?;
+        (its_key == key && word != 0).then_some(word ^ shape.to_bits())
     }
 
     /// The slot that has been inserted, unless another has taken its place.
     #[inline]
     pub fn get(&self, shape: ShapeId, key: u64) -> Option<Slot> {
-        let [word, its_key] = self.0.get()?[place(shape, key, Self::BITS)].get();
-        let slot = word ^ shape.to_bits();
-        (its_key == key && slot < ProbeLayout::SLOTS && word != 0).then_some(Slot(slot as u32))
+        self.probe(shape, key).filter(|&slot| slot < ProbeLayout::SLOTS).map(|slot| Slot(slot as u32))
+    }
+
+    /// Like [`get`](Self::get), and also finds a key that has been inserted as absent in this epoch.
+    #[inline]
+    pub fn load<O>(&self, shape: ShapeId, key: u64, epoch: u64) -> Option<Load<O>> {
+        match self.probe(shape, key)? {
+            slot if slot < ProbeLayout::SLOTS => Some(Load::Own(Slot(slot as u32))),
+            mark => ((mark, epoch) == (self.layout.absent, self.layout.epoch)).then_some(Load::Absent),
+        }
     }
 
     /// Remembers a slot, and returns whether it could: a dictionary's may move.
     #[inline]
-    pub fn insert(&self, shape: ShapeId, key: u64, slot: Slot) -> bool {
+    pub fn insert(&mut self, shape: ShapeId, key: u64, slot: Slot) -> bool {
         let lasts = !shape.is_dictionary() && u64::from(slot.0) < ProbeLayout::SLOTS;
         if lasts {
-            self.entries()[place(shape, key, Self::BITS)].set([shape.to_bits() | u64::from(slot.0), key]);
+            self.put([shape.to_bits() | u64::from(slot.0), key]);
         }
         lasts
     }
+
+    /// Remembers that neither the shape nor its prototypes have the key, unless it is that of a dictionary which
+    /// is no prototype. No shape keeps such a key alive: see [`forget_absent`](Self::forget_absent).
+    pub fn insert_absent(&mut self, shape: ShapeId, key: u64, epoch: u64) {
+        if shape.is_volatile() {
+            return;
+        }
+        if core::mem::replace(&mut self.layout.epoch, epoch) != epoch {
+            self.layout.absent += 1;
+            if self.layout.absent == MARKS.end {
+                self.forget_absent();
+            }
+        }
+        self.put([shape.to_bits() | self.layout.absent, key]);
+    }
+
+    /// Call this whenever keys may be freed.
+    pub fn forget_absent(&mut self) {
+        for entry in self.entries.iter_mut().filter(|entry| MARKS.contains(&(entry[0] % MARKS.end))) {
+            (*entry, self.taken) = ([0; 2], self.taken - 1);
+        }
+        self.layout.absent = MARKS.start;
+    }
+
+    fn put(&mut self, entry: [u64; 2]) {
+        if self.taken * SPARSENESS >= self.entries.len() && self.entries.len() < 1 << LAST_BITS {
+            self.grow();
+        }
+        let at = place(ShapeId::from_bits(entry[0]), entry[1], self.layout.shift);
+        self.taken += usize::from(core::mem::replace(&mut self.entries[at], entry)[0] == 0);
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let bits = self.entries.len().checked_ilog2().map_or(FIRST_BITS, |bits| bits + 1);
+        let old = core::mem::replace(&mut self.entries, vec![[0; 2]; 1 << bits].into());
+        (self.layout.start, self.layout.shift) =
+            (self.entries.as_ptr().expose_provenance(), (64 - bits).into());
+        self.taken = 0;
+        old.iter().filter(|entry| entry[0] != 0).for_each(|&entry| self.put(entry));
+    }
 }
 
-const PASSING_BITS: u32 = 10;
+impl<H: Host> Model<H> {
+    /// The [`prototype_epoch`](Self::prototype_epoch), at an address that stays while the model is not moved.
+    pub fn published_epoch(&self) -> &u64 {
+        &self.epoch
+    }
+}
+
+const PASSING_BITS: u64 = 10;
 
 type Entry<T> = Cell<Option<(ShapeId, u64, u64, T)>>;
 
@@ -76,7 +164,8 @@ impl<T: Copy> PassingPairs<T> {
     /// The answer that has been inserted in this epoch, unless another has taken its place.
     #[inline]
     pub fn get(&self, shape: ShapeId, key: u64, epoch: u64) -> Option<T> {
-        let (its_shape, its_key, its_epoch, answer) = self.0.get()?[place(shape, key, PASSING_BITS)].get()?;
+        let (its_shape, its_key, its_epoch, answer) =
+            self.0.get()?[place(shape, key, 64 - PASSING_BITS)].get()?;
         ((its_shape, its_key, its_epoch) == (shape, key, epoch)).then_some(answer)
     }
 
@@ -84,8 +173,8 @@ impl<T: Copy> PassingPairs<T> {
     #[inline]
     pub fn insert(&self, shape: ShapeId, key: u64, epoch: u64, answer: T) {
         if !shape.is_volatile() {
-            let entries = self.0.get_or_init(|| filled(Cell::new(None)));
-            entries[place(shape, key, PASSING_BITS)].set(Some((shape, key, epoch, answer)));
+            let entries = self.0.get_or_init(|| Box::new([const { Cell::new(None) }; 1 << PASSING_BITS]));
+            entries[place(shape, key, 64 - PASSING_BITS)].set(Some((shape, key, epoch, answer)));
         }
     }
 

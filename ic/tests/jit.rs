@@ -1,7 +1,7 @@
 //! What a JIT may rely on: assumptions, and the published layout of a table.
 
 use hidden_class_ic::{
-    Column, Host, Load, LoadSite, Model, Options, Pairs, PassingPairs, ProbeLayout, Rows, row,
+    Column, Host, Load, LoadSite, Manner, Model, Options, Pairs, PassingPairs, ProbeLayout, Rows, row,
 };
 use hidden_class_shapes::{Flags, Record, ShapeId, Slot};
 
@@ -124,7 +124,7 @@ fn a_row_has_each_column_and_forgets_what_was_absent() {
 fn pairs_keep_own_slots_for_ever_and_other_answers_for_an_epoch() {
     let mut model = Model::<Vm>::new();
     let shapes: Vec<_> = (0..32).map(|class| model.root(None, class)).collect();
-    let (pairs, mut passing) = (Pairs::default(), PassingPairs::default());
+    let (mut pairs, mut passing) = (Pairs::default(), PassingPairs::default());
     let all = || (0..32).flat_map(|at| (1..9).map(move |key| (at, key << 21, Slot(at as u32 + key as u32))));
     all().for_each(|(at, key, slot)| assert!(pairs.insert(shapes[at], key, slot)));
     let kept = all()
@@ -141,6 +141,49 @@ fn pairs_keep_own_slots_for_ever_and_other_answers_for_an_epoch() {
     model.make_dictionary(&mut map).unwrap();
     passing.insert(map.shape, 1, 7, "answer");
     assert!(!pairs.insert(map.shape, 1, Slot(0)) && passing.get(map.shape, 1, 7).is_none());
+}
+
+#[test]
+fn pairs_grow_and_keep_absent_keys_for_an_epoch() {
+    let mut model = Model::<Vm>::new();
+    let shapes: Vec<_> = (0..4000).map(|class| model.root(None, class)).collect();
+    let (mut pairs, own, absent) = (Pairs::default(), 1 << 21, 2 << 21);
+    for &shape in &shapes {
+        pairs.insert(shape, own, Slot(3));
+        pairs.insert_absent(shape, absent, 5);
+    }
+    let count = |pairs: &Pairs, key, epoch, answer: Load<()>| {
+        let found = shapes.iter().filter_map(|&shape| pairs.load(shape, key, epoch));
+        found.inspect(|&found| assert_eq!(found, answer)).count()
+    };
+    assert!(count(&pairs, absent, 5, Load::Absent) > 3400);
+    assert_eq!(count(&pairs, absent, 6, Load::Absent), 0);
+    assert!(shapes.iter().all(|&shape| pairs.get(shape, absent).is_none()));
+
+    // The marks are used again, and none may then revive an old entry.
+    for epoch in 6..70_000 {
+        pairs.insert_absent(shapes[0], own + absent, epoch);
+        assert_eq!(pairs.load::<()>(shapes[3999], absent, epoch), None);
+    }
+    pairs.forget_absent();
+    assert_eq!(pairs.load::<()>(shapes[0], own + absent, 69_999), None);
+    assert!(count(&pairs, own, 0, Load::Own(Slot(3))) > 3400);
+}
+
+#[test]
+fn a_copy_is_planned_unless_a_key_needs_more_than_a_slot() {
+    let mut model = Model::<Vm>::new();
+    let mut target = Record::<u32>::new(model.root(None, 0));
+    model.add(&mut target, 1, Flags::PLAIN, 0).unwrap();
+    let appended = model.plan_copy([(2, Slot(0)), (3, Slot(1))], target.shape, Manner::Define).unwrap();
+    assert_eq!(appended.run(), Some(1..3));
+    assert_eq!(model.lookup_uncached(&3, appended.shape), Ok(Load::Own(Slot(2))));
+
+    let merged = model.plan_copy([(2, Slot(0)), (1, Slot(1))], target.shape, Manner::Assign).unwrap();
+    assert_eq!((&*merged.slots, merged.run()), (&[(Slot(0), Slot(1)), (Slot(1), Slot(0))][..], None));
+
+    model.make_dictionary(&mut target).unwrap();
+    assert_eq!(model.plan_copy([(1, Slot(0))], target.shape, Manner::Assign), None);
 }
 
 #[test]

@@ -67,6 +67,8 @@ pub struct Helpers {
     pub load_keyed: u64,
     /// `(vm, object, key) -> boolean`: `key in object`, or `EMPTY`.
     pub has_keyed: u64,
+    /// `(vm, object, key) -> boolean`: the same for an own property.
+    pub has_own: u64,
     /// `(vm, shape, prototype)`: finds whether it inherits, as one or zero; or two if that takes a proxy.
     pub inherits: u64,
     /// `(vm, object, _) -> list`: what `for`-`in` visits if the shape decides that, or `EMPTY`.
@@ -110,9 +112,11 @@ pub struct Runtime {
     pub runs: u64,
     /// A byte that is not zero if a hole in a plain array may inherit a value.
     pub indexed_arrays: u64,
-    /// The [`Pairs`](hidden_class_ic::Pairs) of own data.
+    /// The model's [epoch](hidden_class_ic::Model::published_epoch).
+    pub epoch: u64,
+    /// The [layout](hidden_class_ic::PairsLayout) of the pairs for own data and absent keys.
     pub loads: u64,
-    /// Those of own data that may be written.
+    /// That of those for own data that may be written.
     pub stores: u64,
     /// The header of a plain array.
     pub array: u64,

@@ -82,9 +82,12 @@ pub enum Detail {
     Global(Holder, Value),
     /// An array's elements, and whether it has been given new ones.
     Elements(bool),
-    /// Properties by a computed string or symbol, and whether some objects have been dictionaries.
+    /// Properties by a computed string or symbol, and whether some objects have been dictionaries, or have had their
+    /// slots in a list.
     #[allow(missing_docs)]
-    Names { maps: bool },
+    Names { maps: bool, spilled: bool },
+    /// The prototypes that `super` looks in.
+    Parents(Places),
     /// Plain arrays need no iterator while these slots, with these keys, have these values. That rests on
     /// assumptions, which also say that their iterators have no `return`.
     PlainArrays([(Holder, Value, Value); 2]),
@@ -217,15 +220,20 @@ pub struct RowTable {
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(32))]
 pub struct Place {
-    /// The shape, or zero.
+    /// The shape, or zero. It has [`GETTER`](Self::GETTER) if the slot is an accessor's.
     pub shape: u64,
     /// For a load, the address of the holder, or zero for the object itself. For a store, the bits of the shape
-    /// that it flips.
+    /// that it flips. For `super`, the prototype.
     pub with: u64,
     /// The slot.
     pub slot: u64,
     /// The address that the last call of the method went to. The code keeps it, as a guess at the next.
     pub target: u64,
+}
+
+impl Place {
+    /// See `shape`.
+    pub const GETTER: u64 = 1;
 }
 
 /// A hash table of [`Place`]s, whose probe is shorter than that of the site's own.
@@ -237,17 +245,24 @@ pub struct Places {
     pub bits: u32,
     /// What a shape is multiplied by.
     pub factor: u64,
+    /// Whether any is a getter's.
+    pub getters: bool,
 }
 
 impl Places {
     /// One of a series of hash functions, as yet without a table.
     pub fn attempt(bits: u32, attempt: u64) -> Self {
-        Self { address: 0, bits, factor: hidden_class_ic::ProbeLayout::SCATTER.wrapping_mul(2 * attempt + 1) }
+        Self {
+            address: 0,
+            bits,
+            factor: hidden_class_ic::ProbeLayout::SCATTER.wrapping_mul(2 * attempt + 1),
+            getters: false,
+        }
     }
 
     /// The place of a shape.
     pub fn of(self, shape: u64) -> usize {
-        (shape.wrapping_mul(self.factor) >> (64 - self.bits)) as usize
+        ((shape & !Place::GETTER).wrapping_mul(self.factor) >> (64 - self.bits)) as usize
     }
 }
 
@@ -309,6 +324,9 @@ pub enum Intrinsic {
     Ceil,
     CharCodeAt,
     Floor,
+    /// `Object.hasOwn`.
+    HasOwn,
+    HasOwnProperty,
     Imul,
     IsArray,
     Max,
@@ -338,6 +356,8 @@ pub struct Call {
     pub callees: Vec<Callee>,
     /// The built-in function that is expected instead, and the address of a word that holds it.
     pub intrinsic: Option<(Intrinsic, u64)>,
+    /// The same for the receiver of [`Intrinsic::Call`].
+    pub forwarded: Option<(Intrinsic, u64)>,
     /// For `new`.
     pub construction: Option<Construction>,
     /// Those in which the method has been found, for a call of any closure.

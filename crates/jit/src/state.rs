@@ -103,6 +103,8 @@ pub(crate) enum Field {
     /// The code of what has been found to be a closure.
     Code,
     Length,
+    /// The key that a string names.
+    Key,
     /// The scope of a closure, or the parent of a scope.
     Scope,
 }

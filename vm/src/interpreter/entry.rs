@@ -4,6 +4,7 @@
 
 use std::hint::black_box;
 use std::io::Write;
+use std::marker::PhantomData;
 
 use hidden_class_heap::{Collection, Heap, Object, Value};
 
@@ -15,6 +16,7 @@ use super::frame::{Frame, Return, Stack};
 use super::jit::run_from_rust as run;
 use crate::Options;
 use crate::exception::{JsResult, Thrown};
+use crate::function::Args;
 use crate::vm::Vm;
 
 /// The native stack kept for whatever runs between two checks, and for making the error.
@@ -39,6 +41,23 @@ pub(crate) fn new_vm(options: Options, output: Box<dyn Write>) -> Box<Vm> {
         }),
         ..Vm::new(heap, output)
     })
+}
+
+/// A function that one call of a built-in calls many times. The top of the stack stays the same meanwhile.
+#[derive(Clone, Copy)]
+pub(crate) struct Repeated<'a> {
+    top: Frame,
+    callee: Value,
+    this: Value,
+    call: PhantomData<&'a Args<'a>>,
+}
+
+impl Repeated<'_> {
+    /// Like [`Vm::call`].
+    #[inline(always)]
+    pub(crate) fn call<const N: usize>(&self, vm: &mut Vm, args: [Value; N]) -> JsResult {
+        vm.call_in(self.top, self.callee, self.this, &args, None)
+    }
 }
 
 #[inline(always)]
@@ -138,17 +157,24 @@ impl Vm {
 
     /// Calls a function. The arguments are copied before anything can be collected.
     pub(crate) fn call(&mut self, callee: Value, this: Value, args: &[Value]) -> JsResult {
-        self.call_in(callee, this, args, None)
+        self.call_in(self.stack.top(), callee, this, args, None)
+    }
+
+    /// Readies a function that the running built-in is to call many times.
+    #[inline]
+    pub(crate) fn repeated<'a>(&self, _: &Args<'a>, callee: Value, this: Value) -> Repeated<'a> {
+        Repeated { top: self.stack.top(), callee, this, call: PhantomData }
     }
 
     /// `new callee(…args)`, with this `new.target`.
     pub(crate) fn construct(&mut self, callee: Value, args: &[Value], new_target: Object) -> JsResult {
-        self.call_in(callee, Value::UNDEFINED, args, Some(new_target))
+        self.call_in(self.stack.top(), callee, Value::UNDEFINED, args, Some(new_target))
     }
 
     #[inline(always)]
     fn call_in(
         &mut self,
+        top: Frame,
         callee: Value,
         this: Value,
         args: &[Value],
@@ -156,7 +182,7 @@ impl Vm {
     ) -> JsResult {
         self.check_stack()?;
         let (current, floor, count) = (self.stack.current, self.stack.floor, args.len() as u32);
-        let Some((back, window)) = self.stack.push_call(callee, this, args) else {
+        let Some((back, window)) = self.stack.push_call(top, callee, this, args) else {
             return Err(self.stack_overflow());
         };
         let is_plain = new_target.is_none() && self.heap.collection_due().is_none();

@@ -307,21 +307,22 @@ impl Stack {
 
     /// The end of the registers in use.
     #[inline]
-    fn top(&self) -> Frame {
+    pub(super) fn top(&self) -> Frame {
         let end = |frame: Frame| frame.up(frame.code().registers.max(2 + frame.argument_count()) as usize);
         self.current.map_or(self.floor, |(_, frame)| end(frame).max(self.floor))
     }
 
-    /// Writes a gate and a call window above the registers in use, and raises the floor above them.
-    #[inline]
+    /// Writes a gate and a call window at the [top](Self::top), and raises the floor above them.
+    #[inline(always)]
     pub(super) fn push_call(
         &mut self,
+        gate: Frame,
         callee: Value,
         this: Value,
         args: &[Value],
     ) -> Option<(Return, Frame)> {
         const BELOW_WINDOW: usize = size_of::<Gate>() / 8 + LINK_WORDS;
-        let gate = self.top();
+        debug_assert!(gate == self.top());
         if !self.has_room(gate, (BELOW_WINDOW + 2 + args.len()) * 8) {
             return None;
         }

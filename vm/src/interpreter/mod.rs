@@ -23,7 +23,7 @@ mod steps;
 
 pub(crate) use code::Code;
 pub(crate) use coroutine::{Coroutines, NEXT, RETURN, THROW};
-pub(crate) use entry::new_vm;
+pub(crate) use entry::{Repeated, new_vm};
 pub(crate) use frame::Stack;
 #[cfg(feature = "jit")]
 pub(crate) use jit::Compiler;

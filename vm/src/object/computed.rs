@@ -4,12 +4,12 @@ use hidden_class_heap::{Key, Object, Str, Value};
 use hidden_class_ic::{Caching, Define, Load, Pairs, PassingPairs, Store};
 use hidden_class_shapes::Slot;
 
-use super::is_map;
+use super::{data, is_map};
 use crate::vm::Vm;
 
 #[derive(Default)]
 pub(crate) struct Computed {
-    /// The slots of own data, and of that which may be written.
+    /// The slots of own data with the keys that are absent, and the slots that may be written.
     pub(crate) loads: Pairs,
     pub(crate) stores: Pairs,
     other_loads: PassingPairs<Load<Object>>,
@@ -20,6 +20,7 @@ pub(crate) struct Computed {
 impl Computed {
     /// Comes before a major collection.
     pub(crate) fn clear(&mut self) {
+        self.loads.forget_absent();
         self.other_loads.clear();
         self.other_stores.clear();
         self.prototypes.clear();
@@ -36,7 +37,7 @@ fn name_of(key: Value) -> Option<Key> {
 
 impl Vm {
     /// Whether answers may be kept where the model does not see them.
-    fn may_remember(&self) -> bool {
+    pub(super) fn may_remember(&self) -> bool {
         self.heap.model.caching() == Caching::On && !self.heap.model.is_explaining()
     }
 
@@ -44,7 +45,7 @@ impl Vm {
     fn quick_answer(&mut self, object: Object, key: Value) -> Option<Load<Object>> {
         let (key, shape, epoch) = (name_of(key)?, object.shape(), self.heap.model.prototype_epoch());
         let (word, computed) = (key.stored().to_bits(), &self.computed);
-        let known = computed.loads.get(shape, word).map(Load::Own);
+        let known = computed.loads.load(shape, word, epoch);
         known
             .or_else(|| computed.other_loads.get(shape, word, epoch))
             .or_else(|| self.answer_anew(object, key))
@@ -56,10 +57,11 @@ impl Vm {
             (object.shape(), key.stored().to_bits(), self.heap.model.prototype_epoch());
         let answer =
             if object.is_lazy() { self.heap.model.cached(&key, shape) } else { self.ask(object, key) }?;
-        if self.may_remember()
-            && !matches!(answer, Load::Own(slot) if self.computed.loads.insert(shape, word, slot))
-        {
-            self.computed.other_loads.insert(shape, word, epoch, answer);
+        match answer {
+            _ if !self.may_remember() => {}
+            Load::Own(slot) if self.computed.loads.insert(shape, word, slot) => {}
+            Load::Absent => self.computed.loads.insert_absent(shape, word, epoch),
+            _ => self.computed.other_loads.insert(shape, word, epoch, answer),
         }
         Some(answer)
     }
@@ -67,12 +69,7 @@ impl Vm {
     /// `object[key]`, or `EMPTY`.
     #[inline(never)]
     pub(crate) fn quick_load(&mut self, object: Object, key: Value) -> Value {
-        match self.quick_answer(object, key) {
-            Some(Load::Own(slot)) => object.slot(slot),
-            Some(Load::Inherited(holder, slot)) => holder.slot(slot),
-            Some(Load::Absent) => Value::UNDEFINED,
-            Some(Load::Accessor(..)) | None => Value::EMPTY,
-        }
+        self.quick_answer(object, key).and_then(|answer| data(answer, object)).unwrap_or(Value::EMPTY)
     }
 
     /// `key in object`, or `EMPTY`.
@@ -89,15 +86,15 @@ impl Vm {
 
     /// How to assign to an object that is no map, if that has been worked out before.
     #[inline]
-    pub(crate) fn quick_store(&self, object: Object, key: Value) -> Option<Store<Object>> {
+    pub(crate) fn quick_store(&mut self, object: Object, key: Value) -> Option<Store<Object>> {
         let (key, shape) = (name_of(key).filter(|_| !is_map(object))?, object.shape());
         let (word, epoch, computed) =
             (key.stored().to_bits(), self.heap.model.prototype_epoch(), &self.computed);
         let known = computed.stores.get(shape, word).map(Store::Own);
         known.or_else(|| computed.other_stores.get(shape, word, epoch)).or_else(|| {
             let answer = self.heap.model.cached(&key, shape).filter(|_| self.may_remember())?;
-            if !matches!(answer, Store::Own(slot) if computed.stores.insert(shape, word, slot)) {
-                computed.other_stores.insert(shape, word, epoch, answer);
+            if !matches!(answer, Store::Own(slot) if self.computed.stores.insert(shape, word, slot)) {
+                self.computed.other_stores.insert(shape, word, epoch, answer);
             }
             Some(answer)
         })
@@ -105,12 +102,14 @@ impl Vm {
 
     /// The slot of a private member, likewise.
     #[inline(never)]
-    pub(crate) fn quick_private(&self, object: Object, name: Value) -> Option<Slot> {
+    pub(crate) fn quick_private(&mut self, object: Object, name: Value) -> Option<Slot> {
         self.computed.stores.get(object.shape(), name.to_bits()).or_else(|| {
             let Define::Own(slot) = self.heap.model.cached(&name_of(name)?, object.shape())? else {
                 return None;
             };
-            self.computed.stores.insert(object.shape(), name.to_bits(), slot);
+            if self.may_remember() {
+                self.computed.stores.insert(object.shape(), name.to_bits(), slot);
+            }
             Some(slot)
         })
     }

@@ -4,7 +4,7 @@
 //! slot to slot, and the shape that the target ends with.
 
 use hidden_class_heap::{Attributes, Key, Kind, Object, Value};
-use hidden_class_ic::{Caching, Define, Store};
+use hidden_class_ic::{Caching, Manner, Moves, PassingPairs};
 use hidden_class_shapes::{Attributes as _, ShapeId, Slot};
 use rustc_hash::FxHashMap;
 
@@ -16,21 +16,6 @@ use crate::vm::Vm;
 /// Past this many plans, all are dropped: pairs of shapes can far outnumber the shapes.
 const MAX_MERGES: usize = 4096;
 
-/// How the target gets each property.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Manner {
-    Define,
-    /// As by `=`, which prototypes can interfere with.
-    Assign,
-}
-
-#[derive(PartialEq, Eq)]
-struct Moves {
-    /// From the source's slot to the target's.
-    slots: Box<[(Slot, Slot)]>,
-    shape: ShapeId,
-}
-
 pub(super) struct Merge {
     epoch: u64,
     excluded: Box<[Key]>,
@@ -38,13 +23,18 @@ pub(super) struct Merge {
     moves: Option<Moves>,
 }
 
-/// By the shapes of target and source, the manner, and the first key that is left out.
 #[derive(Default)]
-pub(super) struct Merges(FxHashMap<(ShapeId, ShapeId, Manner, Option<Key>), Merge>);
+pub(super) struct Merges {
+    /// By the shapes of target and source, the manner, and the first key that is left out.
+    all: FxHashMap<(ShapeId, ShapeId, Manner, Option<Key>), Merge>,
+    /// Those of spreads that only append: the first new slot, the number of them, and the shape.
+    appends: PassingPairs<(u32, u32, ShapeId)>,
+}
 
 impl Merges {
     pub(super) fn clear(&mut self) {
-        self.0.clear();
+        self.all.clear();
+        self.appends.clear();
     }
 }
 
@@ -76,6 +66,23 @@ impl Vm {
         excluded: &[Key],
     ) -> JsResult<()> {
         self.copy(target, source, excluded, Manner::Define)
+    }
+
+    /// A spread that has been seen to append to the target, if that has room and needs no barrier.
+    #[inline(never)]
+    pub(crate) fn quick_spread(&self, target: Object, source: Object) -> bool {
+        let known = self.plans.merges.appends.get(target.shape(), source.shape().to_bits(), 0);
+        let is_plain = |object: Object| object.kind() == Kind::Plain && !object.is_irregular();
+        let Some((first, count, shape)) = known.filter(|_| is_plain(target) && is_plain(source)) else {
+            return false;
+        };
+        let moved =
+            |at| source.try_slot(Slot(at)).is_some_and(|it| target.try_set_slot(Slot(first + at), it));
+        let done = (0..count).rev().all(moved);
+        if done {
+            target.set_shape(shape);
+        }
+        done
     }
 
     /// `Object.assign(target, source)`
@@ -136,12 +143,13 @@ impl Vm {
         }
         let epoch = if manner == Manner::Assign { self.heap.model.prototype_epoch() } else { 0 };
         let pair = (target.shape(), source.shape(), manner, excluded.first().copied());
+        let may_append = manner == Manner::Define && excluded.is_empty() && self.may_remember();
         let is_current = |merge: &&Merge| merge.epoch == epoch && merge.excluded.iter().eq(excluded);
-        let merge = match self.plans.merges.0.get(&pair).filter(is_current) {
+        let merge = match self.plans.merges.all.get(&pair).filter(is_current) {
             Some(merge) if caching == Caching::On => merge,
             _ => {
                 let moves = self.plan_moves(target.shape(), source, excluded, manner);
-                let merges = &mut self.plans.merges.0;
+                let merges = &mut self.plans.merges.all;
                 let old = merges.get(&pair).filter(is_current).filter(|old| old.moves.is_some());
                 assert!(old.is_none_or(|old| old.moves == moves), "stale cache: a copy to {:?}", pair.0);
                 if merges.len() >= MAX_MERGES {
@@ -151,18 +159,23 @@ impl Vm {
             }
         };
         let Some(moves) = &merge.moves else { return false };
+        let (run, shape) = (may_append.then(|| moves.run()).flatten(), moves.shape);
         // From the end, so that the target grows at most once.
         for &(from, to) in moves.slots.iter().rev() {
             target.set_slot(&mut self.heap, to, source.slot(from));
         }
-        target.set_shape(moves.shape);
+        if let Some(run) = run.filter(|run| run.start as usize == self.shape_of(target).len()) {
+            let append = (run.start, run.end - run.start, shape);
+            self.plans.merges.appends.insert(target.shape(), source.shape().to_bits(), 0, append);
+        }
+        target.set_shape(shape);
         true
     }
 
     #[cold]
     fn plan_moves(
         &mut self,
-        mut shape: ShapeId,
+        shape: ShapeId,
         source: Object,
         excluded: &[Key],
         manner: Manner,
@@ -172,26 +185,9 @@ impl Vm {
             .shape_of(source)
             .iter()
             .filter(|(key, p)| p.attributes.contains(Attributes::ENUMERABLE) && is_copied(key));
-        let mut copied: Vec<_> = copied.map(|(&key, property)| (key, property)).collect();
+        let data = copied.map(|(&key, p)| (!p.attributes.is_accessor()).then_some((key, p.slot)));
+        let mut copied: Vec<_> = data.collect::<Option<_>>()?;
         copied.sort_by_key(|(key, _)| key.as_symbol().is_some());
-        let (model, mut slots) = (&mut self.heap.model, Vec::new());
-        for (key, property) in copied {
-            let (slot, next) = match manner {
-                _ if property.attributes.is_accessor() => return None,
-                Manner::Define => match model.lookup_uncached(&key, shape).ok()? {
-                    Define::Own(slot) => (slot, shape),
-                    Define::Add(slot, next) => (slot, next),
-                    _ => return None,
-                },
-                Manner::Assign => match model.lookup_uncached(&key, shape).ok()? {
-                    Store::Own(slot) => (slot, shape),
-                    Store::Add(slot, next) => (slot, next),
-                    _ => return None,
-                },
-            };
-            slots.push((property.slot, slot));
-            shape = next;
-        }
-        Some(Moves { slots: slots.into(), shape })
+        self.heap.model.plan_copy(copied, shape, manner)
     }
 }

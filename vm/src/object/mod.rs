@@ -33,9 +33,9 @@ pub(crate) use elements::{LENGTH, MAX_DENSE, MAX_SAFE_INTEGER, quick_length};
 pub(crate) use integrity::Integrity;
 pub(crate) use known::{Known, Sites};
 pub(crate) use own::{DEFINED_KEYS, Property};
-pub(crate) use plan::Plans;
 #[cfg(feature = "jit")]
 pub(crate) use plan::is_record;
+pub(crate) use plan::{Plan, Plans};
 pub(crate) use proxy::{Proxy, call as call_proxy};
 #[cfg(feature = "jit")]
 pub(crate) use sizing::MAX_CAPACITY;

@@ -1,8 +1,8 @@
 //! The operators on numbers.
 
-use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{F64, I32};
+use cranelift_codegen::ir::types::{F64, I32, I64};
+use cranelift_codegen::ir::{InstBuilder, MemFlagsData};
 use hidden_class_heap::layout::INT_SHIFT;
 
 use super::Builder;
@@ -105,8 +105,7 @@ impl Builder<'_> {
     pub(super) fn remainder(&mut self, operands: [Val; 2]) -> Option<Val> {
         let seen = self.numeric(operands)?;
         if !Self::are_ints(operands, seen) || self.op().overflowed {
-            let [a, b] = operands.map(|val| self.word(val));
-            return Some(self.demand(self.runtime.helpers.remainder, a, b, Types::NUMBER));
+            return Some(self.wide_remainder(operands, seen));
         }
         let [a, b] = self.both(operands, seen, Self::int);
         let natural = self.compare_with(IntCC::SignedGreaterThanOrEqual, a, 0);
@@ -124,6 +123,31 @@ impl Builder<'_> {
         let [a, b] = [a, b].map(|word| self.unshifted(word));
         let rest = self.cursor().ins().urem(a, b);
         Some(Val::word(self.shifted(rest), Types::INT))
+    }
+
+    /// Hashes and random numbers divide a whole number that is no 32-bit integer by one that is.
+    fn wide_remainder(&mut self, operands: [Val; 2], seen: [Types; 2]) -> Val {
+        let (doubles, mut other) = (self.both(operands, seen, Self::double), Cond::Known(false));
+        let wholes = doubles.map(|double| self.cursor().ins().fcvt_to_sint_sat(I64, double));
+        for (at, (least, count)) in [(0, 1 << 53), (1, 1 << 31)].into_iter().enumerate() {
+            let back = self.cursor().ins().fcvt_from_sint(F64, wholes[at]);
+            let [a, b] =
+                [doubles[at], back].map(|it| self.cursor().ins().bitcast(I64, MemFlagsData::new(), it));
+            let (inexact, fits) =
+                (self.compare(IntCC::NotEqual, a, b), self.is_among(wholes[at], least, count));
+            let unfit = self.either(inexact, !fits);
+            other = self.either(other, unfit);
+        }
+        let by_helper = |this: &mut Self| {
+            let [a, b] = operands.map(|val| this.word(val));
+            let rest = this.ask(this.runtime.helpers.remainder, a, b, Types::NUMBER);
+            this.word(rest)
+        };
+        let by_division = |this: &mut Self| {
+            let rest = this.cursor().ins().urem(wholes[0], wholes[1]);
+            this.shift_left(rest, INT_SHIFT)
+        };
+        Val::word(self.choose((other, true), by_helper, by_division), Types::NUMBER)
     }
 
     pub(super) fn bitwise(&mut self, operator: Bitwise, operands: [Val; 2]) -> Option<Val> {

@@ -91,18 +91,21 @@ impl Builder<'_> {
             let same = self.is_held_at(&mut function, address);
             self.guard(same);
             if intrinsic != Intrinsic::Call || this.is_some() {
-                let receiver = this.unwrap_or_else(|| self.get_at(site.base + 1));
-                let arguments: Vec<_> = (0..site.count).map(|at| self.get_at(site.base + 2 + at)).collect();
-                let result = self.intrinsic(intrinsic, receiver, &arguments)?;
-                return self.give(dst, result);
+                return self.perform(intrinsic, site, dst);
             }
             // One register up, the receiver is the callee and the first argument is the receiver.
             let this = (count == 0).then(|| Val::constant(Value::UNDEFINED));
             site = Site { base: site.base + 1, count: site.count.saturating_sub(1), this, ..site };
             function = self.get_at(site.base);
+            if let Some((intrinsic, address)) = call.forwarded {
+                let same = self.is_held_at(&mut function, address);
+                self.guard(same);
+                return self.perform(intrinsic, site, dst);
+            }
         }
         let Some((&last, others)) = call.callees.split_last() else {
-            return self.call_any(site, function, call.places);
+            let guess = call.places.map(|places| (self.get_at(site.base + 1), places));
+            return self.call_any(site, function, guess);
         };
         for &callee in others {
             let same = self.is_callee(&mut function, callee);
@@ -114,6 +117,19 @@ impl Builder<'_> {
         }
         self.require_callee(&mut function, last);
         self.enter(site, function, last)
+    }
+
+    fn perform(&mut self, intrinsic: Intrinsic, site: Site, dst: Register) -> Option<()> {
+        let receiver = site.this.unwrap_or_else(|| self.get_at(site.base + 1));
+        let arguments: Vec<_> = (0..site.count).map(|at| self.get_at(site.base + 2 + at)).collect();
+        let result = self.intrinsic(intrinsic, receiver, &arguments)?;
+        self.give(dst, result)
+    }
+
+    /// Calls whatever getter an object's place has led to.
+    pub(super) fn call_getter(&mut self, getter: Val, this: Val, dst: Register, guess: (Val, Places)) {
+        let (base, dst) = (self.instance().top() + LINK, self.at(dst));
+        self.call_any(Site { base, count: 0, dst, this: Some(this), new_target: None }, getter, Some(guess));
     }
 
     /// Calls a getter for a register, or a setter with a value.
@@ -241,14 +257,10 @@ impl Builder<'_> {
         Some(())
     }
 
-    /// Calls whatever closure comes.
-    fn call_any(&mut self, site: Site, mut function: Val, places: Option<Places>) -> Option<()> {
+    /// Calls whatever closure comes. It may have been found in these places, for this object.
+    fn call_any(&mut self, site: Site, mut function: Val, mut guess: Option<(Val, Places)>) -> Option<()> {
         self.be_careful();
-        let guess = places.map(|places| {
-            let mut receiver = self.get_at(site.base + 1);
-            self.require(&mut receiver, Types::OBJECT);
-            (receiver, places)
-        });
+        guess.iter_mut().for_each(|(object, _)| self.require(object, Types::OBJECT));
         let mut code = self.code_of(&mut function);
         let code = self.address(&mut code);
         let (bytes, window) =

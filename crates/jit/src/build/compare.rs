@@ -1,7 +1,7 @@
 //! Comparisons, and the other tests of a value.
 
-use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::{self, InstBuilder};
 use hidden_class_bytecode::{Register, TypeName};
 use hidden_class_heap::layout::{self, INSTANCE_PROTOTYPE, STRING_KEY};
 use hidden_class_heap::{Kind, Value};
@@ -35,6 +35,21 @@ impl Builder<'_> {
                 self.compare(IntCC::Equal, a, b)
             }
         }
+    }
+
+    /// An order in which an operand that has been missing at times is `undefined`, which is in no order.
+    fn compare_optional(&mut self, test: Test, mut operands: [Val; 2]) -> Option<Cond> {
+        let mut fails = Cond::Known(false);
+        for (val, seen) in operands.iter_mut().zip(self.op().operands) {
+            if seen.meets(Types::NULLISH) && seen.meets(Types::NUMBER) && val.types.meets(Types::NULLISH) {
+                let missing = self.is_same([*val, Val::constant(Value::UNDEFINED)]);
+                let (flag, zero, word) = (self.flag(missing), self.bits(0), self.word(*val));
+                *val = Val::word(self.cursor().ins().select(flag, zero, word), val.types | Types::INT);
+                fails = self.either(fails, missing);
+            }
+        }
+        let holds = self.compare_numbers(test, operands)?;
+        Some(!self.either(fails, !holds))
     }
 
     fn compare_numbers(&mut self, test: Test, operands: [Val; 2]) -> Option<Cond> {
@@ -89,7 +104,9 @@ impl Builder<'_> {
         let types = [0, 1].map(|at| likely(operands[at], self.op().operands[at]));
         let all = types[0] | types[1];
         let identities = Types::OBJECT | Types::BOOLEAN | Types::NULLISH;
-        if matches!(test, Test::Order(_)) || all.within(Types::NUMBER) {
+        if matches!(test, Test::Order(_)) {
+            return self.compare_optional(test, operands);
+        } else if all.within(Types::NUMBER) {
             return self.compare_numbers(test, operands);
         } else if all == Types::STRING {
             return Some(self.compare_strings(operands));
@@ -101,15 +118,10 @@ impl Builder<'_> {
                 self.require(&mut operands[1 - at], Types::STRING | Types::NULLISH);
             }
             let is_string = self.is(operands[1 - at], Types::STRING);
-            let by_key = |this: &mut Self| {
-                let strings = operands.map(|val| Val { types: Types::STRING, ..this.unshared(val) });
-                let equal = this.compare_strings(strings);
-                this.flag(equal)
-            };
             return Some(Cond::If(self.choose(
                 (!is_string, false),
                 |this| this.flag(Cond::Known(false)),
-                by_key,
+                |this| this.compare_keys(operands),
             )));
         } else if test == Test::Loose {
             let alike = [Types::OBJECT, Types::BOOLEAN, Types::OBJECT | Types::NULLISH];
@@ -130,7 +142,42 @@ impl Builder<'_> {
             self.require(&mut operands[1 - at], !Types::DOUBLE);
             return Some(self.is_same(operands));
         }
-        Some(self.ask_equals(operands))
+        Some(self.compare_any(operands, all))
+    }
+
+    /// The bits decide, unless either is a double, or they are two cells of one sort that is no object.
+    fn compare_any(&mut self, operands: [Val; 2], seen: Types) -> Cond {
+        let [a, b] = operands.map(|val| self.word(val));
+        let [a_tag, b_tag] = [a, b].map(|word| self.mask(word, (1 << layout::TAG_BITS) - 1));
+        let greater = self.cursor().ins().umax(a_tag, b_tag);
+        let has_double = self.compare_with(IntCC::UnsignedGreaterThanOrEqual, greater, layout::DOUBLE);
+        let by_helper = |this: &mut Self| {
+            let equal = this.ask_equals(operands);
+            this.flag(equal)
+        };
+        let by_content = |this: &mut Self| {
+            let [a, b] = operands.map(|val| this.is(val, Types::STRING));
+            let other = this.either(!a, !b);
+            this.choose((other, true), by_helper, |this| this.compare_keys(operands))
+        };
+        let if_different = |this: &mut Self| {
+            let is_cell = this.is_among(a_tag, layout::STRING, layout::SPECIAL - layout::STRING);
+            let unlike = this.compare(IntCC::NotEqual, a_tag, b_tag);
+            let is_settled = this.either(unlike, !is_cell);
+            this.choose((!is_settled, false), by_content, |this| this.flag(Cond::Known(false)))
+        };
+        let by_bits = |this: &mut Self| {
+            let differ = this.compare(IntCC::NotEqual, a, b);
+            this.choose((differ, false), if_different, |this| this.flag(Cond::Known(true)))
+        };
+        Cond::If(self.choose((has_double, !seen.meets(Types::DOUBLE)), by_helper, by_bits))
+    }
+
+    /// Compares two values that have been found to be strings, on one side of a choice.
+    fn compare_keys(&mut self, operands: [Val; 2]) -> ir::Value {
+        let strings = operands.map(|val| Val { types: Types::STRING, ..self.unshared(val) });
+        let equal = self.compare_strings(strings);
+        self.flag(equal)
     }
 
     pub(super) fn is_truthy(&mut self, src: Register) -> Cond {

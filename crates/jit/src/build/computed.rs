@@ -1,11 +1,14 @@
 //! Properties whose key is computed.
 
+use std::mem::offset_of;
+
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{self, InstBuilder};
+use cranelift_codegen::ir::{self, Block, InstBuilder};
 use hidden_class_bytecode::Register;
+use hidden_class_heap::Value;
 use hidden_class_heap::layout::{FIRST_VALUE, STRING_KEY};
-use hidden_class_ic::{Pairs, ProbeLayout};
+use hidden_class_ic::{Pairs, PairsLayout, ProbeLayout};
 
 use super::Builder;
 use super::edges::Cond;
@@ -22,64 +25,107 @@ impl Builder<'_> {
         Some([self.checked(object, Types::OBJECT), self.get(key)])
     }
 
-    /// Whether some [`Pairs`] have a slot inside the object, and its address, less `FIRST_VALUE`.
-    fn pair(&mut self, pairs: u64, object: &mut Val, mut name: Val) -> (Cond, ir::Value) {
-        let key = if name.types == Types::STRING {
-            let string = self.address(&mut name);
-            self.load(string, STRING_KEY)
-        } else {
-            self.word(name)
+    /// What the [`Pairs`] with this layout have: a slot, a mark, or something greater.
+    fn pair(&mut self, layout: u64, object: &mut Val, mut name: Val) -> ir::Value {
+        let key = match self.state.recall(name.repr, Field::Key) {
+            Some(key) => self.word(key),
+            None if name.types == Types::STRING => {
+                let string = self.address(&mut name);
+                self.load(string, STRING_KEY)
+            }
+            None => self.word(name),
         };
-        let (shape, capacity) = (self.shape(object), self.inline_slots(object));
+        let (shape, layout) = (self.shape(object), self.bits(layout));
         let [a, b] = [(shape, ProbeLayout::SCATTER), (key, Pairs::KEY_FACTOR)].map(|(word, factor)| {
             let factor = self.bits(factor);
             self.cursor().ins().imul(word, factor)
         });
-        let (sum, pairs) = (self.cursor().ins().iadd(a, b), self.bits(pairs));
-        let place = self.shift_right(sum, (64 - Pairs::BITS).into());
-        let pair = self.indexed(pairs, place, 4);
+        let [start, shift] = [offset_of!(PairsLayout, start), offset_of!(PairsLayout, shift)]
+            .map(|offset| self.load(layout, offset as i32));
+        let sum = self.cursor().ins().iadd(a, b);
+        let place = self.cursor().ins().ushr(sum, shift);
+        let pair = self.indexed(start, place, 4);
         let [word, its_key] = [0, 8].map(|offset| self.load(pair, offset));
-        // Two keys differ far above a capacity, but a value that is no key may not.
+        // Two keys differ far above a mark, but a value that is no key may not.
         let (slot, difference) =
             (self.cursor().ins().bxor(word, shape), self.cursor().ins().bxor(key, its_key));
         let difference =
             if name.types == Types::STRING { difference } else { self.cursor().ins().bmask(I64, difference) };
-        let slot = self.cursor().ins().bor(slot, difference);
-        let address = self.address(object);
-        (self.compare(IntCC::UnsignedLessThan, slot, capacity), self.indexed(address, slot, 3))
+        self.cursor().ins().bor(slot, difference)
+    }
+
+    /// Whether what a pair has is a slot that the instruction expects, and the cell that then has it.
+    fn own_slot(&mut self, object: &mut Val, slot: ir::Value) -> (Cond, ir::Value) {
+        let spilled = matches!(self.op().detail, Detail::Names { spilled: true, .. });
+        let limit = if spilled { self.bits(ProbeLayout::SLOTS) } else { self.inline_slots(object) };
+        (self.compare(IntCC::UnsignedLessThan, slot, limit), self.slots(object, u8::from(!spilled), u8::MAX))
+    }
+
+    /// `absent`, if the pair's mark says so, and otherwise what a helper finds.
+    fn unless_absent(
+        &mut self,
+        (mark, absent): (ir::Value, Value),
+        ask: impl FnOnce(&mut Self) -> ir::Value,
+    ) -> ir::Value {
+        let (layout, now) = (self.bits(self.runtime.loads), self.load_from(self.runtime.epoch));
+        let [its_mark, epoch] = [offset_of!(PairsLayout, absent), offset_of!(PairsLayout, epoch)]
+            .map(|offset| self.load(layout, offset as i32));
+        let [a, b] = [(mark, its_mark), (epoch, now)].map(|(a, b)| self.cursor().ins().bxor(a, b));
+        let difference = self.cursor().ins().bor(a, b);
+        let other = self.compare_with(IntCC::NotEqual, difference, 0);
+        self.choose((other, true), ask, |this| this.bits(absent.to_bits()))
+    }
+
+    /// Like `demand`, for use on one side of a choice.
+    fn ask_or_miss(&mut self, helper: u64, operands: [Val; 2], miss: Block) -> ir::Value {
+        let [a, b] = operands.map(|val| self.word(val));
+        let val = self.ask(helper, a, b, Types::ANY);
+        let none = self.is(val, Types::EMPTY);
+        self.jump_if(none, miss);
+        self.word(val)
     }
 
     pub(super) fn get_named(&mut self, dst: Register, object: Register, key: Register) -> Option<()> {
         let ([mut object, name], miss) = (self.named(object, key)?, self.miss());
-        let ask = |this: &mut Self, object: Val| {
-            let [object, name] = [object, name].map(|val| this.word(val));
-            let val = this.ask(this.runtime.helpers.load_keyed, object, name, Types::ANY);
-            let none = this.is(val, Types::EMPTY);
-            this.jump_if(none, miss);
-            this.word(val)
-        };
-        let value = if self.op().detail == (Detail::Names { maps: true }) {
-            ask(self, object)
+        let operands = [object, name];
+        let ask = |this: &mut Self| this.ask_or_miss(this.runtime.helpers.load_keyed, operands, miss);
+        let value = if matches!(self.op().detail, Detail::Names { maps: true, .. }) {
+            ask(self)
         } else {
-            let (found, place) = self.pair(self.runtime.loads, &mut object, name);
-            self.choose((!found, true), |this| ask(this, object), |this| this.load(place, FIRST_VALUE))
+            let slot = self.pair(self.runtime.loads, &mut object, name);
+            let (found, slots) = self.own_slot(&mut object, slot);
+            let read = |this: &mut Self| {
+                let place = this.indexed(slots, slot, 3);
+                this.load(place, FIRST_VALUE)
+            };
+            self.choose((!found, true), |this| this.unless_absent((slot, Value::UNDEFINED), ask), read)
         };
         self.give(dst, Val::word(value, !Types::EMPTY))
     }
 
+    /// Whether an object has a key. The helper decides for one that is neither own data nor absent.
+    pub(super) fn has_key(&mut self, helper: u64, [mut object, name]: [Val; 2]) -> Val {
+        let (miss, slot) = (self.miss(), self.pair(self.runtime.loads, &mut object, name));
+        let other = self.compare_with(IntCC::UnsignedGreaterThanOrEqual, slot, ProbeLayout::SLOTS);
+        let ask = |this: &mut Self| this.ask_or_miss(helper, [object, name], miss);
+        let rest = |this: &mut Self| this.unless_absent((slot, Value::FALSE), ask);
+        Val::word(self.choose((other, false), rest, |this| this.bits(Value::TRUE.to_bits())), Types::BOOLEAN)
+    }
+
     pub(super) fn has_named(&mut self, dst: Register, object: Register, key: Register) -> Option<()> {
-        let [object, name] = self.named(object, key)?.map(|val| self.word(val));
-        let has = self.demand(self.runtime.helpers.has_keyed, object, name, Types::BOOLEAN);
+        let operands = self.named(object, key)?;
+        let has = self.has_key(self.runtime.helpers.has_keyed, operands);
         self.give(dst, has)
     }
 
     /// Requires own data that may be written. Any other is left to the step, which fills the pairs.
     fn writable(&mut self, object: Register, key: Register) -> Option<(ir::Value, ir::Value)> {
-        (self.op().detail == Detail::Names { maps: false }).then(|| self.be_careful())?;
+        matches!(self.op().detail, Detail::Names { maps: false, .. }).then(|| self.be_careful())?;
         let [mut object, name] = self.named(object, key)?;
-        let (found, place) = self.pair(self.runtime.stores, &mut object, name);
+        let slot = self.pair(self.runtime.stores, &mut object, name);
+        let (found, slots) = self.own_slot(&mut object, slot);
         self.guard(found);
-        Some((self.address(&mut object), place))
+        Some((slots, self.indexed(slots, slot, 3)))
     }
 
     pub(super) fn set_named(&mut self, object: Register, key: Register, src: Register) -> Option<()> {

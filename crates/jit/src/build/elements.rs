@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, InstBuilder};
-use hidden_class_bytecode::{Label, Register};
+use hidden_class_bytecode::{Instruction, Label, Register};
 use hidden_class_heap::layout::{FIRST_FIELD, FIRST_VALUE, INT_SHIFT, SECOND_FIELD, TAG_BITS};
 use hidden_class_heap::{Kind, Value};
 
@@ -154,9 +154,10 @@ impl Builder<'_> {
         let more = self.compare(IntCC::UnsignedLessThan, position, len);
         self.fork(more, false, |this| {
             let (place, next) = (this.indexed(keys, position, 3), this.cursor().ins().iadd_imm_s(cursor, 1));
-            let key = this.load(place, FIRST_VALUE);
+            let key = Val::word(this.load(place, FIRST_VALUE), Types::STRING);
+            this.state.remember(key.repr, Field::Key, key);
             this.set_at(state + 2, Val::word(next, Types::ANY));
-            this.set_at(this.at(dst), Val::word(key, Types::ANY));
+            this.set_at(this.at(dst), key);
             this.go(target);
         });
         self.next()
@@ -188,6 +189,19 @@ impl Builder<'_> {
     }
 
     pub(super) fn skip_if_done(&mut self, state: Register) -> Option<()> {
-        (self.state.registers[self.at(state) + 2].val.as_constant() == Some(DONE)).then(|| self.next())?
+        let (progress, code) = (self.at(state) + 2, &self.instance().plan.body().code);
+        if self.state.registers[progress].val.as_constant() == Some(DONE) {
+            return self.next();
+        }
+        // A spread has mostly been done in one step.
+        let mut before = code[..self.index()].iter().rev().take(4);
+        if before.any(|it| matches!(it, Instruction::AppendRemaining { .. })) {
+            let operands = [self.get_at(progress), Val::constant(DONE)];
+            let is_done = self.is_same(operands);
+            self.fork(is_done, false, |this| {
+                this.next();
+            });
+        }
+        None
     }
 }

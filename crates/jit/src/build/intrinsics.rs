@@ -26,6 +26,8 @@ impl Builder<'_> {
             (Intrinsic::CharCodeAt, &[index]) if self.op().operands[0].within(Types::NUMBER) => {
                 Some(self.code_unit(this, index))
             }
+            (Intrinsic::HasOwnProperty, &[key]) => Some(self.has_own(this, key)),
+            (Intrinsic::HasOwn, &[object, key]) => Some(self.has_own(object, key)),
             (Intrinsic::IsArray, &[val]) => Some(self.is_array(val)),
             (Intrinsic::Make(class), &[mut payload]) if self.op().operands[0] == Types::INT => {
                 let (int, low) =
@@ -38,6 +40,13 @@ impl Builder<'_> {
             (Intrinsic::Imul | Intrinsic::Max | Intrinsic::Min, &[a, b]) => self.binary(intrinsic, [a, b]),
             _ => None,
         }
+    }
+
+    fn has_own(&mut self, mut object: Val, mut key: Val) -> Val {
+        self.be_careful();
+        self.require(&mut object, Types::OBJECT);
+        self.require(&mut key, Types::STRING);
+        self.has_key(self.runtime.helpers.has_own, [object, key])
     }
 
     fn is_array(&mut self, val: Val) -> Val {

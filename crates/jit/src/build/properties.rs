@@ -134,6 +134,15 @@ impl<'a> Builder<'a> {
         self.field(&mut pair, Field::Accessor(which), value_offset(which.into()), Types::ANY)
     }
 
+    /// The `this` of a getter that has been found from this object.
+    fn receiver(&mut self, object: Val) -> Val {
+        if matches!(self.code(), Instruction::GetSuperField { .. }) {
+            self.get(Register::THIS)
+        } else {
+            object
+        }
+    }
+
     /// Reads the field of an instance of a value class.
     fn get_payload(&mut self, dst: Register, instance: Val, class: u32) -> Option<()> {
         let word = self.word(instance);
@@ -173,8 +182,7 @@ impl<'a> Builder<'a> {
                 }),
                 Answer::Accessor(holder, callee) => {
                     let getter = this.accessor(holder, access.key, 0);
-                    let is_super = matches!(this.code(), Instruction::GetSuperField { .. });
-                    let receiver = if is_super { this.get(Register::THIS) } else { object };
+                    let receiver = this.receiver(object);
                     return this.call_accessor(getter, callee, receiver, Ok(dst));
                 }
                 Answer::Known(value) => Val::constant(value),
@@ -184,7 +192,13 @@ impl<'a> Builder<'a> {
         };
         self.dispatch(&mut object, access, &act).or_else(|| {
             let val = match access.others {
-                Others::Site(site, places) => self.load_through(&mut object, site, places),
+                Others::Site(site, places) => {
+                    if let Some(places) = places.filter(|places| places.getters) {
+                        let receiver = self.receiver(object);
+                        self.get_through(&mut object, places, receiver, dst);
+                    }
+                    self.load_through(&mut object, site, places)
+                }
                 others => self.load_found(&mut object, access.key, others)?,
             };
             deliver(self, object, val)
@@ -210,9 +224,9 @@ impl<'a> Builder<'a> {
 
     pub(super) fn get_prototype(&mut self, dst: Register, src: Register) -> Option<()> {
         self.get_field(dst, src, false).or_else(|| {
+            let places = if let Detail::Parents(places) = self.op().detail { Some(places) } else { None };
             let object = self.get(src);
-            let word = self.word(object);
-            let parent = self.ask(self.runtime.helpers.parent, word, word, Types::OBJECT | Types::NULLISH);
+            let parent = self.parent(object, places);
             self.give(dst, parent)
         })
     }

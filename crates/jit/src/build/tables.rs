@@ -5,6 +5,7 @@ use std::mem::offset_of;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I64};
 use cranelift_codegen::ir::{self, Block, InstBuilder};
+use hidden_class_bytecode::Register;
 use hidden_class_heap::layout::FIRST_VALUE;
 use hidden_class_ic::{ProbeLayout, row};
 
@@ -164,26 +165,58 @@ impl Builder<'_> {
     }
 
     /// The address of the one entry that may be the object's.
-    fn entry(&mut self, object: &mut Val, Places { address, bits, factor }: Places) -> ir::Value {
+    fn entry(&mut self, object: &mut Val, Places { address, bits, factor, .. }: Places) -> ir::Value {
         let (shape, table, factor) = (self.shape(object), self.bits(address), self.bits(factor));
         let product = self.cursor().ins().imul(shape, factor);
         let place = self.shift_right(product, (64 - bits).into());
         self.indexed(table, place, size_of::<Place>().ilog2().into())
     }
 
-    /// Whether the entry is another shape's, and what it has.
-    fn place_in(&mut self, object: &mut Val, places: Places) -> (Cond, [ir::Value; 2]) {
+    /// Whether the entry is another shape's, or lacks the flag; and what it has.
+    fn place_in(&mut self, object: &mut Val, places: Places, flag: u64) -> (Cond, [ir::Value; 2]) {
         self.validate();
         let (shape, entry) = (self.shape(object), self.entry(object, places));
+        let wanted = if flag == 0 { shape } else { self.cursor().ins().bor_imm_u(shape, flag as i64) };
         let offsets = [offset_of!(Place, shape), offset_of!(Place, with), offset_of!(Place, slot)];
         let [its_shape, with, slot] = offsets.map(|offset| self.load(entry, offset as i32));
-        (self.compare(IntCC::NotEqual, shape, its_shape), [with, slot])
+        (self.compare(IntCC::NotEqual, wanted, its_shape), [with, slot])
+    }
+
+    /// A slot of the object at an address.
+    fn read_place(&mut self, holder: ir::Value, slot: ir::Value) -> ir::Value {
+        let slots = self.slots_at(holder, true);
+        let address = self.indexed(slots, slot, 3);
+        self.load(address, FIRST_VALUE)
+    }
+
+    /// Ends the instruction on the way on which the object's place has a getter.
+    pub(super) fn get_through(&mut self, object: &mut Val, places: Places, receiver: Val, dst: Register) {
+        self.require(object, Types::OBJECT);
+        let (other, [holder, slot]) = self.place_in(object, places, Place::GETTER);
+        self.fork(!other, false, |this| {
+            let mut pair = Val::word(this.read_place(holder, slot), Types::OTHER);
+            let getter = this.field(&mut pair, Field::Accessor(0), FIRST_VALUE, Types::ANY);
+            this.call_getter(getter, receiver, dst, (*object, places));
+        });
+    }
+
+    /// The prototype that `super` looks in.
+    pub(super) fn parent(&mut self, mut object: Val, places: Option<Places>) -> Val {
+        let (word, types) = (self.word(object), Types::OBJECT | Types::NULLISH);
+        let ask = |this: &mut Self| {
+            let parent = this.ask(this.runtime.helpers.parent, word, word, types);
+            this.word(parent)
+        };
+        let Some(places) = places else { return Val::word(ask(self), types) };
+        self.require(&mut object, Types::OBJECT);
+        let (other, [parent, _]) = self.place_in(&mut object, places, 0);
+        Val::word(self.choose((other, true), ask, |_| parent), types)
     }
 
     /// Writes or adds a property.
     pub(super) fn store_through(&mut self, object: &mut Val, places: Places, val: Val) {
         self.require(object, Types::OBJECT);
-        let (other, [flipped, slot]) = self.place_in(object, places);
+        let (other, [flipped, slot]) = self.place_in(object, places, 0);
         self.guard(!other);
         let (address, capacity, slots) =
             (self.address(object), self.inline_slots(object), self.slots(object, 0, u8::MAX));
@@ -230,12 +263,10 @@ impl Builder<'_> {
         let Some(places) = places else {
             return Val::word(ask(self), !Types::EMPTY);
         };
-        let ((other, [holder, slot]), address) = (self.place_in(object, places), self.address(object));
+        let ((other, [holder, slot]), address) = (self.place_in(object, places, 0), self.address(object));
         let value = self.choose((other, true), ask, |this| {
             let holder = this.cursor().ins().select(holder, holder, address);
-            let slots = this.slots_at(holder, true);
-            let address = this.indexed(slots, slot, 3);
-            this.load(address, FIRST_VALUE)
+            this.read_place(holder, slot)
         });
         Val::word(value, Types::ANY)
     }

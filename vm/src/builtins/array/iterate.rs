@@ -8,24 +8,25 @@ use super::seek::Direction;
 use crate::builtins::argument::callable;
 use crate::exception::JsResult;
 use crate::function::Args;
+use crate::interpreter::Repeated;
 use crate::vm::Vm;
 
 /// The list, function and receiver that such a method was given.
-pub(super) struct Callback {
+pub(super) struct Callback<'a> {
     pub(super) list: List,
-    function: Value,
-    this: Value,
+    function: Repeated<'a>,
 }
 
-impl Callback {
+impl<'a> Callback<'a> {
     #[inline]
-    pub(super) fn new(vm: &mut Vm, args: &Args<'_>) -> JsResult<Self> {
-        Ok(Self { list: List::of(vm, args.this)?, function: callable(vm, args.get(0))?, this: args.get(1) })
+    pub(super) fn new(vm: &mut Vm, args: &Args<'a>) -> JsResult<Self> {
+        let (list, function) = (List::of(vm, args.this)?, callable(vm, args.get(0))?);
+        Ok(Self { list, function: vm.repeated(args, function, args.get(1)) })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn call(&self, vm: &mut Vm, index: u64, value: Value) -> JsResult {
-        vm.call(self.function, self.this, &[value, number(index), self.list.into()])
+        self.function.call(vm, [value, number(index), self.list.into()])
     }
 
     /// Shows `stop` each index and value with the function's result, and returns whether it ever said yes.
@@ -78,13 +79,12 @@ pub(super) fn filter(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 }
 
 pub(super) fn reduce(vm: &mut Vm, args: &Args<'_>, direction: Direction) -> JsResult {
-    let Callback { list, function, .. } = Callback::new(vm, args)?;
+    let (list, function) = (List::of(vm, args.this)?, callable(vm, args.get(0))?);
+    let function = vm.repeated(args, function, Value::UNDEFINED);
     let (mut rest, mut total) = (0..list.length, args.values.get(1).copied());
     while let Some((index, value)) = list.next(vm, &mut rest, direction)? {
         total = Some(match total {
-            Some(total) => {
-                vm.call(function, Value::UNDEFINED, &[total, value, number(index), list.into()])?
-            }
+            Some(total) => function.call(vm, [total, value, number(index), list.into()])?,
             None => value,
         });
     }

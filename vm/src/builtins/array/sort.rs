@@ -11,13 +11,15 @@ use super::seek::Direction;
 use crate::builtins::argument::{callable, given};
 use crate::exception::JsResult;
 use crate::function::Args;
+use crate::interpreter::Repeated;
 use crate::vm::Vm;
 
 /// Up to this many values, binary insertion needs fewer comparisons than merging.
 const MAX_INSERTION: usize = 8;
 
-fn parts(vm: &mut Vm, args: &Args<'_>) -> JsResult<(Option<Value>, List)> {
-    Ok((given(args.get(0)).map(|function| callable(vm, function)).transpose()?, List::of(vm, args.this)?))
+fn parts<'a>(vm: &mut Vm, args: &Args<'a>) -> JsResult<(Option<Repeated<'a>>, List)> {
+    let compare = given(args.get(0)).map(|function| callable(vm, function)).transpose()?;
+    Ok((compare.map(|function| vm.repeated(args, function, Value::UNDEFINED)), List::of(vm, args.this)?))
 }
 
 pub(super) fn to_sorted(vm: &mut Vm, args: &Args<'_>) -> JsResult {
@@ -32,7 +34,7 @@ pub(super) fn sort(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     if list.length < 2 { Ok(list.into()) } else { sort_list(vm, list, compare) }
 }
 
-fn sort_list(vm: &mut Vm, list: List, compare: Option<Value>) -> JsResult {
+fn sort_list(vm: &mut Vm, list: List, compare: Option<Repeated<'_>>) -> JsResult {
     // The collector does not see into a `Vec`, so `roots` holds the same handles to the end.
     let (mut values, roots) = (Vec::with_capacity(room_for(list.object) as usize), vm.new_array(&[]));
     let (mut rest, mut count) = (0..list.length, 0);
@@ -45,7 +47,7 @@ fn sort_list(vm: &mut Vm, list: List, compare: Option<Value>) -> JsResult {
     }
     match compare {
         Some(function) => merge_sort(&mut values, &mut Vec::new(), &mut |later, earlier| {
-            let order = vm.call(function, Value::UNDEFINED, &[later, earlier])?;
+            let order = function.call(vm, [later, earlier])?;
             Ok(vm.to_number(order)? < 0.0)
         })?,
         None if values.len() < 2 => {}

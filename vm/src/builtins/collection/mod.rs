@@ -131,8 +131,9 @@ fn size<const K: u8>(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 
 fn for_each<const K: u8>(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let (table, visit) = (this_table::<K>(vm, args)?, callable(vm, args.get(0))?);
+    let visit = vm.repeated(args, visit, args.get(1));
     for [key, value] in table.entries() {
-        vm.call(visit, args.get(1), &[value, key, args.this])?;
+        visit.call(vm, [value, key, args.this])?;
     }
     Ok(Value::UNDEFINED)
 }

@@ -5,6 +5,7 @@ use hidden_class_heap::{Key, Value, Values};
 use crate::builtins::argument::{self, callable};
 use crate::exception::JsResult;
 use crate::function::Args;
+use crate::object::Plan;
 use crate::vm::Vm;
 
 /// An array of [stored](Key::stored) keys as scripts see them.
@@ -22,6 +23,11 @@ pub(in crate::builtins) fn key_array(vm: &mut Vm, keys: Values) -> Value {
 
 pub(super) fn keys(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let object = vm.to_object(args.get(0))?;
+    // A plan's keys are all strings.
+    if let Some(Plan { keys, .. }) = vm.plan(object) {
+        let names = vm.heap.values_within(keys, 0..keys.len(), keys.len() as u32);
+        return Ok(vm.new_array_on(names, names.len() as u32).into());
+    }
     let keys = vm.visible_keys(object)?;
     Ok(key_array(vm, keys))
 }

@@ -207,20 +207,20 @@ impl Camera<'_> {
         let string = on_strings.then(|| self.on_string(key, is_length, note)).flatten();
         let mut others = self.others(site, note, &cases, Others::Site(address(site), None));
         let is_nominated = self.candidates.last().is_some_and(|it| it.index == self.index);
-        // The helper would be asked in vain.
-        if matches!(others, Others::Site(..))
-            && cases.iter().all(|case| matches!(case.answer, Answer::Accessor(..)))
-        {
-            others = Others::Step;
-        }
         if let Others::Site(_, places) = &mut others
             && !matches!(instruction, Instruction::HasField { .. })
             && (!is_nominated || matches!(instruction, Instruction::GetMethod { .. }))
         {
-            *places = self.load_places(site, note);
+            *places = self.load_places(site, note, !matches!(instruction, Instruction::GetMethod { .. }));
             if let Instruction::GetMethod { dst, .. } = instruction {
                 self.methods.extend(places.map(|places| (dst.0, places)));
             }
+        }
+        // The helper would be asked in vain.
+        if matches!(others, Others::Site(_, None))
+            && cases.iter().all(|case| matches!(case.answer, Answer::Accessor(..)))
+        {
+            others = Others::Step;
         }
         self.access(key, cases, string, others, note)
     }
@@ -281,7 +281,10 @@ impl Camera<'_> {
     /// A site has answers for only one private name, and its class may have been evaluated again.
     pub(super) fn private(&mut self, site: &Cache<DefineSite<Js>>, note: &Note) -> Option<Detail> {
         let own = note.failed_with.is_none().then(|| self.define(site, note, [true, false])).flatten();
-        own.or(Some(Detail::Names { maps: false }))
+        own.or(Some(Detail::Names {
+            maps: false,
+            spilled: note.objects.as_ref().is_some_and(|it| it.spilled),
+        }))
     }
 
     /// For an instruction that may use an own property, and may add one. Neither looks at a prototype.

@@ -85,7 +85,10 @@ impl Camera<'_> {
             None => {}
         }
         if objects.targets.is_empty() && call.intrinsic.is_some_and(|it| it.0 == Intrinsic::Call) {
-            return None;
+            // The types that have been noted are those of other arguments, which the rest would go by.
+            let function = objects.forwarded.filter(|&(_, varies)| !varies)?.0;
+            let intrinsic = self.intrinsic(function.get()?).filter(|&it| it == Intrinsic::HasOwnProperty)?;
+            call.forwarded = Some((intrinsic, self.hold(function)));
         } else if !objects.many && !objects.odd {
             let mut targets: Vec<_> = objects.targets.iter().collect();
             targets.sort_by_key(|target| std::cmp::Reverse(target.count));

@@ -64,6 +64,11 @@ extern "C" fn has_keyed(vm: &mut Vm, object: Value, key: Value) -> Value {
     object.as_object().map_or(Value::EMPTY, |object| vm.quick_has(object, key))
 }
 
+extern "C" fn has_own(vm: &mut Vm, object: Value, key: Value) -> Value {
+    let key = interned(vm, key);
+    object.as_object().and_then(|object| vm.quick_has_own(object, key)).map_or(Value::EMPTY, Value::from)
+}
+
 /// Interning allocates, so it is left to the step once a collection is due.
 #[inline]
 fn interned(vm: &mut Vm, key: Value) -> Value {
@@ -140,8 +145,9 @@ impl Vm {
             countdown: (self.jit.mode == Jit::Stress).then(|| address(&raw mut self.jit.guards_to_pass)),
             runs: address(self.heap.runs()),
             indexed_arrays: address(&raw const self.indexed_array_prototypes),
-            loads: address(self.computed.loads.start()),
-            stores: address(self.computed.stores.start()),
+            epoch: address(self.heap.model.published_epoch()),
+            loads: address(self.computed.loads.publish()),
+            stores: address(self.computed.stores.publish()),
             array: self.realm.array.to_bits(),
             closure: self.realm.closure.to_bits(),
             arguments: self.realm.arguments.to_bits(),
@@ -160,7 +166,7 @@ impl Vm {
                 call_bytes: offset_of!(Code, call_bytes) as i32,
                 parameters: offset_of!(Code, parameters) as i32,
             },
-            helpers: helpers!(leave refill remember pad load row load_keyed has_keyed inherits keys parent character instance strict_equals is_truthy remainder code_unit),
+            helpers: helpers!(leave refill remember pad load row load_keyed has_keyed has_own inherits keys parent character instance strict_equals is_truthy remainder code_unit),
             vm: address(from_mut(self)),
         }
     }

@@ -114,12 +114,15 @@ impl Vm {
             ("min", Min),
             ("sqrt", Sqrt),
         ];
-        let array = self.own_property(self.realm.array_prototype, self.names.constructor);
-        let array =
-            array.and_then(|property| property.value.as_object()).expect("`Array` has been installed");
+        let [array, object] = [self.realm.array_prototype, self.realm.object_prototype].map(|prototype| {
+            let constructor = self.own_property(prototype, self.names.constructor);
+            constructor.and_then(|property| property.value.as_object()).expect("it has been installed")
+        });
         let others = [
             (self.realm.array_prototype, ("push", Push)),
             (array, ("isArray", IsArray)),
+            (object, ("hasOwn", HasOwn)),
+            (self.realm.object_prototype, ("hasOwnProperty", HasOwnProperty)),
             (self.realm.string_prototype, ("charCodeAt", CharCodeAt)),
         ];
         for (holder, (name, intrinsic)) in maths.map(|it| (math, it)).into_iter().chain(others) {

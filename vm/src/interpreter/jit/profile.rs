@@ -59,6 +59,8 @@ pub(super) struct Objects {
     pub(super) grows: bool,
     /// The first native callee, `new.target` or class, and whether there has been another.
     pub(super) special: Option<(Weak, bool)>,
+    /// The same for the native functions that `call` has been used on.
+    pub(super) forwarded: Option<(Weak, bool)>,
 }
 
 #[derive(Default)]
@@ -73,6 +75,12 @@ pub(super) struct Note {
     pub(super) failed_with: Option<u64>,
     /// Whether what it assumed was disturbed again and again.
     pub(super) unsettled: bool,
+}
+
+/// Keeps the first object, and whether there has been another.
+fn meet(seen: &mut Option<(Weak, bool)>, heap: &mut Heap, object: Object) {
+    let (first, varies) = seen.get_or_insert_with(|| (Weak::new(heap, object), false));
+    *varies |= first.get() != Some(object);
 }
 
 impl Objects {
@@ -92,8 +100,7 @@ impl Objects {
     }
 
     fn special(&mut self, heap: &mut Heap, object: Object) {
-        let (first, varies) = self.special.get_or_insert_with(|| (Weak::new(heap, object), false));
-        *varies |= first.get() != Some(object);
+        meet(&mut self.special, heap, object);
     }
 
     fn callee(&mut self, heap: &mut Heap, callee: Value) -> Option<Boxed<Code>> {
@@ -135,8 +142,8 @@ impl Note {
     pub(super) fn trace(&self, tracer: &mut Tracer<'_>) {
         let Some(objects) = &self.objects else { return };
         objects.targets.iter().for_each(|target| tracer.value(target.code));
-        let weak =
-            objects.targets.iter().filter_map(|target| target.closure).chain(objects.special.map(|it| it.0));
+        let singles = [objects.special, objects.forwarded].into_iter().flatten().map(|it| it.0);
+        let weak = objects.targets.iter().filter_map(|target| target.closure).chain(singles);
         weak.for_each(|weak| tracer.value(weak.0));
     }
 
@@ -168,7 +175,8 @@ impl Note {
             (Some(elements), Some(index)) if elements.get(index).and_then(Value::present).is_some() => {}
             (Some(_), Some(_)) if stores && quick_length(object).is_some() => self.objects().grows = true,
             _ if key.as_string().is_some() || key.as_symbol().is_some() => {
-                self.objects().odd |= is_map(object)
+                self.objects().odd |= is_map(object);
+                self.objects().spilled |= object.header().capacity() == 0;
             }
             _ => self.overflowed = true,
         }
@@ -184,8 +192,11 @@ impl Note {
             objects.special = Some((Weak::new(heap, function), true));
         }
         objects.special(heap, function);
-        (has_receiver && Native::of(function) == Some(function::CALL))
-            .then(|| objects.callee(heap, window.at(1)))?
+        (has_receiver && Native::of(function) == Some(function::CALL)).then_some(())?;
+        if let Some(target) = window.at(1).as_object().filter(|&target| Native::of(target).is_some()) {
+            meet(&mut objects.forwarded, heap, target);
+        }
+        objects.callee(heap, window.at(1))
     }
 
     /// Takes in what the instruction is about to do. Gives the function that it calls, if that is of interest.

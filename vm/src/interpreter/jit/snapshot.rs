@@ -155,7 +155,9 @@ impl Camera<'_> {
             Linked::CheckPrivate(op) => self.private(&op.site.site, note),
             Linked::DefinePrivate(op) => self.define(&op.site.site, note, [false, true]),
             Linked::GetKeyed(_) | Linked::SetKeyed(_) | Linked::HasKeyed(_) => self.keyed(note, instruction),
-            Linked::GetPrototype(_) => self.prototypes(note),
+            Linked::GetPrototype(_) => {
+                self.prototypes(note).or_else(|| self.parents(note).map(Detail::Parents))
+            }
             Linked::IterateStart(_) | Linked::IterateClose(_) => self.plain_arrays(note),
             Linked::InstanceOf(_) if !note.unsettled => self.inherits(note),
 
@@ -193,7 +195,7 @@ impl Camera<'_> {
             None
         } else if key != Types::NONE && key.within(Types::STRING | Types::OTHER) {
             self.careful |= object != Types::OBJECT || note.overflowed;
-            Some(Detail::Names { maps: objects?.odd })
+            Some(Detail::Names { maps: objects?.odd, spilled: objects?.spilled })
         } else if matches!(instruction, Instruction::HasKeyed { .. }) {
             None
         } else {

@@ -58,7 +58,7 @@ fn key_for(vm: &mut Vm, object: Value, key: Value, verb: &str) -> JsResult<Key> 
 }
 
 #[inline(never)]
-fn store_named(vm: &Vm, object: Object, key: Value, value: Value) -> bool {
+fn store_named(vm: &mut Vm, object: Object, key: Value, value: Value) -> bool {
     vm.quick_store(object, key).is_some_and(|answer| try_store(answer, object, value))
 }
 

@@ -114,6 +114,12 @@ impl Step for op::NewArray {
 }
 
 impl Step for op::CopyProperties {
+    #[inline(always)]
+    fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
+        let objects = frame.get(self.object).as_object().zip(frame.get(self.src).as_object());
+        next_if(objects.is_some_and(|(target, source)| vm.quick_spread(target, source)))
+    }
+
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
         let object = vm.to_object(frame.get(self.object))?;
         vm.copy_data_properties(object, frame.get(self.src), &[]).map(|()| Flow::Next)

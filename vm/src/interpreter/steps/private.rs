@@ -33,7 +33,7 @@ impl PrivateSite {
     }
 
     #[inline(always)]
-    fn cached_slot(&self, vm: &Vm, object: Value, key: Value) -> Option<(Object, Slot)> {
+    fn cached_slot(&self, vm: &mut Vm, object: Value, key: Value) -> Option<(Object, Slot)> {
         let object = object.as_object()?;
         if self.site.key().stored() != key {
             std::hint::cold_path();

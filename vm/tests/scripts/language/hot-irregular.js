@@ -1,0 +1,92 @@
+// Irregular objects in compiled code: each function is heated, and then what it rests on changes.
+const TURNS = 1200;
+function heat(f) { let last; for (let i = 0; i < TURNS; i++) last = f(i); return last; }
+const names = ['a', 'b', 'c', 'd', 'e', 'f'];
+const records = Array.from({ length: 40 }, (_, n) => {
+  const record = Object.create(n % 5 ? Object.prototype : { z: 0 });
+  names.forEach((name, at) => { if (n >> at & 1) record[name] = at + 1; });
+  return record;
+});
+const total = test => records.reduce((sum, record) => sum + names.reduce((sum, name) => sum + test(record, name), 0), 0);
+
+// A computed key that was absent comes to be inherited, and goes again.
+{
+  const { hasOwnProperty } = Object.prototype;
+  const tests = [
+    (record, name) => record[name] ?? 0,
+    (record, name) => name in record,
+    (record, name) => record.hasOwnProperty(name),
+    (record, name) => hasOwnProperty.call(record, name),
+    (record, name) => Object.hasOwn(record, name),
+  ];
+  const all = () => tests.map(total);
+  for (let i = 0; i < 6; i++) all();
+  show(all());
+  Object.prototype.c = 1000;
+  show(all(), all());
+  Object.defineProperty(Object.prototype, 'c', { get: () => 2000 });
+  show(all(), all());
+  delete Object.prototype.c;
+  show(all());
+  const odd = [[[7], '0'], [[], 'length'], [() => {}, 'name'], [new Proxy({ a: 1 }, {}), 'a'], [{ 1: 2 }, 1], [{ get a() { return 3; } }, 'a']];
+  show(tests.map(test => odd.map(([object, key]) => test(object, key))));
+  show(tests[3]('text', 'length'), thrown(() => tests[3](null, 'a')), thrown(() => tests[4](undefined, 'a')));
+  show(tests[2]({ hasOwnProperty: () => 'mine' }, 'a'));
+  hasOwnProperty.call = () => 'replaced';
+  show(tests[3]({}, 'a'));
+  delete hasOwnProperty.call;
+}
+
+// Getters and `super` among many classes from one mixin.
+{
+  class Base { constructor(n) { this.n = n; } get size() { return this.n; } name() { return 1; } }
+  const mixin = Parent => class extends Parent { get size() { return super.size + 1; } name() { return super.name() + 1; } };
+  const classes = Array.from({ length: 12 }, (_, n) => (n % 3 ? mixin(mixin(Base)) : mixin(class extends Base {})));
+  const objects = [...classes.map((Class, n) => new Class(n)), { size: 100, name: () => 100 }];
+  const all = () => objects.map(object => object.size + 1000 * object.name());
+  show(heat(all));
+  Object.defineProperty(classes[1].prototype, 'size', { get() { return -this.n; } });
+  Object.defineProperty(classes[2].prototype, 'size', { get: undefined });
+  Object.defineProperty(classes[3].prototype, 'size', { get: Object.prototype.valueOf.bind(7) });
+  show(all());
+  Object.setPrototypeOf(classes[4].prototype, { size: 40, name: () => 40 });
+  show(all(), heat(all));
+  Object.defineProperty(classes[5].prototype, 'size', { get() { throw new RangeError(); } });
+  show(thrown(all));
+}
+
+// An operand that is missing at times is in no order, but `null` is zero.
+{
+  const order = (a, b) => [a < b, a <= b, a > b, a >= b, !(a < b)].map(Number).join('');
+  heat(i => order(i % 3 ? i : undefined, i % 5 ? 600 : undefined));
+  show(order(undefined, 1), order(-1, undefined), order(undefined, undefined), order(null, 1), order(0, null), order(0.5, 1), order('2', 1));
+  let asked = 0;
+  show(order(undefined, { valueOf: () => asked++ }), asked);
+}
+
+// Strict equality of values of all sorts.
+{
+  const symbol = Symbol(), object = {}, text = names.join('');
+  const values = [0, -0, 1, 0.5 * names.length - 2, 0.5, NaN, '', 'abcdef', text, text + '!', symbol, Symbol(), object, {}, null, undefined, true];
+  const same = (a, b) => a === b;
+  const table = () => values.map(a => values.map(b => +same(a, b)).join(''));
+  for (let i = 0; i < 8; i++) table();
+  show(table());
+}
+
+// Remainders of numbers that are no small integers.
+{
+  const rest = (a, b) => a % b;
+  heat(i => rest(i * 4294967297, 2147483647));
+  show(rest(2 ** 53 - 1, 2 ** 31), rest(2 ** 53, 7), rest(2 ** 63, 7), rest(2 ** 40 - 1, 2 ** 32), rest(-0, 3), rest(-(2 ** 40), 2), rest(5.5, 2));
+  show(rest(2 ** 40, 0), rest(2 ** 40, -7), rest(2 ** 40, 1.5), rest(NaN, 1), rest(Infinity, 1), rest(3, Infinity), rest('7', 4));
+}
+
+// A spread is planned by shapes, which do not show indices, and makes no holes.
+{
+  const copy = (first, source) => ({ first, ...source }), call = (...list) => Math.max(-1, ...list, ...new Set(list));
+  heat(i => copy(i, records[i % 40]) && call(i));
+  const indexed = { ...records[3] };
+  indexed[0] = 'zero';
+  show(copy(0, records[3]), copy(0, indexed), copy(0, { first: 1 }), copy(0, { get a() { return 5; } }), copy(0, 'hi'), copy(0, [9]), call(), call(3, 4));
+}
