@@ -60,10 +60,17 @@ impl Native {
         (function.kind() >= Kind::Native).then(|| function.field(ENTRY).as_int().map(Self))?
     }
 
-    /// Whether a call runs it, and not the interpreter itself.
+    /// Whether a call always runs it, and never the interpreter itself.
     #[inline]
     pub(crate) fn is_ordinary(self) -> bool {
-        ![CALL, APPLY, RESUME].contains(&self)
+        ![CALL, APPLY, RESUME].contains(&self) && self.index() != BOUND
+    }
+
+    /// A callee that is such a function.
+    #[inline(always)]
+    pub(crate) fn ordinary(callee: Value) -> Option<(Object, Self)> {
+        let callee = callee.as_object()?;
+        Self::of(callee).filter(|native| native.is_ordinary()).map(|native| (callee, native))
     }
 
     #[inline]
@@ -114,10 +121,27 @@ pub(crate) fn is_constructor(function: Object) -> bool {
     }
 }
 
+/// Like [`Vm::argument_list`], for an array or an `arguments` object without holes.
+#[inline(always)]
+pub(crate) fn dense_arguments(list: Object) -> Option<(Values, usize)> {
+    let (elements, count) = (list.elements()?, quick_length(list)?);
+    // A handler must not lend a local to an iterator that may stay out of line.
+    for index in 0..count as usize {
+        elements.get(index)?.present()?;
+    }
+    (count <= MAX_ARGUMENTS).then_some((elements, count as usize))
+}
+
 /// The function that a bound function calls.
 pub(crate) fn bound_target(function: Object) -> Option<Object> {
+    bound_values(function)?.get(0)?.as_object()
+}
+
+/// That function, the receiver, and the first arguments.
+#[inline]
+pub(crate) fn bound_values(function: Object) -> Option<Values> {
     Native::of(function).filter(|native| native.index() == BOUND)?;
-    function.field(DATA).as_values()?.get(0)?.as_object()
+    function.field(DATA).as_values()
 }
 
 /// Old scripts read `caller` and `arguments` of their own sloppy functions, and get nothing.
@@ -202,10 +226,8 @@ impl Vm {
                 false => Err(self.type_error("The list of arguments is not an object")),
             };
         };
-        if let (Some(elements), Some(count @ ..=MAX_ARGUMENTS)) = (object.elements(), quick_length(object))
-            && (0..count as usize).all(|index| elements.get(index).and_then(Value::present).is_some())
-        {
-            return Ok((elements, count as usize));
+        if let Some(dense) = dense_arguments(object) {
+            return Ok(dense);
         }
         let length = self.get(object, self.names.length)?;
         let count = self.to_number(length)? as u32;

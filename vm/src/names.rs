@@ -24,6 +24,7 @@ names! {
     add = "add",
     apply = "apply",
     boolean = "boolean",
+    bound = "bound ",
     callee = "callee",
     cause = "cause",
     configurable = "configurable",

@@ -173,6 +173,8 @@ pub enum Answer {
     Add(u32, u64),
     /// Call the getter or setter in this slot, which is expected to be this.
     Accessor(Holder, Callee),
+    /// Call the getter in this slot of the object.
+    Getter(u32),
 }
 
 /// A layout with its answer.

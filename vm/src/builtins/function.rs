@@ -1,6 +1,6 @@
 //! `Function`.
 
-use hidden_class_heap::{Attributes, Object, Value};
+use hidden_class_heap::{Attributes, Object, Str, Value};
 
 use super::argument::{as_function, integer, native_name, wrong_receiver};
 use super::define::{self, Method};
@@ -8,7 +8,7 @@ use super::eval::make_function;
 use crate::exception::JsResult;
 use crate::function::{APPLY, Args, CALL, bound_target};
 use crate::interpreter::Code;
-use crate::object::Integrity;
+use crate::object::{Integrity, Known};
 use crate::vm::Vm;
 
 const METHODS: &[Method] =
@@ -44,21 +44,29 @@ fn has_instance(vm: &mut Vm, args: &Args<'_>) -> JsResult {
         .map(Value::from)
 }
 
+/// A function's own `length` if that is a number, and its `name` if that is a string.
+fn length_and_name(vm: &mut Vm, function: Object) -> JsResult<(f64, Option<Str>)> {
+    if let Some(code) = Code::of(function).filter(|_| function.is_lazy()) {
+        return Ok((
+            code.function().length.into(),
+            Some(code.unit.string(&mut vm.heap, code.function().name)),
+        ));
+    }
+    let own =
+        vm.has_own(function, vm.names.length)?.then(|| vm.get_known(function, Known::Length)).transpose()?;
+    let length = own.filter(|own| own.as_number().is_some()).map_or(Ok(0.0), |own| integer(vm, own))?;
+    Ok((length, vm.get(function, vm.names.name)?.as_string()))
+}
+
 fn bind(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let target = this_function(vm, args)?;
     let prototype = vm.get_prototype(target)?;
-    let mut length = 0.0;
-    if vm.has_own(target, vm.names.length)? {
-        let own = vm.get(target, vm.names.length)?;
-        if own.as_number().is_some() {
-            length = (integer(vm, own)? - args.from(1).len() as f64).max(0.0);
-        }
-    }
-    let name = vm.get(target, vm.names.name)?.as_string();
-    let prefix = vm.text("bound ");
+    let ((length, name), prefix) = (length_and_name(vm, target)?, vm.key_to_string(vm.names.bound));
     let name = name.map_or(Ok(prefix), |name| vm.concat(prefix, name))?;
-    let bound = vm.new_bound(target, args.values, name.into(), length);
-    vm.set_prototype(bound, prototype)?;
+    let bound = vm.new_bound(target, args.values, name.into(), (length - args.from(1).len() as f64).max(0.0));
+    if prototype != Some(vm.realm.function_prototype) {
+        vm.set_prototype(bound, prototype)?;
+    }
     Ok(bound.into())
 }
 

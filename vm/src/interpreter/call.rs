@@ -1,11 +1,11 @@
 //! Starting and finishing calls. A function of a script is entered, never run on the native stack.
 
 use hidden_class_bytecode::FunctionKind;
-use hidden_class_heap::{Object, Value};
+use hidden_class_heap::{Boxed, Object, Value, Values};
 
 use super::Code;
 use super::dispatch::{Flow, Pc};
-use super::frame::{Frame, Return};
+use super::frame::{Frame, Return, opaque};
 use crate::exception::{JsResult, Thrown};
 use crate::function::{self, Args, Native};
 use crate::vm::Vm;
@@ -32,6 +32,24 @@ impl Vm {
         }
     }
 
+    /// Like `try_call`, for a callee with this code, and the elements of a dense list as the arguments.
+    #[inline(always)]
+    pub(super) fn try_apply(&self, back: Return, window: Frame, code: Boxed<Code>, list: Value) -> Flow {
+        let Some((elements, count)) = list.as_object().and_then(function::dense_arguments) else {
+            return Flow::Miss;
+        };
+        if !self.stack.has_room(window, code.call_bytes.get().max((2 + count) * 8)) {
+            return Flow::Miss;
+        }
+        let mut index = 0;
+        while let Some(value) = elements.get(index).filter(|_| index < count) {
+            window.put(2 + index, value);
+            index = opaque(index + 1);
+        }
+        window.open(back, count as u32, code.parameters, None);
+        Flow::Go(code.entry.get(), window)
+    }
+
     /// Enters the window's callee or, if it is native, runs it.
     #[inline]
     pub(super) fn start_call(&mut self, back: Return, mut window: Frame, mut count: u32) -> JsResult<Flow> {
@@ -48,6 +66,12 @@ impl Vm {
             if native == function::RESUME {
                 let sent = if count > 0 { window.at(2) } else { Value::UNDEFINED };
                 return self.resume_generator(back, window, sent, callee.field(function::DATA));
+            }
+            if let Some(bound) = function::bound_values(callee)
+                && bound.get(0).and_then(Value::as_object).and_then(Code::of).is_some()
+            {
+                count = self.unbind(window, count, bound)?;
+                continue;
             }
             // `apply` may put arguments beyond the frame, where a native function would not have them kept safe.
             let forwards = |target: Object| match Native::of(target) {
@@ -68,6 +92,17 @@ impl Vm {
             count =
                 if native == function::CALL { count.saturating_sub(1) } else { self.spread(window, list)? };
         }
+    }
+
+    /// Puts a bound function's values in its window, ahead of the arguments, and returns the new number of those.
+    fn unbind(&mut self, window: Frame, count: u32, bound: Values) -> JsResult<u32> {
+        let end = bound.len() + count as usize;
+        if !self.stack.has_room(window, end * 8) {
+            return Err(self.stack_overflow());
+        }
+        (0..count as usize).rev().for_each(|index| window.put(bound.len() + index, window.at(2 + index)));
+        bound.iter().enumerate().for_each(|(index, value)| window.put(index, value));
+        Ok(end as u32 - 2)
     }
 
     /// Makes the elements of `list` the arguments in a window, and returns their number.

@@ -218,11 +218,16 @@ impl Code {
         self.ops.get().expect("running code has been linked")
     }
 
-    /// Makes the op at `pc` start with another form of the same instruction.
-    pub(super) fn specialise(&self, pc: Pc, form: FormId) {
+    /// Makes the op at `pc` start with the form of the same instruction that `choose` picks, given its present one.
+    pub(super) fn specialise(&self, pc: Pc, choose: impl FnOnce(FormId) -> FormId) {
         let ops = self.ops();
         let index = ops.index_of(pc);
-        assert!(ops.forms[index].replace(form).general() == form.general());
+        let (old, form) = (ops.forms[index].get(), choose(ops.forms[index].get()));
+        assert!(old.general() == form.general());
+        if old == form {
+            return;
+        }
+        ops.forms[index].set(form);
         // The op before may be fused with this one.
         (index.saturating_sub(1)..=index).for_each(|index| ops.refresh(index));
     }

@@ -7,7 +7,7 @@ use hidden_class_bytecode::{Instruction, for_each_instruction};
 
 use super::dispatch::{Form, Handler, pair, polled, single, slow};
 use super::op::*;
-use super::steps::{ByEntry, ByIndex, ByInstance, ByTable, ByWord};
+use super::steps::{ByEntry, ByForwarding, ByIndex, ByInstance, ByList, ByProbe, ByTable, ByWord};
 
 macro_rules! declare_forms {
     ($($(#[$doc:meta])* $name:ident { $($fields:tt)* })*) => {
@@ -16,9 +16,11 @@ macro_rules! declare_forms {
             GetFieldWord = ByWord<GetField>,
             GetFieldEntry = ByEntry<GetField>,
             GetFieldTable = ByTable<GetField>,
+            GetFieldList = ByList<GetField>,
+            GetFieldProbe = ByProbe<GetField>,
             GetMethodWord = ByWord<GetMethod>,
             GetMethodEntry = ByEntry<GetMethod>,
-            GetMethodTable = ByTable<GetMethod>,
+            GetMethodProbe = ByProbe<GetMethod>,
             SetFieldWord = ByWord<SetField>,
             SetFieldEntry = ByEntry<SetField>,
             SetFieldTable = ByTable<SetField>,
@@ -26,6 +28,7 @@ macro_rules! declare_forms {
             GetMethodInstance = ByInstance<GetMethod>,
             CallValueClass = ByInstance<Call>,
             CallFunctionValueClass = ByInstance<CallFunction>,
+            CallForwarding = ByForwarding<Call>,
             GetElement = ByIndex<GetKeyed>,
         }
     };
@@ -103,7 +106,8 @@ macro_rules! frequent {
             Move LoadConstant Add Sub Mul AddInt SubInt BitAnd BitAndInt BitOrInt ShrInt Increment
             JumpIfTrue JumpIfFalse JumpIfNullish JumpUnlessNullish JumpIfSame JumpUnlessSame
             JumpUnlessEqual JumpUnlessStrictEqual JumpUnlessLess InstanceOf
-            GetFieldWord GetFieldEntry GetFieldTable GetMethodEntry GetMethodTable GetLength GetElement
+            GetFieldWord GetFieldEntry GetFieldTable GetFieldList GetFieldProbe GetMethodEntry GetMethodProbe
+            GetLength GetElement
             SetFieldWord SetFieldEntry SetFieldTable SetKeyed GetScoped GetOuter GetGlobal
             GetFieldInstance GetMethodInstance CallFunctionValueClass
             $($others)*

@@ -3,7 +3,7 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, InstBuilder};
 use hidden_class_bytecode::{Register, Window};
-use hidden_class_heap::layout::{FIRST_FIELD, INSTANCE_PROTOTYPE, PAYLOAD, TAG_BITS};
+use hidden_class_heap::layout::{FIRST_FIELD, FIRST_VALUE, INSTANCE_PROTOTYPE, PAYLOAD, TAG_BITS};
 use hidden_class_heap::{Kind, Value};
 
 use super::Builder;
@@ -126,10 +126,17 @@ impl Builder<'_> {
         self.give(dst, result)
     }
 
-    /// Calls whatever getter an object's place has led to.
-    pub(super) fn call_getter(&mut self, getter: Val, this: Val, dst: Register, guess: (Val, Places)) {
+    /// Calls whatever getter an accessor's pair has.
+    pub(super) fn call_getter(
+        &mut self,
+        mut pair: Val,
+        this: Val,
+        dst: Register,
+        guess: Option<(Val, Places)>,
+    ) -> Option<()> {
+        let getter = self.field(&mut pair, Field::Accessor(0), FIRST_VALUE, Types::ANY);
         let (base, dst) = (self.instance().top() + LINK, self.at(dst));
-        self.call_any(Site { base, count: 0, dst, this: Some(this), new_target: None }, getter, Some(guess));
+        self.call_any(Site { base, count: 0, dst, this: Some(this), new_target: None }, getter, guess)
     }
 
     /// Calls a getter for a register, or a setter with a value.

@@ -185,6 +185,11 @@ impl<'a> Builder<'a> {
                     let receiver = this.receiver(object);
                     return this.call_accessor(getter, callee, receiver, Ok(dst));
                 }
+                Answer::Getter(slot) => {
+                    let (pair, receiver) =
+                        (this.read_slot(&mut object, layout, access.key, slot), this.receiver(object));
+                    return this.call_getter(pair, receiver, dst, None);
+                }
                 Answer::Known(value) => Val::constant(value),
                 Answer::Absent | Answer::Add(..) => Val::constant(Value::UNDEFINED),
             };

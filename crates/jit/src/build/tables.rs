@@ -182,8 +182,9 @@ impl Builder<'_> {
         (self.compare(IntCC::NotEqual, wanted, its_shape), [with, slot])
     }
 
-    /// A slot of the object at an address.
-    fn read_place(&mut self, holder: ir::Value, slot: ir::Value) -> ir::Value {
+    /// The slot that a place gives, for the object at an address.
+    fn read_place(&mut self, address: ir::Value, [holder, slot]: [ir::Value; 2]) -> ir::Value {
+        let holder = self.cursor().ins().select(holder, holder, address);
         let slots = self.slots_at(holder, true);
         let address = self.indexed(slots, slot, 3);
         self.load(address, FIRST_VALUE)
@@ -192,11 +193,10 @@ impl Builder<'_> {
     /// Ends the instruction on the way on which the object's place has a getter.
     pub(super) fn get_through(&mut self, object: &mut Val, places: Places, receiver: Val, dst: Register) {
         self.require(object, Types::OBJECT);
-        let (other, [holder, slot]) = self.place_in(object, places, Place::GETTER);
+        let ((other, place), address) = (self.place_in(object, places, Place::GETTER), self.address(object));
         self.fork(!other, false, |this| {
-            let mut pair = Val::word(this.read_place(holder, slot), Types::OTHER);
-            let getter = this.field(&mut pair, Field::Accessor(0), FIRST_VALUE, Types::ANY);
-            this.call_getter(getter, receiver, dst, (*object, places));
+            let pair = Val::word(this.read_place(address, place), Types::OTHER);
+            this.call_getter(pair, receiver, dst, Some((*object, places)));
         });
     }
 
@@ -263,11 +263,8 @@ impl Builder<'_> {
         let Some(places) = places else {
             return Val::word(ask(self), !Types::EMPTY);
         };
-        let ((other, [holder, slot]), address) = (self.place_in(object, places, 0), self.address(object));
-        let value = self.choose((other, true), ask, |this| {
-            let holder = this.cursor().ins().select(holder, holder, address);
-            this.read_place(holder, slot)
-        });
+        let ((other, place), address) = (self.place_in(object, places, 0), self.address(object));
+        let value = self.choose((other, true), ask, |this| this.read_place(address, place));
         Val::word(value, Types::ANY)
     }
 }

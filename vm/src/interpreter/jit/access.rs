@@ -70,6 +70,12 @@ impl Camera<'_> {
         (!note.unsettled).then(|| self.assume(question).map(|_| true))?
     }
 
+    /// Whether the slot of an own property has a getter and a setter. The caches take a computed one for the same.
+    pub(super) fn has_accessor(&self, shape: ShapeId, key: Key) -> bool {
+        let own = self.vm.heap.model.shapes().get(shape).ok().and_then(|shape| shape.find(&key));
+        own.is_some_and(|own| own.attributes.contains(Attributes::ACCESSOR))
+    }
+
     fn accessor(
         &mut self,
         object: Option<Object>,
@@ -177,28 +183,26 @@ impl Camera<'_> {
         instruction: Instruction,
     ) -> Option<Detail> {
         let (key, is_length) = (site.key(), matches!(instruction, Instruction::GetLength { .. }));
+        let calls_getters =
+            !matches!(instruction, Instruction::GetMethod { .. } | Instruction::HasField { .. });
         let lazy_arguments = Layout::exactly(self.vm.realm.arguments.to_bits()).bits;
         let cases = self.cases(site, note, |this, seen, cached| {
             if is_length && (seen.is(Kind::Array) || seen.bits == lazy_arguments) {
                 return Some((Answer::Length, false));
             }
+            let shape = ShapeId::from_bits(seen.bits);
             let answer = match cached? {
                 Load::Own(slot) => Answer::Own(slot.0),
                 Load::Inherited(object, slot) => Answer::Inherited(holder(object, slot)),
                 Load::Absent => Answer::Absent,
-                Load::Accessor(object, slot)
-                    if !matches!(
-                        instruction,
-                        Instruction::GetMethod { .. } | Instruction::HasField { .. }
-                    ) =>
-                {
-                    this.accessor(object, key, slot, GETTER, note)?
+                Load::Accessor(..) if !calls_getters => return None,
+                Load::Accessor(None, slot) => {
+                    this.has_accessor(shape, key).then_some(Answer::Getter(slot.0))?
                 }
-                Load::Accessor(..) => return None,
+                Load::Accessor(object, slot) => this.accessor(object, key, slot, GETTER, note)?,
             };
-            let shape = ShapeId::from_bits(seen.bits);
-            let assumed =
-                this.rely(Question::Load(key, shape), shape, matches!(answer, Answer::Own(_)), note)?;
+            let is_own = matches!(answer, Answer::Own(_) | Answer::Getter(_));
+            let assumed = this.rely(Question::Load(key, shape), shape, is_own, note)?;
             Some((answer, assumed))
         });
         self.nominate(site, note, &cases, false);
@@ -211,14 +215,14 @@ impl Camera<'_> {
             && !matches!(instruction, Instruction::HasField { .. })
             && (!is_nominated || matches!(instruction, Instruction::GetMethod { .. }))
         {
-            *places = self.load_places(site, note, !matches!(instruction, Instruction::GetMethod { .. }));
+            *places = self.load_places(site, note, calls_getters);
             if let Instruction::GetMethod { dst, .. } = instruction {
                 self.methods.extend(places.map(|places| (dst.0, places)));
             }
         }
         // The helper would be asked in vain.
         if matches!(others, Others::Site(_, None))
-            && cases.iter().all(|case| matches!(case.answer, Answer::Accessor(..)))
+            && cases.iter().all(|case| matches!(case.answer, Answer::Accessor(..) | Answer::Getter(_)))
         {
             others = Others::Step;
         }

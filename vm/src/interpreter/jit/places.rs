@@ -10,7 +10,6 @@ use super::profile::Note;
 use super::snapshot::Camera;
 use super::version::{Assumed, Question};
 use crate::interpreter::operand::Cache;
-use crate::object::{GETTER, accessor};
 
 /// The most shapes for which a table is made, and the factors to try for it.
 const MAX_SHAPES: usize = 256;
@@ -24,7 +23,7 @@ fn place(shape: ShapeId, with: u64, slot: Slot) -> Place {
 }
 
 impl Camera<'_> {
-    /// A table of the data that the site has answers for, and if they are wanted, the inherited getters.
+    /// A table of the data that the site has answers for, and if they are wanted, the getters.
     pub(super) fn load_places(
         &mut self,
         site: &Cache<LoadSite<Js>>,
@@ -42,9 +41,12 @@ impl Camera<'_> {
                 Load::Inherited(holder, slot) => Some(place(shape, cell(holder), slot)),
                 Load::Absent => Some(place(shape, address(&NOWHERE), Slot(0))),
                 Load::Accessor(holder, slot) => {
-                    let holder =
-                        holder.filter(|holder| getters && accessor(holder.slot(slot), GETTER).is_some())?;
-                    Some(Place { shape: shape.to_bits() | Place::GETTER, ..place(shape, cell(holder), slot) })
+                    let getter = Place {
+                        shape: shape.to_bits() | Place::GETTER,
+                        ..place(shape, holder.map_or(0, cell), slot)
+                    };
+                    (getters && this.has_accessor(holder.map_or(shape, Object::shape), site.key()))
+                        .then_some(getter)
                 }
             }
         })

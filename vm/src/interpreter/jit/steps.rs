@@ -2,7 +2,6 @@
 
 #![allow(unsafe_code)]
 
-use hidden_class_bytecode::Register;
 use hidden_class_heap::Value;
 use hidden_class_jit::Status;
 
@@ -12,6 +11,7 @@ use crate::interpreter::dispatch::{Flow, Form, Pc, Step};
 use crate::interpreter::forms::FormId;
 use crate::interpreter::frame::Frame;
 use crate::interpreter::op;
+use crate::interpreter::steps::Calls;
 use crate::vm::Vm;
 
 /// Performs one instruction for compiled code, and runs to its end any function that it calls.
@@ -34,46 +34,26 @@ pub(in crate::interpreter) unsafe extern "C" fn step<A: Form>(pc: Pc, frame: Fra
 }
 
 /// The step of a call that has met only built-in functions.
-unsafe extern "C" fn call_native<S: Step + NativeCall>(pc: Pc, frame: Frame, vm: &mut Vm) -> Status {
+unsafe extern "C" fn call_native<S: Calls>(pc: Pc, frame: Frame, vm: &mut Vm) -> Status {
     // SAFETY: as in `step`.
     let op: &S = unsafe { &*pc.cast() };
-    let (window, count, dst) = op.prepare(frame);
-    let found = window.at(0).as_object().and_then(|callee| Some((callee, Native::of(callee)?)));
+    let (back, window, count) = op.prepare(frame);
     let Some((callee, native)) =
-        found.filter(|found| found.1.is_ordinary() && vm.heap.collection_due().is_none())
+        Native::ordinary(window.at(0)).filter(|_| vm.heap.collection_due().is_none())
     else {
         // SAFETY: likewise.
         return unsafe { step::<S>(pc, frame, vm) };
     };
     vm.stack.current = Some((pc, frame));
-    match vm.run_native(native, callee, window, count.into(), None) {
+    match vm.run_native(native, callee, window, count, None) {
         Ok(result) => {
-            frame.set(dst, result);
+            back.with(result);
             Status::Next
         }
         Err(_) => {
             vm.threw();
             Status::Threw
         }
-    }
-}
-
-trait NativeCall {
-    /// Completes the window, and gives it with the number of arguments and the register for the result.
-    fn prepare(&self, frame: Frame) -> (Frame, u16, Register);
-}
-
-impl NativeCall for op::Call {
-    fn prepare(&self, frame: Frame) -> (Frame, u16, Register) {
-        (frame.up(self.window.0.into()), self.count, self.dst)
-    }
-}
-
-impl NativeCall for op::CallFunction {
-    fn prepare(&self, frame: Frame) -> (Frame, u16, Register) {
-        let window = frame.up(self.window.0.into());
-        window.set(Register::THIS, Value::UNDEFINED);
-        (window, self.count, self.dst)
     }
 }
 

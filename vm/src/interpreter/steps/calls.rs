@@ -1,13 +1,14 @@
 //! Calls, `new` and returns.
 
 use hidden_class_bytecode::{Register, Window};
-use hidden_class_heap::Value;
+use hidden_class_heap::{Boxed, Value};
 
 use super::instances::notice_call;
-use super::next_if;
+use super::{ByForwarding, next_if};
 use crate::exception::JsResult;
+use crate::function::{self, Native};
 use crate::interpreter::Code;
-use crate::interpreter::dispatch::{Flow, Pc, Step};
+use crate::interpreter::dispatch::{Flow, Form, Pc, Step};
 use crate::interpreter::forms::FormId;
 use crate::interpreter::frame::{Frame, Return};
 use crate::interpreter::op;
@@ -26,41 +27,86 @@ impl Frame {
     }
 }
 
-impl Step for op::Call {
-    #[inline(always)]
-    fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
-        self.site.confirm(vm.try_call(
-            frame.resume(self, self.dst.0),
-            frame.window(self.window),
-            self.count.into(),
-        ))
-    }
-
-    #[inline(always)]
-    fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
-        notice_call(self, FormId::CallValueClass, frame, self.window, self.count);
-        vm.start_call(frame.resume(self, self.dst.0), frame.window(self.window), self.count.into())
-    }
+/// An instruction that calls a window whose arguments are in place.
+pub(in crate::interpreter) trait Calls: Step {
+    /// Completes the window, and gives it with the number of arguments and the way back.
+    fn prepare(&self, frame: Frame) -> (Return, Frame, u32);
 }
 
-impl Step for op::CallFunction {
-    #[inline(always)]
-    fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
-        let window = frame.window(self.window);
-        window.set(Register::THIS, Value::UNDEFINED);
-        self.site.confirm(vm.try_call(frame.resume(self, self.dst.0), window, self.count.into()))
-    }
+macro_rules! calls {
+    ($($name:ident, $by_instance:ident, $forwarding:expr, $this:expr;)*) => {$(
+        impl Calls for op::$name {
+            #[inline(always)]
+            fn prepare(&self, frame: Frame) -> (Return, Frame, u32) {
+                let (window, this): (_, Option<Value>) = (frame.window(self.window), $this);
+                if let Some(this) = this {
+                    window.set(Register::THIS, this);
+                }
+                (frame.resume(self, self.dst.0), window, self.count.into())
+            }
+        }
+
+        impl Step for op::$name {
+            #[inline(always)]
+            fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
+                let (back, window, count) = self.prepare(frame);
+                self.site.confirm(vm.try_call(back, window, count))
+            }
+
+            #[inline(always)]
+            fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
+                let (back, window, count) = self.prepare(frame);
+                notice_call(self, FormId::$by_instance, frame, self.window, self.count);
+                if let Some((callee, native)) = Native::ordinary(window.at(0)) {
+                    return vm.run_native(native, callee, window, count, None).map(|result| back.with(result));
+                }
+                if let Some(form) = $forwarding.filter(|_| forwarded(window).is_some()) {
+                    frame.code().specialise(Pc::of(self), |_| form);
+                }
+                vm.start_call(back, window, count)
+            }
+        }
+    )*};
+}
+
+calls! {
+    Call, CallValueClass, Some(FormId::CallForwarding), None;
+    CallFunction, CallFunctionValueClass, None, Some(Value::UNDEFINED);
+}
+
+/// The native callee of a window whose receiver is a closure, and the code of that.
+#[inline(always)]
+fn forwarded(window: Frame) -> Option<(Native, Boxed<Code>)> {
+    Native::of(window.at(0).as_object()?).zip(Code::of(window.at(1).as_object()?))
+}
+
+/// One register up, the receiver is the callee and the first argument is the receiver.
+impl Form for ByForwarding<op::Call> {
+    type Op = op::Call;
 
     #[inline(always)]
-    fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
-        let window = frame.window(self.window);
-        window.set(Register::THIS, Value::UNDEFINED);
-        notice_call(self, FormId::CallFunctionValueClass, frame, self.window, self.count);
-        vm.start_call(frame.resume(self, self.dst.0), window, self.count.into())
+    fn run(op: &op::Call, frame: Frame, vm: &mut Vm) -> Flow {
+        let (back, window, count) = op.prepare(frame);
+        op.site.confirm(match forwarded(window) {
+            Some((function::CALL, _)) if count > 0 => vm.try_call(back, window.up(1), count - 1),
+            Some((function::APPLY, code)) if count == 2 => {
+                vm.try_apply(back, window.up(1), code, window.at(3))
+            }
+            _ => Flow::Miss,
+        })
     }
 }
 
 impl Step for op::CallWith {
+    #[inline(always)]
+    fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
+        let (back, window) = (frame.resume(self, self.dst.0), frame.window(self.window));
+        match window.at(0).as_object().and_then(Code::of) {
+            Some(code) => vm.try_apply(back, window, code, frame.get(self.list)),
+            None => Flow::Miss,
+        }
+    }
+
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
         let (back, window) = (frame.resume(self, self.dst.0), frame.window(self.window));
         let count = vm.spread(window, frame.get(self.list))?;

@@ -88,13 +88,16 @@ impl Step for op::InstanceOf {
     fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
         let Some(class) = frame.get(self.rhs).as_object() else { return Flow::Miss };
         let prototype = class.instances().1;
-        let inherits = self.site.with(|sites| {
-            is_ordinary(vm, sites.method.as_ref()?.entry(class.shape())).then_some(())?;
-            match frame.get(self.lhs).as_object() {
-                Some(object) => sites.ancestor.get(object.shape(), prototype),
-                None => (prototype != ShapeId::NONE).then_some(false),
-            }
-        });
+        let inherits = self.site.with(
+            #[inline(always)]
+            |sites| {
+                is_ordinary(vm, sites.method.as_ref()?.entry(class.shape())).then_some(())?;
+                match frame.get(self.lhs).as_object() {
+                    Some(object) => sites.ancestor.get(object.shape(), prototype),
+                    None => (prototype != ShapeId::NONE).then_some(false),
+                }
+            },
+        );
         frame.give(self.dst, inherits.map(Value::from))
     }
 

@@ -108,6 +108,6 @@ forms! {
 pub(super) fn notice_call(op: &impl Step, form: FormId, frame: Frame, window: Window, count: u16) {
     if make(frame.window(window), count).is_some() {
         std::hint::cold_path();
-        frame.code().specialise(Pc::of(op), form);
+        frame.code().specialise(Pc::of(op), |_| form);
     }
 }

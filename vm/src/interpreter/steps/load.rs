@@ -2,10 +2,10 @@
 
 use hidden_class_bytecode::Register;
 use hidden_class_heap::{Js, Object, Value};
-use hidden_class_ic::{Load, LoadSite};
+use hidden_class_ic::{Load, LoadSite, Tier};
 use hidden_class_shapes::ShapeId;
 
-use super::{ByEntry, ByTable, ByWord};
+use super::{ByEntry, ByList, ByProbe, ByTable, ByWord};
 use crate::exception::JsResult;
 use crate::interpreter::dispatch::{Flow, Form, Pc, Step};
 use crate::interpreter::forms::FormId;
@@ -17,8 +17,8 @@ use crate::vm::Vm;
 
 /// An instruction that reads `object.name`.
 pub(in crate::interpreter) trait Reads: Step {
-    /// Its forms, by tier.
-    const FORMS: [FormId; 3];
+    /// Its forms: by word, entry, table, list and probe.
+    const FORMS: [FormId; 5];
     /// Its form for instances of value classes.
     const BY_INSTANCE: FormId;
     /// Whether the register after the result gets the object.
@@ -29,9 +29,9 @@ pub(in crate::interpreter) trait Reads: Step {
 }
 
 macro_rules! reads {
-    ($name:ident, $forms:expr, $by_instance:ident, $passes_this:expr) => {
+    ($name:ident, [$($form:ident),*], $by_instance:ident, $passes_this:expr) => {
         impl Reads for op::$name {
-            const FORMS: [FormId; 3] = $forms;
+            const FORMS: [FormId; 5] = [$(FormId::$form),*];
             const BY_INSTANCE: FormId = FormId::$by_instance;
             const PASSES_THIS: bool = $passes_this;
 
@@ -45,17 +45,17 @@ macro_rules! reads {
 
 reads!(
     GetField,
-    [FormId::GetFieldWord, FormId::GetFieldEntry, FormId::GetFieldTable],
+    [GetFieldWord, GetFieldEntry, GetFieldTable, GetFieldList, GetFieldProbe],
     GetFieldInstance,
     false
 );
 reads!(
     GetMethod,
-    [FormId::GetMethodWord, FormId::GetMethodEntry, FormId::GetMethodTable],
+    [GetMethodWord, GetMethodEntry, GetMethodProbe, GetMethodProbe, GetMethodProbe],
     GetMethodInstance,
     true
 );
-reads!(GetLength, [FormId::GetLength; 3], GetLength, false);
+reads!(GetLength, [GetLength, GetLength, GetLength, GetLength, GetLength], GetLength, false);
 
 #[inline(always)]
 pub(super) fn deliver<Op: Reads>(frame: Frame, dst: Register, receiver: Value, value: Option<Value>) -> Flow {
@@ -83,11 +83,15 @@ fn narrow<Op: Reads>(
 ) -> Flow {
     let (dst, object, site) = op.parts();
     let receiver = frame.get(object);
+    let Some(object) = receiver.as_object() else { return Flow::Miss };
     deliver::<Op>(
         frame,
         dst,
         receiver,
-        receiver.as_object().and_then(|object| site.with(|site| read(site, object))),
+        site.with(
+            #[inline(always)]
+            |site| read(site, object),
+        ),
     )
 }
 
@@ -135,12 +139,30 @@ impl<Op: Reads> Form for ByTable<Op> {
             op,
             frame,
             #[inline(always)]
-            |site, object| {
-                if !Op::PASSES_THIS {
-                    return object.try_slot(site.table_word(object.shape(), object.header().capacity())?);
-                }
-                present(site, object)
-            },
+            |site, object| object.try_slot(site.table_word(object.shape(), object.header().capacity())?),
+        )
+    }
+}
+
+impl<Op: Reads> Form for ByList<Op> {
+    type Op = Op;
+
+    #[inline(always)]
+    fn run(op: &Op, frame: Frame, _: &mut Vm) -> Flow {
+        narrow(op, frame, |site, object| object.try_slot(site.word(object.shape(), u8::MAX)?))
+    }
+}
+
+impl<Op: Reads> Form for ByProbe<Op> {
+    type Op = Op;
+
+    #[inline(always)]
+    fn run(op: &Op, frame: Frame, _: &mut Vm) -> Flow {
+        narrow(
+            op,
+            frame,
+            #[inline(always)]
+            |site, object| present(site, object),
         )
     }
 }
@@ -171,11 +193,26 @@ pub(super) fn inherited<Op: Reads>(
     shape: ShapeId,
 ) -> Option<Flow> {
     let (dst, _, site) = op.parts();
-    match site.with(|site| site.get(shape))? {
+    match site.with(
+        #[inline(always)]
+        |site| site.get(shape),
+    )? {
         Load::Accessor(holder, slot) if !Op::PASSES_THIS => {
             enter_getter(vm, frame.resume(op, dst.0), holder.unwrap_or(object).try_slot(slot), receiver)
         }
         answer => Some(deliver::<Op>(frame, dst, receiver, data(answer, object))),
+    }
+}
+
+/// The form for a site that has just found a value, which may be elsewhere than in the object's own cell.
+fn next_form<Op: Reads>(old: FormId, tier: Tier, is_elsewhere: bool) -> FormId {
+    let [word, entry, table, list, probe] = Op::FORMS;
+    match (tier, is_elsewhere || [entry, list, probe].contains(&old)) {
+        (Tier::Word, false) => word,
+        (Tier::Word, true) => list,
+        (Tier::Entry, _) => entry,
+        (Tier::Table, false) => table,
+        (Tier::Table, true) => probe,
     }
 }
 
@@ -194,9 +231,15 @@ fn in_full<Op: Reads>(op: &Op, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
     if is_map(object) {
         vm.heap.edit(object, |model, slots| model.share_if_settled(slots));
     }
-    let answer = site.lookup_for(op, Op::FORMS, frame, vm, object.shape());
+    let (before, answer) = (site.tier(), site.lookup(vm, object.shape()));
+    let is_elsewhere = match answer.filter(|_| !is_map(object)) {
+        Some(Load::Own(_)) => object.header().capacity() == 0,
+        answer => matches!(answer, Some(Load::Inherited(..))),
+    };
     if receiver.as_instance().is_some() {
-        frame.code().specialise(Pc::of(op), Op::BY_INSTANCE);
+        frame.code().specialise(Pc::of(op), |_| Op::BY_INSTANCE);
+    } else if is_elsewhere || site.tier() != before {
+        frame.code().specialise(Pc::of(op), |old| next_form::<Op>(old, site.tier(), is_elsewhere));
     }
     Ok(deliver::<Op>(frame, dst, receiver, Some(vm.finish_load(answer, object, key, receiver)?)))
 }

@@ -27,9 +27,8 @@ use hidden_class_ic::{Operation, Site, Tier};
 use hidden_class_shapes::ShapeId;
 
 #[cfg(feature = "jit")]
-pub(super) use self::{arithmetic::remainder, comparison::is_ordinary, load::present};
-use super::dispatch::{Flow, Pc, Step};
-use super::forms::FormId;
+pub(super) use self::{arithmetic::remainder, calls::Calls, comparison::is_ordinary, load::present};
+use super::dispatch::Flow;
 use super::frame::Frame;
 use super::operand::Cache;
 use crate::exception::JsResult;
@@ -42,6 +41,12 @@ pub(super) struct ByWord<Op>(PhantomData<Op>);
 pub(super) struct ByEntry<Op>(PhantomData<Op>);
 /// The same for [`Tier::Table`].
 pub(super) struct ByTable<Op>(PhantomData<Op>);
+/// Like [`ByWord`], for objects whose slots may be in a list.
+pub(super) struct ByList<Op>(PhantomData<Op>);
+/// The form of a load for data that is own or inherited, wherever the site and the object keep it.
+pub(super) struct ByProbe<Op>(PhantomData<Op>);
+/// The form of a call that expects `Function.prototype.call` or `apply`.
+pub(super) struct ByForwarding<Op>(PhantomData<Op>);
 /// The form of an instruction that expects an instance of a value class, or is to make one.
 pub(super) struct ByInstance<Op>(PhantomData<Op>);
 /// The form of a keyed instruction that expects an element.
@@ -78,27 +83,7 @@ impl<Op: Operation<Js>> Cache<Site<Js, Op>> {
         answered(self.with(|site| vm.heap.model.lookup(site, shape)))
     }
 
-    /// Like `lookup`, and gives `op` the one of `forms` that suits the site's tier afterwards.
-    #[inline]
-    fn lookup_for(
-        &self,
-        op: &impl Step,
-        forms: [FormId; 3],
-        frame: Frame,
-        vm: &mut Vm,
-        shape: ShapeId,
-    ) -> Option<Op> {
-        let before = self.with(|site| site.tier());
-        let answer = self.lookup(vm, shape);
-        let (tier, [word, entry, table]) = (self.with(|site| site.tier()), forms);
-        if tier != before {
-            let form = match tier {
-                Tier::Word => word,
-                Tier::Entry => entry,
-                Tier::Table => table,
-            };
-            frame.code().specialise(Pc::of(op), form);
-        }
-        answer
+    fn tier(&self) -> Tier {
+        self.with(|site| site.tier())
     }
 }

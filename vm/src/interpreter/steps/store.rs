@@ -2,7 +2,7 @@
 
 use hidden_class_bytecode::Register;
 use hidden_class_heap::{Js, Object, Value};
-use hidden_class_ic::{Define, Delete, Store, StoreSite};
+use hidden_class_ic::{Define, Delete, Store, StoreSite, Tier};
 use hidden_class_shapes::{ShapeId, Slot};
 
 use super::{ByEntry, ByTable, ByWord, next_if};
@@ -105,13 +105,19 @@ impl Step for op::SetField {
     }
 
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
-        const FORMS: [FormId; 3] = [FormId::SetFieldWord, FormId::SetFieldEntry, FormId::SetFieldTable];
         let (target, key, value) = (frame.get(self.object), self.site.key(), frame.get(self.src));
         let Some(object) = target.as_object().filter(|&object| !vm.skips_site(object)) else {
             return vm.set_value(target, key, value, frame.code().strict).map(|()| Flow::Next);
         };
         vm.wake(object);
-        let answer = self.site.lookup_for(self, FORMS, frame, vm, object.shape());
+        let (before, answer) = (self.site.tier(), self.site.lookup(vm, object.shape()));
+        if self.site.tier() != before {
+            frame.code().specialise(Pc::of(self), |_| match self.site.tier() {
+                Tier::Word => FormId::SetFieldWord,
+                Tier::Entry => FormId::SetFieldEntry,
+                Tier::Table => FormId::SetFieldTable,
+            });
+        }
         vm.finish_store(answer, object, key, value, frame.code().strict).map(|()| Flow::Next)
     }
 }

@@ -55,6 +55,30 @@ const total = test => records.reduce((sum, record) => sum + names.reduce((sum, n
   show(thrown(all));
 }
 
+// Getters that objects have themselves, as the exports of a bundled module are.
+{
+  const exported = n => Object.defineProperty({ ['k' + n]: n }, 'length', { get() { return this['k' + n]; }, configurable: true });
+  const few = [exported(1), exported(1)], many = [[1, 2], (function () { return arguments; })(1), ...names.map((_, n) => exported(n)), ...records.slice(0, 9)];
+  const one = object => object.length, any = object => object.length, all = () => [few.map(one), many.map(any)];
+  show(heat(all));
+  Object.defineProperty(few[0], 'length', { get: () => 'other' });
+  Object.defineProperty(many[2], 'length', { get: undefined });
+  show(all());
+}
+
+// Calls through `bind`, `call` and `apply`.
+{
+  function list() { return [String(this), ...arguments]; }
+  const bound = [list.bind('a'), list.bind('b', 1, 2), list.bind('c', 1).bind('d', 2), Math.max.bind(null, 9)];
+  const applied = (f, list) => f.apply('t', list), called = (f, a) => f.call('u', a);
+  show(heat(() => bound.map(f => [f(), f(3, 4), applied(f, [5]), called(f, 6)])), bound.map(f => f.name + f.length));
+  heat(i => applied(list, [i]) && called(list, i));
+  show(applied(list, [1, , 3]), applied(list, { length: 1, 0: 'a' }), applied(list, null), applied(list, Array(300).fill(0)).length);
+  show(thrown(() => applied(class {}, [])), thrown(() => called(class {})), thrown((class {}).bind(null, 1)), thrown(() => applied(list, 1)));
+  const deeper = (() => deeper()).bind(null, 1, 2, 3);
+  show(thrown(deeper), ((a, b, c) => {}).bind(null, 1).length, Object.getPrototypeOf((async () => {}).bind()) === Function.prototype);
+}
+
 // An operand that is missing at times is in no order, but `null` is zero.
 {
   const order = (a, b) => [a < b, a <= b, a > b, a >= b, !(a < b)].map(Number).join('');
