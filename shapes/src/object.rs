@@ -98,10 +98,16 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
         attributes: A,
         value: S::Value,
     ) -> Result<Place<A, S::Value>, Error> {
-        Ok(match self.dictionary_of(object)?.add(key, attributes) {
+        let dictionary = self.dictionary_of(object)?;
+        let late = dictionary.marked.then(|| key.clone());
+        Ok(match dictionary.add(key, attributes) {
             Ok(slot) => {
                 self.dictionary_entries += 1;
                 object.push(slot, value);
+                if let Some(key) = late {
+                    self.late_keys.push(key);
+                    object.set_shape(object.shape());
+                }
                 Place::Added(slot)
             }
             Err(Some(property)) => Place::Found(property, value),
@@ -243,6 +249,9 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
         let shared = self.rebuilt(object.shape(), tag.clone(), |_, attributes| attributes);
         if let Some(dictionary) = self.move_or_open(object, shared)? {
             dictionary.tag = tag;
+            if core::mem::take(&mut dictionary.marked) {
+                object.set_shape(object.shape());
+            }
         }
         Ok(())
     }

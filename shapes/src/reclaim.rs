@@ -21,8 +21,13 @@ impl<K, A, T> Shapes<K, A, T> {
     /// Keeps `shape` through the next sweep, and passes `visit` the keys and tag that this newly
     /// keeps alive. Marking all shapes takes time linear in their number. A stale id is ignored.
     ///
-    /// Mark and sweep in one pause: a shape made in between is unmarked.
+    /// Objects may change between marking and the sweep, as under an incremental collector. Then mark an
+    /// object's shape again after each [`Storage::set_shape`](crate::Storage::set_shape), which is also
+    /// called, with the same id, when a marked dictionary gets a key or a tag. A new shape is unmarked.
     pub fn mark(&mut self, shape: ShapeId, mut visit: impl FnMut(Reference<'_, K, T>)) {
+        while let Some(key) = self.late_keys.pop() {
+            visit(Reference::Key(&key));
+        }
         if let Some(dictionary) = shape.is_dictionary().then(|| self.dictionaries.get_mut(shape)).flatten() {
             if !core::mem::replace(&mut dictionary.marked, true) {
                 dictionary.entries.iter().for_each(|entry| visit(Reference::Key(&entry.key)));
@@ -64,7 +69,7 @@ impl<K, A, T> Shapes<K, A, T> {
         // Tags and keys are dropped last, when the table is whole again, since a `Drop` may panic.
         let _dead_trees = self.sweep_nodes();
 
-        let mut dead_keys = Vec::new();
+        let (mut dead_keys, _late_keys) = (Vec::new(), core::mem::take(&mut self.late_keys));
         self.layout_entries = 0;
         self.layouts.retain(|_, layout| {
             dead_keys.extend(layout.drain_dead());

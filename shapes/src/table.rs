@@ -5,6 +5,7 @@
 //! one node, and every other change is made by walking down from an ancestor.
 
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 use core::fmt;
 use core::hash::{BuildHasher, Hash};
 
@@ -78,6 +79,8 @@ pub struct Shapes<K, A = Flags, T = ()> {
     /// The results of all other transitions.
     pub(crate) edits: HashMap<(NodeKey, Edit<A>), NodeKey, FxBuildHasher>,
     pub(crate) dictionaries: Dictionaries<Dictionary<K, A, T>>,
+    /// Keys that were added to dictionaries after those had been marked.
+    pub(crate) late_keys: Vec<K>,
     pub(crate) layout_entries: usize,
     pub(crate) dictionary_entries: usize,
     pub(crate) hasher: KeyHasher,
@@ -103,6 +106,7 @@ impl<K, A, T> Shapes<K, A, T> {
             additions: HashTable::new(),
             edits: HashMap::default(),
             dictionaries: Dictionaries::new(),
+            late_keys: Vec::new(),
             layout_entries: 0,
             dictionary_entries: 0,
             hasher: KeyHasher::default(),

@@ -19,6 +19,7 @@ impl<K, A, T> Shapes<K, A, T> {
     /// its hash, which therefore cannot be its address, and those that were equal must stay equal.
     pub fn update_references(&mut self, mut update: impl FnMut(ReferenceMut<'_, K, T>)) {
         self.trees.values_mut().for_each(|tree| update(ReferenceMut::Tag(&mut tree.tag)));
+        self.late_keys.iter_mut().for_each(|key| update(ReferenceMut::Key(key)));
         for layout in self.layouts.values_mut() {
             layout.keys_mut().for_each(|key| update(ReferenceMut::Key(key)));
         }

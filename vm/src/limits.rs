@@ -129,7 +129,7 @@ impl Vm {
         self.limits.heap_bytes.is_some_and(|limit| self.heap.memory_usage() > limit)
     }
 
-    /// Stops if a major collection has left too much.
+    /// Stops if a full collection has left too much.
     pub(crate) fn check_heap(&mut self) -> JsResult<()> {
         let limit = self.limits.heap_bytes.filter(|_| self.is_over_limit());
         limit.map_or(Ok(()), |limit| Err(self.stop(Stop::HeapLimit(limit))))

@@ -94,10 +94,13 @@ impl RegExps {
         }
     }
 
-    /// Drops what has fallen out of use, and shows the tracer the rest.
-    pub(crate) fn trace(&mut self, tracer: &mut Tracer<'_>, collection: Collection) {
-        if collection == Collection::Major {
-            self.patterns.retain(|_, (_, used)| std::mem::take(used));
+    /// Drops the patterns that have not been asked for since this was last called.
+    pub(crate) fn forget_unused(&mut self) {
+        self.patterns.retain(|_, (_, used)| std::mem::take(used));
+    }
+
+    pub(crate) fn trace(&self, tracer: &mut Tracer<'_>, collection: Collection) {
+        if collection.is_major() {
             for ((key, _), (pattern, _)) in &self.patterns {
                 [key.stored(), (*pattern).into()].into_iter().for_each(|value| tracer.value(value));
             }

@@ -109,14 +109,17 @@ impl Vm {
     pub(crate) fn trace(&mut self, collection: Collection) -> (&mut Heap, impl FnOnce(&mut Tracer<'_>)) {
         self.samples.clear();
         self.embedding.before_collection(collection);
-        if collection == Collection::Major {
+        if collection.is_major() && !self.heap.is_in_major() {
+            self.regexps.forget_unused();
+        }
+        if collection.is_major() {
             self.plans.clear();
             self.compiled.clear();
             self.computed.clear();
         }
         let (names, realm, exception) = (&self.names, &self.realm, &self.exception);
         let symbols = &self.symbols;
-        let (promises, jobs, regexps) = (&self.promises, &self.jobs, &mut self.regexps);
+        let (promises, jobs, regexps) = (&self.promises, &self.jobs, &self.regexps);
         let (coroutines, embedding, loaders) = (&self.coroutines, &self.embedding, &self.loaders);
         #[cfg(feature = "jit")]
         let jit = &self.jit;
@@ -127,7 +130,7 @@ impl Vm {
             embedding.trace(tracer, collection);
             regexps.trace(tracer, collection);
             // These are old from the start.
-            if collection == Collection::Major {
+            if collection.is_major() {
                 names.trace(tracer);
                 symbols.trace(tracer);
                 coroutines.trace(tracer);

@@ -59,11 +59,12 @@ impl Heap {
         let key = flat.units().to_index().map(Key::index).unwrap_or_else(|| {
             let (hash, known) = self.atoms.find(flat.units());
             known.unwrap_or_else(|| {
-                self.tenure(flat.into());
                 self.atoms.table.insert_unique(hash, (hash, flat), |&(hash, _)| hash);
                 Key(flat.into())
             })
         });
+        // This also tells a major collection that is under way, which may be past the strings.
+        self.tenure(key.stored());
         string.set_key(key);
         Str::from(flat).set_key(key);
         key

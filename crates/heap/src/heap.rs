@@ -3,7 +3,7 @@
 use hidden_class_ic::{Host, Model, Options};
 
 use crate::atoms::Atoms;
-use crate::memory::{Pace, Space};
+use crate::memory::{Marking, Pace, Space};
 use crate::value_classes::ValueClasses;
 use crate::{Attributes, Class, Key, Object, Slots, Value};
 
@@ -30,6 +30,7 @@ pub struct Heap {
     pub(crate) atoms: Atoms,
     pub(crate) value_classes: ValueClasses,
     pub(crate) pace: Pace,
+    pub(crate) marking: Marking,
 }
 
 impl Heap {
@@ -41,6 +42,7 @@ impl Heap {
             atoms: Atoms::default(),
             value_classes: ValueClasses::default(),
             pace: Pace::new(stress),
+            marking: Marking::default(),
         }
     }
 

@@ -52,7 +52,11 @@ pub const PAYLOAD: i32 = boxed::PAYLOAD as i32 * 8;
 pub const BLOCK_BYTES: u64 = block::BLOCK_BYTES as u64;
 /// See [`BLOCK_BYTES`].
 pub const GRANULE: u64 = block::GRANULE as u64;
-/// The state of a cell that needs [`Heap::remember`](crate::Heap::remember) when it is given another.
-pub const OLD: u64 = block::OLD as u64;
+/// The bit of its state with which a cell needs [`Heap::remember`](crate::Heap::remember) when it is given
+/// another, or a shape. An object does not have it afterwards, until the collector next runs.
+pub const ARMED: u64 = block::ARMED as u64;
+/// An array's elements may be the end of a longer list, whose cell is the one that has a state. That starts
+/// as many words before them as these bits say, of the low 32 of their header rotated by 16.
+pub const LIST_OFFSET: u64 = header::MAX_OFFSET as u64;
 /// The most words of a cell that comes from one of the [runs](crate::Heap::runs).
 pub const RUN_WORDS: usize = crate::memory::EXACT_WORDS;

@@ -2,7 +2,8 @@
 //!
 //! The table is weak. A class lives while its constructor does, and the collector marks that for each
 //! instance that it meets. Constructors are old from the start, so an instance in the value word needs no
-//! write barrier, and only a major collection looks here.
+//! write barrier, and only a major collection looks here. One that is done in slices cannot tell where such
+//! instances have gone meanwhile, and keeps every class.
 
 use hidden_class_meta::Class;
 use hidden_class_shapes::ShapeId;
@@ -28,6 +29,8 @@ pub(crate) struct ValueClasses {
     by_number: Vec<Option<ValueClass>>,
     /// Highest first: only low numbers fit in the value word.
     free: Vec<u32>,
+    /// How many lived when that was last found out.
+    survivors: usize,
 }
 
 impl ValueClasses {
@@ -36,12 +39,23 @@ impl ValueClasses {
         self.by_number.get(number.0 as usize)?.as_ref()
     }
 
+    pub(crate) fn constructors(&self) -> impl Iterator<Item = Object> {
+        self.by_number.iter().flatten().map(|class| class.constructor)
+    }
+
+    /// Whether it is time to find out which are dead.
+    pub(crate) fn has_doubled(&self) -> bool {
+        const FEW: usize = 128;
+        self.by_number.len() - self.free.len() > 2 * self.survivors.max(FEW)
+    }
+
     pub(crate) fn retain(&mut self, is_live: impl Fn(Object) -> bool) {
         self.free.clear();
         for (number, entry) in self.by_number.iter_mut().enumerate().skip(ClassNumber::FIRST as usize).rev() {
             entry.take_if(|class| !is_live(class.constructor));
             self.free.extend(entry.is_none().then_some(number as u32));
         }
+        self.survivors = self.by_number.len() - self.free.len();
     }
 }
 
@@ -49,7 +63,7 @@ impl Heap {
     /// Gives a value class its number.
     pub fn add_value_class(&mut self, class: ValueClass) -> ClassNumber {
         self.tenure(class.constructor.into());
-        let ValueClasses { by_number, free } = &mut self.value_classes;
+        let ValueClasses { by_number, free, .. } = &mut self.value_classes;
         let number = free.pop().unwrap_or_else(|| {
             by_number.resize_with(by_number.len().max(ClassNumber::FIRST as usize) + 1, || None);
             u32::try_from(by_number.len() - 1).expect("a heap has fewer than 2^32 classes")

@@ -11,7 +11,8 @@ fn heap() -> Heap {
     unsafe { Heap::new(Default::default(), false) }
 }
 
-fn collect(heap: &mut Heap, collection: Collection, root: Value) {
+/// Returns whether the collection has ended.
+fn collect(heap: &mut Heap, collection: Collection, root: Value) -> bool {
     let base = 0_u8;
     // SAFETY: afterwards the tests use only what `root` leads to.
     unsafe { heap.collect(collection, (&raw const base).addr(), &[], |tracer| tracer.value(root)) }
@@ -46,7 +47,7 @@ fn a_collection_stays_due_until_it_has_run() {
 fn a_very_long_list_survives_and_is_then_freed() {
     let mut heap = heap();
     let head = (0..500_000).fold(Value::NULL, |rest, number| pair(&mut heap, number, rest).into());
-    collect(&mut heap, Collection::Major, head);
+    collect(&mut heap, Collection::Full, head);
     litter(&mut heap);
     let links = std::iter::successors(head.as_values(), |link| link.get(1)?.as_values());
     assert!(links.map(|link| link.get(0).unwrap().as_int().unwrap()).eq((0..500_000).rev()));
@@ -57,7 +58,7 @@ fn a_very_long_list_survives_and_is_then_freed() {
         link = list.get(1).unwrap().as_values();
         list.set(&mut heap, 1, Value::NULL);
     }
-    collect(&mut heap, Collection::Major, Value::NULL);
+    collect(&mut heap, Collection::Full, Value::NULL);
     assert!(heap.memory_usage() < 100_000, "{}", heap.memory_usage());
 }
 
@@ -66,7 +67,7 @@ fn a_minor_collection_keeps_what_an_old_list_was_given() {
     for len in [2, 100_000] {
         let mut heap = heap();
         let old = heap.values(len, |_| Value::NULL);
-        collect(&mut heap, Collection::Major, old.into());
+        collect(&mut heap, Collection::Full, old.into());
         let places = || (0..len as usize).step_by(997);
         for place in places() {
             let young = pair(&mut heap, place as i32, Value::NULL);
@@ -83,6 +84,65 @@ fn a_minor_collection_keeps_what_an_old_list_was_given() {
     }
 }
 
+/// The only way to a cell moves about a long list, and so often into a part that has been marked.
+#[test]
+fn marking_in_slices_keeps_what_moves_meanwhile() {
+    const LEN: usize = 200_000;
+    for kind in [Collection::Minor, Collection::Major] {
+        let mut heap = heap();
+        let boxes = heap.values(LEN as u32, |_| Value::NULL);
+        for number in 0..LEN {
+            let item = pair(&mut heap, number as i32, Value::NULL);
+            let holder = pair(&mut heap, 0, item.into());
+            boxes.set(&mut heap, number, holder.into());
+        }
+        let holder = |at: usize| boxes.get(at).unwrap().as_values().unwrap();
+        let (mut expected, mut slices) = (Vec::from_iter(0..LEN as i32), 0);
+        while !collect(&mut heap, kind, boxes.into()) {
+            slices += 1;
+            for step in slices * 500..(slices + 1) * 500 {
+                let (a, b) = (step * 7919 % LEN, step * 104_729 % LEN);
+                let (first, second) = (holder(a).get(1).unwrap(), holder(b).get(1).unwrap());
+                holder(a).set(&mut heap, 1, second);
+                // One goes to an old holder, and the other to a new one.
+                let new = pair(&mut heap, 0, first);
+                boxes.set(&mut heap, b, new.into());
+                expected.swap(a, b);
+            }
+        }
+        assert!(slices > 10, "{slices}");
+        (0..4).for_each(|_| litter(&mut heap));
+        let found = (0..LEN).map(|at| holder(at).get(1)?.as_values()?.get(0)?.as_int());
+        assert!(found.eq(expected.into_iter().map(Some)));
+    }
+}
+
+#[test]
+fn a_marked_object_keeps_the_shapes_and_keys_that_it_gets() {
+    let mut heap = heap();
+    let root = heap.model.root(None, Kind::Plain.into());
+    let (shared, map) = (heap.plain(root, 2), heap.plain(root, 2));
+    heap.edit(map, |model, slots| model.make_dictionary(slots)).unwrap();
+    let chain = (0..100_000).fold(Value::NULL, |rest, number| pair(&mut heap, number, rest).into());
+    let all = heap.values_from(&[shared.into(), map.into(), chain]);
+    // No root holds these keys, so each lives only if an object has got it by the end.
+    let key = |name: String| (heap.key(Units::Latin1(name.as_bytes())), name);
+    let mut unused = Vec::from_iter((0..100).map(|number| format!("key{number}")).map(key));
+    let mut names = Vec::new();
+    while !collect(&mut heap, Collection::Major, all.into()) {
+        for object in [shared, map] {
+            let (key, name) = unused.pop().unwrap();
+            heap.edit(object, |model, slots| model.add(slots, key, Attributes::NONE, Value::NULL)).unwrap();
+            names.push((object, name));
+        }
+    }
+    assert!(names.len() > 4);
+    for (object, name) in names {
+        let key = heap.key(Units::Latin1(name.as_bytes()));
+        assert!(heap.model.shapes().get(object.shape()).unwrap().find(&key).is_some(), "{name}");
+    }
+}
+
 #[test]
 fn dead_shapes_go_with_their_objects() {
     let mut heap = heap();
@@ -93,7 +153,7 @@ fn dead_shapes_go_with_their_objects() {
         heap.edit(object, |model, slots| model.add(slots, key, Attributes::NONE, Value::NULL)).unwrap();
     }
     assert!(heap.model.shapes().len() > 10_000);
-    collect(&mut heap, Collection::Major, Value::NULL);
+    collect(&mut heap, Collection::Full, Value::NULL);
     assert!(heap.model.shapes().len() < 100);
     assert!(heap.memory_usage() < 100_000, "{}", heap.memory_usage());
 }
@@ -110,7 +170,7 @@ fn rust_values_are_dropped_when_dead_and_with_the_heap() {
     let (mut heap, count) = (heap(), Rc::new(()));
     let boxes: Vec<Value> = (0..1000).map(|_| heap.boxed(Counted { _share: count.clone() }).into()).collect();
     let kept = heap.values_from(&boxes[..100]);
-    collect(&mut heap, Collection::Major, kept.into());
+    collect(&mut heap, Collection::Full, kept.into());
     assert!((101..120).contains(&Rc::strong_count(&count)));
     drop(heap);
     assert_eq!(Rc::strong_count(&count), 1);
@@ -134,7 +194,7 @@ fn a_weak_pair_keeps_its_value_only_while_its_key_lives() {
         lost.set(&mut heap, number * 2 + 1, value);
     }
     let root = heap.values_from(&[chained.into(), lost.into(), key]);
-    collect(&mut heap, Collection::Major, root.into());
+    collect(&mut heap, Collection::Full, root.into());
     litter(&mut heap);
     let numbers = chained.iter().step_by(2).map(|key| key.as_values()?.get(0)?.as_int());
     assert!(numbers.eq((0..PAIRS as i32).map(Some)));

@@ -195,7 +195,7 @@ impl<'a> Context<'a> {
         let collect = |vm: &mut Vm| {
             // The last exception is a root.
             vm.throw(Raw::UNDEFINED);
-            while vm.collect_once(Collection::Major)? {}
+            while vm.collect_once(Collection::Full)? {}
             vm.check_heap().map(|()| Raw::UNDEFINED)
         };
         self.run(collect).map(drop)

@@ -57,7 +57,7 @@ pub(crate) struct Embedding {
 
 impl Embedding {
     pub(crate) fn before_collection(&mut self, collection: Collection) {
-        if collection == Collection::Major {
+        if collection.is_major() {
             self.owned.list_handles(&self.roots);
         }
     }
@@ -69,9 +69,13 @@ impl Embedding {
 
 impl Vm {
     /// Lets go of what a collection has found dead. Returns whether that had any data of the host's.
-    pub(crate) fn finish_collection(&mut self, collection: Collection) -> JsResult<bool> {
+    pub(crate) fn finish_collection(&mut self, collection: Collection, has_ended: bool) -> JsResult<bool> {
         let Embedding { roots, owned, classes, traps } = &mut self.embedding;
-        roots.after_collection(collection);
+        if collection.is_major() && !has_ended {
+            roots.after_slice();
+        } else {
+            roots.after_collection(collection);
+        }
         if collection == Collection::Minor {
             return Ok(false);
         }

@@ -80,9 +80,17 @@ impl Roots {
     }
 
     pub(super) fn trace(&self, tracer: &mut Tracer<'_>, collection: Collection) {
-        let old = if collection == Collection::Major { &self.old[..] } else { &[] };
+        let old = if collection.is_major() { &self.old[..] } else { &[] };
         let is_held = |root: &&Rc<Root>| Rc::strong_count(root) > 1 + root.internal.get();
         self.young.iter().chain(old).filter(is_held).for_each(|root| root.trace(tracer));
+    }
+
+    /// Follows a slice that has traced all the roots, and has not ended its collection.
+    pub(super) fn after_slice(&self) {
+        for root in self.old.iter().chain(&self.young) {
+            root.internal.set(0);
+            root.reached.set(false);
+        }
     }
 
     pub(super) fn after_collection(&mut self, collection: Collection) {
@@ -94,7 +102,7 @@ impl Roots {
             }
             reached
         };
-        if collection == Collection::Major {
+        if collection.is_major() {
             self.old.retain(survives);
         }
         self.young.retain(survives);

@@ -134,13 +134,18 @@ impl Vm {
     fn collect(&mut self, collection: Collection) -> JsResult<()> {
         // The values in the host's data were roots until that was dropped. If they counted as alive, the
         // heap would grow with each collection.
-        if self.collect_once(collection)? {
-            while self.collect_once(collection)? && self.is_over_limit() {}
+        let may_free_more = self.collect_once(collection)?;
+        if collection == Collection::Full {
+            while may_free_more && self.collect_once(collection)? && self.is_over_limit() {}
+            return self.check_heap();
+        } else if may_free_more {
+            self.heap.repeat_major();
         }
-        if collection == Collection::Major { self.check_heap() } else { Ok(()) }
+        Ok(())
     }
 
-    /// Returns whether any data of the host's was dropped, which may have made more garbage.
+    /// Returns whether another may free more: data of the host's was dropped, or a full collection only ended
+    /// one that was under way.
     pub(crate) fn collect_once(&mut self, collection: Collection) -> JsResult<bool> {
         self.check_running()?;
         let (words, base) = (self.stack.words(), self.stack.native.end);
@@ -148,11 +153,12 @@ impl Vm {
         if base == 0 {
             return Ok(false);
         }
+        let is_inexact = collection == Collection::Full && self.heap.is_in_major();
         let (heap, roots) = self.trace(collection);
         // SAFETY: `base` is from the `enter` that is running. The registers are left alone meanwhile, and
         // the crate keeps handles only where the `vm` module says.
-        unsafe { heap.collect(collection, base, words.as_ref(), roots) }
-        self.finish_collection(collection)
+        let has_ended = unsafe { heap.collect(collection, base, words.as_ref(), roots) };
+        Ok(self.finish_collection(collection, has_ended)? || is_inexact)
     }
 
     /// Calls a function. The arguments are copied before anything can be collected.

@@ -99,7 +99,7 @@ impl Vm {
             Store::Own(slot) => object.set_slot(&mut self.heap, slot, value),
             Store::Add(slot, shape) => {
                 object.set_slot(&mut self.heap, slot, value);
-                object.set_shape(shape);
+                object.set_shape(&mut self.heap, shape);
             }
             Store::Insert => self.add_to_shape(object, key, value, Attributes::PLAIN),
             Store::Accessor(holder, slot) => match accessor(holder.unwrap_or(object).slot(slot), SETTER) {
@@ -209,7 +209,7 @@ impl Vm {
         match answer {
             Delete::Shift { slot, last, shape } => {
                 self.heap.edit(object, |_, slots| slots.remove(slot, last));
-                object.set_shape(shape);
+                object.set_shape(&mut self.heap, shape);
             }
             Delete::Remove => self.remove_property(object, key),
             Delete::Absent => {}

@@ -26,7 +26,7 @@ impl Vm {
                 .own_property(function, self.names.prototype)
                 .is_some_and(|p| p.attributes.contains(Attributes::WATCHED))
         {
-            function.set_instances(header, id);
+            function.set_instances(&mut self.heap, header, id);
         }
         Ok(prototype)
     }
@@ -46,7 +46,7 @@ impl Vm {
         let (mut header, id) = new_target.instances();
         let instance = self.new_sized(SizedBy::Constructor(new_target), &mut header, shape, fields.into());
         if id != ShapeId::NONE {
-            new_target.set_instances(header, id);
+            new_target.set_instances(&mut self.heap, header, id);
         }
         Ok(instance)
     }

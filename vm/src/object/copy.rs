@@ -70,7 +70,7 @@ impl Vm {
 
     /// A spread that has been seen to append to the target, if that has room and needs no barrier.
     #[inline(never)]
-    pub(crate) fn quick_spread(&self, target: Object, source: Object) -> bool {
+    pub(crate) fn quick_spread(&mut self, target: Object, source: Object) -> bool {
         let known = self.plans.merges.appends.get(target.shape(), source.shape().to_bits(), 0);
         let is_plain = |object: Object| object.kind() == Kind::Plain && !object.is_irregular();
         let Some((first, count, shape)) = known.filter(|_| is_plain(target) && is_plain(source)) else {
@@ -80,7 +80,7 @@ impl Vm {
             |at| source.try_slot(Slot(at)).is_some_and(|it| target.try_set_slot(Slot(first + at), it));
         let done = (0..count).rev().all(moved);
         if done {
-            target.set_shape(shape);
+            target.set_shape(&mut self.heap, shape);
         }
         done
     }
@@ -168,7 +168,7 @@ impl Vm {
             let append = (run.start, run.end - run.start, shape);
             self.plans.merges.appends.insert(target.shape(), source.shape().to_bits(), 0, append);
         }
-        target.set_shape(shape);
+        target.set_shape(&mut self.heap, shape);
         true
     }
 

@@ -100,7 +100,7 @@ impl Vm {
             Some(Define::Own(slot)) => object.set_slot(&mut self.heap, slot, value),
             Some(Define::Add(slot, shape)) => {
                 object.set_slot(&mut self.heap, slot, value);
-                object.set_shape(shape);
+                object.set_shape(&mut self.heap, shape);
             }
             Some(Define::Insert) => self.add_to_shape(object, key, value, Attributes::PLAIN),
             Some(Define::Conflict(_) | Define::NotExtensible) | None => {

@@ -16,6 +16,10 @@ const MAX_GAP: usize = 1024;
 const MAX_UNCOUNTED: usize = 1 << 16;
 /// The longest array for which `new Array(length)` makes room at once.
 const MAX_RESERVED: u32 = 1 << 25;
+/// Fewer elements than this are as quickly moved as their start is.
+const MIN_QUEUE: usize = 16;
+/// The most room that an array is given before its elements.
+const MAX_FRONT: usize = 1 << 23;
 /// The most elements that an array keeps dense.
 pub(crate) const MAX_DENSE: usize = 1 << 28;
 
@@ -169,6 +173,32 @@ impl Vm {
         new
     }
 
+    /// Takes `removed` elements from the start of an array, and makes room there for `added` that are to be
+    /// written next, in amortised time that does not grow with its length. Returns whether it did, as it does if the array is dense and not short.
+    #[inline]
+    pub(crate) fn replace_front(&mut self, array: Object, removed: usize, added: usize) -> bool {
+        let length = array.length() as usize;
+        let fits = |elements: &Values| (removed + MIN_QUEUE..=elements.len()).contains(&length);
+        let Some(elements) = self.regular_elements(array).filter(fits) else { return false };
+        let (kept, room) = (length - removed, elements.len() - removed);
+        if room + added > MAX_DENSE || added > MAX_FRONT {
+            return false;
+        }
+        let moved = match removed.checked_sub(added) {
+            Some(lost) => elements.whole().len() / 4 <= kept && array.drop_first(&mut self.heap, lost),
+            None => array.restore_first(&mut self.heap, added - removed),
+        };
+        if !moved {
+            let front = if added > removed { (kept / 2).min(MAX_FRONT) } else { 0 };
+            let list = self.heap.values((front + added + room.min(kept * 2)) as u32, |_| Value::EMPTY);
+            list.copy_from(&mut self.heap, front + added, elements, removed..length);
+            array.set_elements(&mut self.heap, list);
+            array.drop_first(&mut self.heap, front);
+        }
+        array.set_length((kept + added) as u32);
+        true
+    }
+
     /// Leaves a hole in place of an element.
     pub(super) fn take_element(&mut self, object: Object, index: u32) -> Option<Value> {
         let value = element(object, index)?;
@@ -192,7 +222,7 @@ impl Vm {
             }
         }
         let elements = array.elements().unwrap_or(self.realm.no_elements);
-        if length < old && elements.len() / 4 > (length as usize).max(16) {
+        if length < old && elements.whole().len() / 4 > (length as usize).max(16) {
             self.resize_elements(array, length as usize);
         } else {
             (length as usize..elements.len().min(old as usize))

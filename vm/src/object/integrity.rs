@@ -77,7 +77,7 @@ impl Vm {
         let pair = (object.shape(), level);
         let is_planned = object.kind() != Kind::Arguments && self.heap.model.caching() == Caching::On;
         if let Some(&locked) = self.plans.locks.get(&pair).filter(|_| is_planned) {
-            return object.set_shape(locked);
+            return object.set_shape(&mut self.heap, locked);
         }
         if level == Integrity::Frozen && object.kind() == Kind::Arguments {
             // Arguments that are aliases keep the values that they have now.

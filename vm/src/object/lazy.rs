@@ -37,7 +37,8 @@ impl Vm {
         // A lazy `arguments` object keeps its function, or in strict mode nothing, in its unused slot.
         let callee = object.slot(Slot(0));
         object.end_laziness();
-        object.set_shape(self.root(self.prototype_of(object), object.kind()));
+        let shape = self.root(self.prototype_of(object), object.kind());
+        object.set_shape(&mut self.heap, shape);
         if object.kind() == Kind::Arguments {
             self.add_property(object, self.names.length, object.length().into(), Attributes::HIDDEN);
             self.add_property(

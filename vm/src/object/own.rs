@@ -187,7 +187,7 @@ impl Vm {
     fn write_slot(&mut self, object: Object, slot: Slot, old: Attributes, new: Property) -> Attributes {
         let attributes = new.attributes.set(Attributes::WATCHED, old.contains(Attributes::WATCHED));
         if old.contains(Attributes::WATCHED) {
-            object.set_instances(Header::NONE, ShapeId::NONE);
+            object.set_instances(&mut self.heap, Header::NONE, ShapeId::NONE);
         }
         if old.contains(Attributes::COMPUTED) {
             let Some((scope, at)) = alias(object.slot(slot)) else {

@@ -5,6 +5,8 @@
 //! | 0–7 | inline capacity; 0 once the values have spilled | |
 //! | 8–15 | kind and flags | kind |
 //! | 16–63 | shape id | length, from bit 32 |
+//!
+//! A [part](super::part) of a list has its offset in bits 16–31 and then 0–7.
 
 use hidden_class_shapes::ShapeId;
 
@@ -40,6 +42,9 @@ pub(crate) const SLICE: u64 = 0x4000;
 pub(super) const EXTENSIBLE: u64 = 0x1_0000;
 /// On a list of values: they are weak pairs.
 pub(super) const WEAK: u64 = 0x4000;
+/// On a list of values: it is the end of another.
+pub(super) const PART: u64 = 0x8000;
+pub(crate) const MAX_OFFSET: usize = (1 << 24) - 1;
 /// On a rope: its units take two bytes.
 pub(super) const WIDE: u64 = 0x8000;
 
@@ -66,6 +71,18 @@ impl Header {
     #[inline]
     pub(super) fn sized(kind: Kind, len: u32) -> Self {
         Self(u64::from(len) << 32 | (kind as u64) << 8)
+    }
+
+    /// The header of a list's values from `offset` on, which is from one to `MAX_OFFSET`.
+    #[inline]
+    pub(super) fn part(offset: usize, len: u32) -> Self {
+        Self(Self::sized(Kind::Values, len).0 | PART | u64::from((offset as u32).rotate_left(16)))
+    }
+
+    /// For a list, how many words into its cell it starts.
+    #[inline]
+    pub(super) fn offset(self) -> usize {
+        (self.0 as u32).rotate_right(16) as usize & MAX_OFFSET
     }
 
     /// The word. See [`layout`](crate::layout).

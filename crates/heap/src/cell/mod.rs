@@ -11,6 +11,7 @@ pub(crate) mod header;
 pub(crate) mod instance;
 mod kind;
 pub(crate) mod object;
+mod part;
 pub(crate) mod string;
 mod symbol;
 pub(crate) mod value;
@@ -71,8 +72,8 @@ impl Cell {
     }
 
     /// # Safety
-    /// The cell has a word `index`, for a value; and the cell is young or remembered, or the value
-    /// is no young cell.
+    /// The cell has a word `index`, for a value; and the cell does not need the barrier, or the
+    /// value is no unmarked cell.
     #[inline]
     unsafe fn put(self, index: usize, value: Value) {
         // SAFETY: by the contract.
@@ -85,7 +86,7 @@ impl Cell {
     /// The cell has a word `index`, for a value.
     #[inline]
     unsafe fn try_set(self, index: usize, value: Value) -> bool {
-        let free = value.cell().is_none() || !self.needs_barrier();
+        let free = !value.is_cell() || !self.needs_barrier();
         if free {
             // SAFETY: by the contract, and the test above.
             unsafe { self.put(index, value) };
@@ -97,7 +98,7 @@ impl Cell {
     /// The cell has a word `index`, for a value.
     #[inline]
     unsafe fn set(self, index: usize, value: Value, space: &mut crate::memory::Space) {
-        if value.cell().is_some() && self.needs_barrier() {
+        if value.is_cell() && self.needs_barrier() {
             space.remember(self, index..index + 1);
         }
         // SAFETY: by the contract; the barrier has run.

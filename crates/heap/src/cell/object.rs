@@ -45,8 +45,22 @@ impl Object {
 
     /// Changes the shape. The slots must match it already.
     #[inline]
-    pub fn set_shape(self, shape: ShapeId) {
+    pub fn set_shape(self, heap: &mut Heap, shape: ShapeId) {
+        Slots::new(self, &mut heap.space).set_shape(shape);
+    }
+
+    /// The write barrier has run.
+    #[inline]
+    fn put_shape(self, shape: ShapeId) {
         self.0.set_header(Header(shape.to_bits() | self.header().0 & 0xffff));
+    }
+
+    /// Runs the write barrier for a shape.
+    #[inline]
+    fn announce(self, space: &mut Space) {
+        if self.0.needs_barrier() {
+            space.remember(self.0, 0..1);
+        }
     }
 
     /// The kind.
@@ -129,6 +143,24 @@ impl Object {
         self.place(slot).is_some_and(|(cell, word)| unsafe { cell.try_set(word, value) })
     }
 
+    /// Like [`try_set_slot`](Self::try_set_slot) for a new property, and then changes the shape.
+    #[inline(always)]
+    pub fn try_add(self, slot: Slot, value: Value, shape: ShapeId) -> bool {
+        let added = if self.0.needs_barrier() {
+            false
+        } else if slot.index() < self.header().capacity().into() {
+            // SAFETY: by the two tests.
+            unsafe { self.0.put(1 + slot.index(), value) };
+            true
+        } else {
+            self.try_set_slot(slot, value)
+        };
+        if added {
+            self.put_shape(shape);
+        }
+        added
+    }
+
     /// Writes a slot, and makes room for it if need be.
     #[inline]
     pub fn set_slot(self, heap: &mut Heap, slot: Slot, value: Value) {
@@ -142,14 +174,16 @@ impl Object {
         Slots::new(self, &mut heap.space).move_to(list);
     }
 
-    /// Moves the inline slots after `slot`, up to `last`, down by one. Returns whether they were inline.
+    /// Moves the slots after `slot`, up to `last`, down by one and changes the shape, if they are inline and
+    /// the collector need not be told. Returns whether it did.
     #[inline]
-    pub fn try_shift(self, slot: Slot, last: Slot) -> bool {
-        let inline = last.index() < self.header().capacity().into();
+    pub fn try_shift(self, slot: Slot, last: Slot, shape: ShapeId) -> bool {
+        let inline = last.index() < self.header().capacity().into() && !self.0.needs_barrier();
         if inline {
+            self.put_shape(shape);
             let mut carried = Value::int(0);
             for word in (1 + slot.index()..=1 + last.index()).rev() {
-                // SAFETY: the words are inline slots. Moves within a small cell need no barrier.
+                // SAFETY: the words are inline slots, and the cell needs no barrier.
                 unsafe {
                     let next = self.0.get(word);
                     self.0.put(word, carried);
@@ -203,7 +237,7 @@ impl Object {
     }
 
     /// The dense elements of an array or `arguments` object. Holes, and all from the length on, are
-    /// [`Value::EMPTY`].
+    /// [`Value::EMPTY`]. Do not keep them while a script runs: see [`drop_first`](Self::drop_first).
     #[inline]
     pub fn elements(self) -> Option<Values> {
         // SAFETY: these kinds are made with a list in their first field, and only a list replaces it.
@@ -251,8 +285,9 @@ impl Object {
     }
 
     /// Sets a closure's [`instances`](Self::instances). The header's shape lives as long as the closure.
-    pub fn set_instances(self, header: Header, prototype: ShapeId) {
+    pub fn set_instances(self, heap: &mut Heap, header: Header, prototype: ShapeId) {
         if self.kind() == Kind::Closure {
+            self.announce(&mut heap.space);
             // SAFETY: a closure has these words.
             unsafe {
                 self.0.0.add(INSTANCE).write(header.0);
@@ -261,12 +296,17 @@ impl Object {
         }
     }
 
-    /// The shapes that a cell keeps alive.
-    pub(crate) fn shapes_of(cell: Cell) -> [ShapeId; 2] {
-        if cell.header().kind() < Kind::Plain {
-            return [ShapeId::NONE; 2];
-        }
-        [Self(cell).shape(), Self(cell).instances().0.shape()]
+    /// The cell, if it is an object.
+    #[inline]
+    pub(crate) fn of(cell: Cell) -> Option<Self> {
+        (cell.header().kind() >= Kind::Plain).then_some(Self(cell))
+    }
+
+    /// The shapes that it keeps alive.
+    #[inline]
+    pub(crate) fn shapes(self) -> impl Iterator<Item = ShapeId> {
+        let instances = self.instances().0;
+        std::iter::once(self.shape()).chain((instances != Header::NONE).then(|| instances.shape()))
     }
 }
 
@@ -312,7 +352,8 @@ impl Storage for Slots<'_> {
 
     #[inline]
     fn set_shape(&mut self, shape: ShapeId) {
-        self.object.set_shape(shape);
+        self.object.announce(self.space);
+        self.object.put_shape(shape);
     }
 
     #[inline]

@@ -64,7 +64,7 @@ impl Str {
     }
 
     pub(crate) fn set_key(self, key: Key) {
-        // SAFETY: every string has this word, and atoms are old.
+        // SAFETY: every string has this word, and the atom has been tenured.
         unsafe { self.0.put(KEY, key.0) }
     }
 

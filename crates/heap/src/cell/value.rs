@@ -4,7 +4,7 @@
 //! |---|---|---|
 //! | 0 | integer | the top 32 bits, so that whole words add and compare |
 //! | 1, 2, 3, 4 | object, string, internal cell, symbol | the address |
-//! | 5 | free for another kind of cell | |
+//! | 5 | part of a list | the address, which is within its cell |
 //! | 6 | `undefined`, `null`, booleans, empty, small instance of a value class | which |
 //! | 7 and up | double | rotated left by 16, plus 7 |
 
@@ -42,6 +42,7 @@ pub(crate) const OBJECT: u16 = 1;
 pub(crate) const STRING: u16 = 2;
 pub(crate) const INTERNAL: u16 = 3;
 const SYMBOL: u16 = 4;
+const PART: u16 = 5;
 pub(crate) const SPECIAL: u16 = 6;
 pub(crate) const DOUBLE: u16 = 7;
 /// Special values are numbered below this. From `true` up, they and the instances are truthy.
@@ -200,7 +201,30 @@ impl Value {
 
     #[inline]
     pub(crate) fn cell(self) -> Option<Cell> {
-        if (OBJECT..SPECIAL).contains(&self.tag()) { self.tagged(self.tag()) } else { None }
+        if self.starts_cell() { self.tagged(self.tag()) } else { Some(Values(self.tagged(PART)?).whole().0) }
+    }
+
+    /// Whether it has a [`cell`](Self::cell).
+    #[inline]
+    pub(super) fn is_cell(self) -> bool {
+        (OBJECT..SPECIAL).contains(&self.tag())
+    }
+
+    /// Whether it has a cell, and that is at its [`address`](Self::address).
+    #[inline]
+    pub(crate) fn starts_cell(self) -> bool {
+        (OBJECT..PART).contains(&self.tag())
+    }
+
+    /// Whether it keeps any other cell alive: it is a part of a list, or an instance in the value word.
+    #[inline]
+    pub(crate) fn holds_indirectly(self) -> bool {
+        (self.tag() == PART) | ((self.tag() == SPECIAL) & (self.0 as u32 >= SPECIALS << 16))
+    }
+
+    #[inline]
+    pub(crate) fn address(self) -> usize {
+        (self.0 >> 16) as usize
     }
 
     #[inline]
@@ -258,7 +282,7 @@ impl Value {
     /// The list of values, if it is one.
     #[inline]
     pub fn as_values(self) -> Option<Values> {
-        self.as_internal(Kind::Values).map(Values)
+        self.as_internal(Kind::Values).or_else(|| self.tagged(PART)).map(Values)
     }
 
     /// The value by type.
@@ -327,7 +351,10 @@ impl From<Flat> for Value {
 impl From<Values> for Value {
     #[inline]
     fn from(values: Values) -> Self {
-        Self::internal(values.0)
+        Self::from_cell(
+            values.0,
+            if values.0.header().0 & super::header::PART == 0 { INTERNAL } else { PART },
+        )
     }
 }
 

@@ -69,8 +69,21 @@ impl Values {
     /// Writes a value if `index` is in bounds and the collector need not be told. Returns whether it did.
     #[inline]
     pub fn try_set(self, index: usize, value: Value) -> bool {
-        // SAFETY: the index is in bounds.
-        index < self.len() && unsafe { self.0.try_set(1 + index, value) }
+        let free = index < self.len() && !(value.is_cell() && self.whole().0.needs_barrier());
+        if free {
+            // SAFETY: by the tests above.
+            unsafe { self.0.put(1 + index, value) };
+        }
+        free
+    }
+
+    /// Runs the write barrier for the values in a range.
+    #[inline]
+    fn announce(self, space: &mut Space, range: Range<usize>) {
+        let (cell, first) = (self.whole().0, 1 + self.0.header().offset());
+        if cell.needs_barrier() {
+            space.remember(cell, first + range.start..first + range.end);
+        }
     }
 
     /// # Panics
@@ -78,8 +91,11 @@ impl Values {
     #[inline]
     pub(super) fn set_in(self, space: &mut Space, index: usize, value: Value) {
         assert!(index < self.len());
-        // SAFETY: the index is in bounds.
-        unsafe { self.0.set(1 + index, value, space) }
+        if value.is_cell() {
+            self.announce(space, index..index + 1);
+        }
+        // SAFETY: the index is in bounds, and the barrier has run.
+        unsafe { self.0.put(1 + index, value) }
     }
 
     /// Writes a value.
@@ -98,9 +114,7 @@ impl Values {
     pub fn copy_from(self, heap: &mut Heap, to: usize, source: Self, range: Range<usize>) {
         assert!(range.start <= range.end && range.end <= source.len());
         assert!(to <= self.len() && range.len() <= self.len() - to);
-        if self.0.needs_barrier() {
-            heap.space.remember(self.0, 1 + to..1 + to + range.len());
-        }
+        self.announce(&mut heap.space, to..to + range.len());
         // SAFETY: both ranges are in bounds, and the barrier has run.
         unsafe { source.0.0.add(1 + range.start).copy_to(self.0.0.add(1 + to), range.len()) }
     }
@@ -112,9 +126,7 @@ impl Values {
     #[inline]
     pub fn write(self, heap: &mut Heap, values: &[Value]) {
         assert!(values.len() <= self.len());
-        if self.0.needs_barrier() {
-            heap.space.remember(self.0, 1..1 + values.len());
-        }
+        self.announce(&mut heap.space, 0..values.len());
         // SAFETY: the indices are in bounds, and the barrier has run.
         values.iter().enumerate().for_each(|(index, &value)| unsafe { self.0.put(1 + index, value) });
     }

@@ -14,14 +14,15 @@ pub(crate) const GRANULE: usize = 16;
 pub(super) const TABLE_BYTES: usize = BLOCK_BYTES / GRANULE;
 const INFO_BYTES: usize = TABLE_BYTES / GRANULE;
 
-/// Unmarked: young if its memory has been handed out since the last collection, and otherwise free.
+/// Never marked: young if its memory has been handed out since the last collection, and otherwise free.
 pub(super) const YOUNG: u8 = 0;
-pub(crate) const OLD: u8 = 1;
-/// Old, and on the list of cells that may point to young ones.
-pub(super) const REMEMBERED: u8 = 2;
+/// An old cell has one of these two bits, and each major collection marks with the other than the last.
+pub(super) const COLOURS: u8 = 0b110;
+/// An old cell has this bit too, unless it is remembered.
+pub(crate) const ARMED: u8 = 1;
 
 /// The words of a large cell that the write barrier remembers together.
-pub(super) const CARD_WORDS: usize = 128;
+pub(super) const CARD_WORDS: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Info {
@@ -77,6 +78,10 @@ impl Block {
         action(unsafe { self.0.cast().as_mut() })
     }
 
+    pub(super) fn is_empty(self) -> bool {
+        self.info(|info| info.cell_bytes == 0)
+    }
+
     /// The state of the cell at an offset within the first 64 KiB.
     #[inline]
     fn state(self, offset: usize) -> NonNull<u8> {
@@ -84,46 +89,60 @@ impl Block {
         unsafe { self.0.add(offset % BLOCK_BYTES / GRANULE) }
     }
 
-    fn is_marked(self, offset: usize) -> bool {
+    fn is_old(self, offset: usize) -> bool {
         // SAFETY: the table is initialised.
         unsafe { self.state(offset).read() != YOUNG }
     }
 
     /// The states of the cells.
-    fn states<R>(self, read: impl FnOnce(&[u8]) -> R) -> R {
-        // SAFETY: these are the table's bytes after the `Info`, and `read` is code of this module that
-        // marks nothing.
-        read(unsafe { std::slice::from_raw_parts(self.0.add(INFO_BYTES).as_ptr(), TABLE_BYTES - INFO_BYTES) })
+    fn states<R>(self, action: impl FnOnce(&mut [u8]) -> R) -> R {
+        // SAFETY: these are the table's bytes after the `Info`, and `action` is code of this module that
+        // reaches them in no other way.
+        action(unsafe {
+            std::slice::from_raw_parts_mut(self.0.add(INFO_BYTES).as_ptr(), TABLE_BYTES - INFO_BYTES)
+        })
     }
 
-    /// The offset of the first marked granule after the one that has `offset`, which is a cell's.
-    fn next_mark(self, offset: usize) -> Option<usize> {
+    /// The offset of the first old cell's granule after the one that has `offset`, which is a cell's.
+    fn next_old(self, offset: usize) -> Option<usize> {
         let first = offset / GRANULE + 1;
-        let ahead = self.states(|states| memchr::memchr2(OLD, REMEMBERED, &states[first - INFO_BYTES..]))?;
+        let ahead = self.states(|states| {
+            let states = &states[first - INFO_BYTES..];
+            let (words, rest) = states.as_chunks::<16>();
+            match words.iter().position(|&word| word != [YOUNG; 16]) {
+                Some(at) => Some(at * 16 + u128::from_le_bytes(words[at]).trailing_zeros() as usize / 8),
+                None => rest.iter().position(|&state| state != YOUNG).map(|at| words.len() * 16 + at),
+            }
+        })?;
         Some((first + ahead) * GRANULE)
     }
 
-    /// The marked cells of a block of small ones.
-    pub(super) fn marked_cells(self) -> impl Iterator<Item = Cell> {
+    /// The old cells of a block of small ones.
+    pub(super) fn old_cells(self) -> impl Iterator<Item = Cell> {
         let (size, mut start) = (self.info(|info| info.cell_bytes), TABLE_BYTES);
         std::iter::from_fn(move || {
             let fits = size > 0 && start + size <= BLOCK_BYTES;
             let granule =
-                fits.then(|| if self.is_marked(start) { Some(start) } else { self.next_mark(start) })??;
+                fits.then(|| if self.is_old(start) { Some(start) } else { self.next_old(start) })??;
             start += (granule - start).next_multiple_of(size) + size;
             self.cell_at(start - size)
         })
     }
 
-    pub(super) fn clear_marks(self) {
-        // SAFETY: these are the table's bytes after the `Info`.
-        unsafe { self.0.add(INFO_BYTES).write_bytes(YOUNG, TABLE_BYTES - INFO_BYTES) }
-    }
-
-    /// Counts the old cells, none of which is remembered, and makes all the others free. Returns the
-    /// old bytes before and after.
-    pub(super) fn recount(self) -> (usize, usize) {
-        let cells = self.states(|states| states.iter().map(|&state| u32::from(state)).sum::<u32>()) as usize;
+    /// Frees the cells that are not of this colour, and counts the rest. Returns the old bytes before and after.
+    pub(super) fn sweep(self, colour: u8) -> (usize, usize) {
+        // Sixteen counts of a byte each, which cannot overflow, are one vector.
+        let mut counts = [0_u8; 16];
+        self.states(|states| {
+            for row in states.as_chunks_mut::<16>().0 {
+                for (state, count) in row.iter_mut().zip(&mut counts) {
+                    let is_live = *state & colour != 0;
+                    *state = if is_live { *state } else { YOUNG };
+                    *count = count.wrapping_add(is_live.into());
+                }
+            }
+        });
+        let cells: usize = counts.into_iter().map(usize::from).sum();
         self.info(|info| {
             info.swept = TABLE_BYTES;
             (std::mem::replace(&mut info.old_bytes, cells * info.cell_bytes), info.old_bytes)
@@ -133,12 +152,12 @@ impl Block {
     /// Zeroes the next run of at most `most` free cells, and returns its addresses.
     pub(super) fn next_run(self, most: usize) -> Option<Range<usize>> {
         let (size, mut start, empty) = self.info(|info| (info.cell_bytes, info.swept, info.old_bytes == 0));
-        while start + size <= BLOCK_BYTES && self.is_marked(start) {
+        while start + size <= BLOCK_BYTES && self.is_old(start) {
             start += size;
         }
         let limit = start + ((BLOCK_BYTES - start) / size).min(most) * size;
         // A cell that starts in the marked granule is the marked one: each covers a granule or more.
-        let marked = if empty || start >= limit { None } else { self.next_mark(start) };
+        let marked = if empty || start >= limit { None } else { self.next_old(start) };
         let end = marked.map_or(limit, |granule| limit.min(start + (granule - start).next_multiple_of(size)));
         self.info(|info| info.swept = end);
         // SAFETY: the run is within the block, and holds no live cell.
@@ -150,7 +169,7 @@ impl Block {
     pub(super) fn cell_at(self, offset: usize) -> Option<Cell> {
         let (size, swept) = self.info(|info| (info.cell_bytes, info.swept));
         let start = offset - offset.checked_sub(TABLE_BYTES)?.checked_rem(size)?;
-        if start >= BLOCK_BYTES || (start >= swept && !self.is_marked(start)) {
+        if start >= BLOCK_BYTES || (start >= swept && !self.is_old(start)) {
             return None;
         }
         // SAFETY: the memory is an old cell, a young one, or zeroed and so of kind `Free`.
@@ -178,6 +197,12 @@ impl Cell {
         unsafe { self.block().state(self.address()).write(state) }
     }
 
+    /// Whether it has one of these colours.
+    #[inline]
+    pub(super) fn has_mark(self, colours: u8) -> bool {
+        self.state() & colours != 0
+    }
+
     /// Starts to bring the cell and its state into the processor's cache.
     #[inline]
     pub(super) fn prefetch(self) {
@@ -192,9 +217,9 @@ impl Cell {
         }
     }
 
-    /// Whether the collector must be told before a cell is stored in this one.
+    /// Whether the collector must be told before this cell is given another, or a shape.
     #[inline]
     pub(crate) fn needs_barrier(self) -> bool {
-        self.state() == OLD
+        self.state() & ARMED != 0
     }
 }

@@ -3,47 +3,59 @@
 //! Lists of pairs are put off until nothing else is left to trace. A value whose key is still unmarked
 //! then waits under that key, so a chain of *n* pairs takes O(*n*) in any order.
 
+use std::ops::Range;
+
 use foldhash::fast::FixedState;
 use hashbrown::HashMap;
 
-use super::block::YOUNG;
+use super::tracer::BATCH_WORDS;
 use crate::cell::Cell;
 use crate::{Value, Values};
 
+/// Some pairs of a list, by the index of the first key and of the end.
+type Pairs = (Values, Range<usize>);
+
 #[derive(Default)]
 pub(super) struct Ephemerons {
-    lists: Vec<Values>,
-    /// How many of the lists have been read.
-    read: usize,
+    unread: Vec<Pairs>,
+    /// Those that had an unmarked key when they were read.
+    doubtful: Vec<Pairs>,
     waiting: HashMap<Cell, Vec<Value>, FixedState>,
 }
 
-fn unmarked(key: Value) -> Option<Cell> {
-    key.cell().filter(|cell| cell.state() == YOUNG)
-}
-
-fn pairs(list: Values) -> impl Iterator<Item = (usize, Value, Value)> {
-    (0..list.len() / 2).filter_map(move |pair| Some((pair * 2, list.get(pair * 2)?, list.get(pair * 2 + 1)?)))
+/// The key at an index, if it has none of the `marks`.
+fn unmarked(list: Values, index: usize, marks: u8) -> Option<Cell> {
+    // A list of odd length ends with a value that has no key.
+    list.get(index + 1).and(list.get(index))?.cell().filter(|cell| !cell.has_mark(marks))
 }
 
 impl Ephemerons {
-    pub(super) fn put_off(&mut self, list: Values) {
-        self.lists.push(list);
+    /// Notes the pairs that lie in these words of a list's cell, even in part.
+    pub(super) fn put_off(&mut self, list: Values, words: Range<usize>) {
+        self.unread.push((list, (words.start - 1) & !1..words.end - 1));
     }
 
-    /// Reads a list that was put off, if there is one, and gives the values whose keys are marked.
-    pub(super) fn read_next(&mut self) -> Option<Vec<Value>> {
-        let list = *self.lists.get(self.read)?;
-        self.read += 1;
-        // A list of odd length ends with a value that has no key.
-        let mut alive = Vec::from_iter(list.get(list.len() & !1));
-        for (_, key, value) in pairs(list) {
-            match unmarked(key) {
-                Some(key) => self.waiting.entry(key).or_default().push(value),
-                None => alive.push(value),
+    /// Reads some pairs that were put off, if there are any. Gives their number, and the values whose keys
+    /// are marked.
+    pub(super) fn read_next(&mut self, marks: u8) -> Option<(usize, Vec<Value>)> {
+        let (list, mut indices) = self.unread.pop()?;
+        if indices.len() > BATCH_WORDS {
+            self.unread.push((list, indices.start + BATCH_WORDS..indices.end));
+            indices.end = indices.start + BATCH_WORDS;
+        }
+        let (mut alive, mut is_doubtful) = (Vec::new(), false);
+        for index in indices.clone().step_by(2) {
+            let value = list.get(index + 1).or(list.get(index));
+            match unmarked(list, index, marks) {
+                Some(key) => {
+                    is_doubtful = true;
+                    self.waiting.entry(key).or_default().extend(value);
+                }
+                None => alive.extend(value),
             }
         }
-        Some(alive)
+        self.doubtful.extend(is_doubtful.then(|| (list, indices.clone())));
+        Some((indices.len() / 2, alive))
     }
 
     /// The values that have waited for a cell that is now marked.
@@ -53,11 +65,11 @@ impl Ephemerons {
     }
 
     /// Empties the pairs whose keys are dead.
-    pub(super) fn sweep(self) {
-        for list in self.lists {
-            for (place, ..) in pairs(list).filter(|&(_, key, _)| unmarked(key).is_some()) {
-                list.try_set(place, Value::EMPTY);
-                list.try_set(place + 1, Value::EMPTY);
+    pub(super) fn sweep(self, marks: u8) {
+        for (list, indices) in self.doubtful {
+            for index in indices.step_by(2).filter(|&index| unmarked(list, index, marks).is_some()) {
+                list.try_set(index, Value::EMPTY);
+                list.try_set(index + 1, Value::EMPTY);
             }
         }
     }

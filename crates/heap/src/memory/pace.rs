@@ -1,5 +1,6 @@
 //! When to collect, and how much.
 
+use super::Space;
 use crate::Heap;
 
 /// Small enough for the processor's caches, while little survives.
@@ -10,17 +11,55 @@ const MIN_MAJOR: usize = 8 << 20;
 /// A minor collection that frees little only marks what the next major one marks again. After one, there
 /// are none until this many major ones have run.
 const FUTILE_REST: u8 = 4;
+/// The bytes that a script allocates between two slices of marking, each of which looks at as many words. That takes
+/// about a third of a millisecond, and lets the heap grow by a fifth of what is marked.
+const SLICE: usize = 96 << 10;
+/// The blocks that are swept in about as long.
+const SWEPT_BLOCKS: usize = 256;
+/// How often a major collection may stop again, after it seemed to have marked everything.
+const LAST_TRIES: u8 = 3;
+/// Shapes can grow much faster than the cells that have them, so the heap's size is looked at this often.
+const CHECK_BYTES: usize = 32 << 10;
 /// Under stress, one collection in this many is major.
 const STRESS_PERIOD: u32 = 8;
+/// Under stress, one collection in this many is done in slices: a minor one in many, a major one in some tens.
+const SLICED_PERIOD: u32 = 5;
+const STRESS_BUDGETS: [usize; 2] = [8, 1024];
 const BARRIER_PERIOD: u32 = 61;
 
-/// The extent of a collection.
+/// What one pause does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Collection {
-    /// Young cells only.
+    /// A slice of a collection of young cells; or of a major one that is under way, which it does not end.
     Minor,
-    /// All cells, keys and shapes.
+    /// A slice of a collection of all cells, keys and shapes. Its first and its last are of this kind.
     Major,
+    /// A major collection to its end, however long that takes.
+    Full,
+}
+
+impl Collection {
+    /// Whether it needs all the roots.
+    pub fn is_major(self) -> bool {
+        self != Self::Minor
+    }
+}
+
+/// The collection that is under way, or else the last.
+#[derive(Default)]
+struct Cycle {
+    is_major: bool,
+    /// At its start, the old bytes and those of its roots.
+    old_bytes: usize,
+    root_bytes: usize,
+    /// The young bytes at its last slice, at its next, and at which it has fallen so far behind that it must end.
+    last_slice: usize,
+    next_slice: usize,
+    deadline: usize,
+    /// Whether the last slice left nothing to mark, and how many have.
+    is_ripe: bool,
+    tries: u8,
+    is_sweeping: bool,
 }
 
 pub(crate) struct Pace {
@@ -30,36 +69,40 @@ pub(crate) struct Pace {
     major_at: usize,
     /// The size that the host wants the heap to stay under.
     limit: usize,
-    /// The bytes, young ones included, at which a major collection comes in any case.
+    /// The bytes, young ones included, at which a full collection comes in any case.
     full_at: usize,
     urgent: bool,
     /// What boxed values own outside the heap.
     pub(crate) outside_bytes: usize,
     /// The major collections that are still to come before the next minor one.
     rest: u8,
-    /// Under stress, the number of collections so far.
-    stress: Option<u32>,
+    /// Whether the next major collection is to come at once, and whether the last one did.
+    repeats: [bool; 2],
+    cycle: Cycle,
+    /// Under stress, the number of collections so far, and of pauses.
+    stress: Option<(u32, u32)>,
 }
 
 impl Pace {
     pub(crate) fn new(stress: bool) -> Self {
-        let (limit, full_at, stress) = (usize::MAX, usize::MAX, stress.then_some(0));
         Self {
             next_check: 0,
             nursery: MIN_NURSERY,
             major_at: MIN_MAJOR,
-            limit,
-            full_at,
+            limit: usize::MAX,
+            full_at: usize::MAX,
             urgent: false,
             outside_bytes: 0,
             rest: 0,
-            stress,
+            repeats: [false; 2],
+            cycle: Cycle::default(),
+            stress: stress.then_some((0, 0)),
         }
     }
 
-    /// Whether this collection is to check the write barrier first, as a few do under stress.
+    /// Whether this pause is to check the write barrier first, as a few do under stress.
     pub(super) fn checks_barrier(&self) -> bool {
-        self.stress.is_some_and(|count| count % BARRIER_PERIOD == 0)
+        self.stress.is_some_and(|(_, pauses)| pauses % BARRIER_PERIOD == 0)
     }
 
     pub(crate) fn note_outside(&mut self, bytes: usize) {
@@ -68,31 +111,83 @@ impl Pace {
         }
     }
 
-    /// Adapts to a collection that left `live` bytes, and for which `work` bytes were young survivors or
-    /// roots. Returns how much memory will be needed before the next major one.
-    pub(super) fn record(&mut self, collection: Collection, work: usize, live: usize) -> usize {
-        self.next_check = 0;
-        self.stress = self.stress.map(|count| count.wrapping_add(1));
-        match collection {
-            Collection::Major => {
-                self.major_at = MIN_MAJOR.max(live * 2);
-                self.rest = self.rest.saturating_sub(1);
-                // A heap that is nearly full still gets some room, or it would do nothing but collect.
-                self.full_at = (live + self.limit / 8).clamp(self.limit, self.limit.saturating_mul(2));
-            }
-            Collection::Minor if self.nursery == MAX_NURSERY && work > self.nursery / 2 => {
-                self.rest = FUTILE_REST
-            }
-            Collection::Minor if work > self.nursery / 8 => self.nursery = MAX_NURSERY.min(self.nursery * 2),
-            Collection::Minor if work < self.nursery / 32 => self.nursery = MIN_NURSERY.max(self.nursery / 2),
-            Collection::Minor => {}
+    pub(super) fn begin(&mut self, extent: Collection, space: &Space, root_words: usize) {
+        let (young, old_bytes) = (space.young_bytes, space.old_bytes);
+        self.cycle = Cycle {
+            is_major: extent.is_major(),
+            old_bytes,
+            root_bytes: root_words * 8,
+            last_slice: young,
+            deadline: young + MIN_MAJOR.max(young + old_bytes) / 2,
+            ..Cycle::default()
+        };
+        if extent.is_major() {
+            self.repeats = [false, self.repeats[0]];
         }
-        self.major_at.saturating_sub(live) + self.nursery
+        self.stress = self.stress.map(|(count, pauses)| (count.wrapping_add(1), pauses));
+    }
+
+    /// The most work for a slice of marking that starts now.
+    pub(super) fn budget(&self, collection: Collection, space: &Space) -> usize {
+        let (cycle, young) = (&self.cycle, space.young_bytes);
+        if collection == Collection::Full || young > cycle.deadline || cycle.tries > LAST_TRIES {
+            return usize::MAX;
+        }
+        match self.stress {
+            // It grows, so that the collection ends even if there is much to mark.
+            Some((count, _)) if count % SLICED_PERIOD == 0 => {
+                STRESS_BUDGETS[usize::from(cycle.is_major)] + young / 4
+            }
+            Some(_) => usize::MAX,
+            None => SLICE.max(young - cycle.last_slice),
+        }
+    }
+
+    pub(super) fn sweep_budget(&self) -> usize {
+        if self.stress.is_some() { 1 } else { SWEPT_BLOCKS }
+    }
+
+    /// Notes a slice of marking. Each looks at the roots again, so many of those make for few and long slices.
+    pub(super) fn record_slice(&mut self, young: usize, root_words: usize, is_done: bool) {
+        let cycle = &mut self.cycle;
+        let wait = if is_done { 0 } else { SLICE.max(root_words * 16) };
+        (cycle.last_slice, cycle.next_slice) = (young, young + wait);
+        (cycle.is_ripe, cycle.tries) = (is_done, cycle.tries.saturating_add(is_done.into()));
+        self.next_check = 0;
+        self.stress = self.stress.map(|(count, pauses)| (count, pauses.wrapping_add(1)));
+    }
+
+    pub(super) fn start_sweep(&mut self) {
+        self.cycle.is_sweeping = true;
+    }
+
+    pub(super) fn is_sweeping(&self) -> bool {
+        self.cycle.is_sweeping
+    }
+
+    /// Adapts to a collection whose sweep has left `live` bytes, `old` of them in cells. After a major one,
+    /// returns how much memory will be needed before the next.
+    pub(super) fn record(&mut self, old: usize, live: usize) -> Option<usize> {
+        let cycle = std::mem::take(&mut self.cycle);
+        let work = old.saturating_sub(cycle.old_bytes) + cycle.root_bytes;
+        if cycle.is_major {
+            self.major_at = MIN_MAJOR.max(live * 2);
+            self.rest = self.rest.saturating_sub(1);
+            // A heap that is nearly full still gets some room, or it would do nothing but collect.
+            self.full_at = (live + self.limit / 8).clamp(self.limit, self.limit.saturating_mul(2));
+        } else if self.nursery == MAX_NURSERY && work > self.nursery / 2 {
+            self.rest = FUTILE_REST;
+        } else if work > self.nursery / 8 {
+            self.nursery = MAX_NURSERY.min(self.nursery * 2);
+        } else if work < self.nursery / 32 {
+            self.nursery = MIN_NURSERY.max(self.nursery / 2);
+        }
+        cycle.is_major.then(|| self.major_at.saturating_sub(live) + self.nursery)
     }
 }
 
 impl Heap {
-    /// While this is set, and anything has been allocated since the last collection, a major one is due.
+    /// While this is set, and anything has been allocated since the last collection, a full one is due.
     pub fn set_urgent(&mut self, urgent: bool) {
         self.pace.urgent = urgent;
         if urgent {
@@ -100,13 +195,18 @@ impl Heap {
         }
     }
 
-    /// Makes a major collection due whenever the heap has reached `bytes`, and grown by an eighth of that
-    /// since the last; and in any case at twice that.
+    /// Makes a full collection due whenever the heap has reached `bytes`, and grown by an eighth of that
+    /// since the last major one; and in any case at twice that.
     pub fn set_limit(&mut self, bytes: usize) {
         (self.pace.limit, self.pace.full_at) = (bytes, bytes);
     }
 
-    /// The collection that is due, if any. It stays so until it has run. Almost always one comparison.
+    /// Makes another major collection due, unless the last one came about in this way.
+    pub fn repeat_major(&mut self) {
+        self.pace.repeats[0] = !self.pace.repeats[1];
+    }
+
+    /// The pause that is due, if any. It stays so until it has run. Almost always one comparison.
     #[inline]
     pub fn collection_due(&mut self) -> Option<Collection> {
         if self.space.young_bytes > self.pace.next_check { self.consider() } else { None }
@@ -114,23 +214,37 @@ impl Heap {
 
     #[cold]
     fn consider(&mut self) -> Option<Collection> {
-        let (young, pace) = (self.space.young_bytes, &mut self.pace);
-        if pace.urgent {
-            return Some(Collection::Major);
+        let due = self.choose();
+        if due.is_none() {
+            self.pace.next_check = self.space.young_bytes + CHECK_BYTES;
         }
-        if let Some(count) = pace.stress {
-            return Some(if count % STRESS_PERIOD == 0 { Collection::Major } else { Collection::Minor });
+        due
+    }
+
+    fn choose(&mut self) -> Option<Collection> {
+        let next_slice = match self.marking.extent {
+            Some(Collection::Major) if self.pace.cycle.is_ripe => Some(Collection::Major),
+            extent => extent.map(|_| Collection::Minor),
+        };
+        if self.pace.urgent {
+            return Some(Collection::Full);
+        } else if let Some((count, _)) = self.pace.stress {
+            let is_over = self.memory_usage() >= self.pace.full_at;
+            let kind = if count % STRESS_PERIOD == 0 { Collection::Major } else { Collection::Minor };
+            return Some(if is_over { Collection::Full } else { next_slice.unwrap_or(kind) });
         }
-        let old = self.space.old_bytes + pace.outside_bytes + self.model.memory_usage();
+        self.sweep(SWEPT_BLOCKS).then_some(())?;
+        let (young, pace) = (self.space.young_bytes, &self.pace);
+        let old = self.memory_usage() - young;
         let waiting = self.space.idle_bytes + if pace.rest > 0 { young } else { 0 };
-        if old + waiting >= pace.major_at || old + young >= pace.full_at {
-            Some(Collection::Major)
-        } else if young >= pace.nursery && pace.rest == 0 {
-            Some(Collection::Minor)
+        if old + young >= pace.full_at {
+            Some(Collection::Full)
+        } else if next_slice.is_some() {
+            next_slice.filter(|_| young >= pace.cycle.next_slice)
+        } else if old + waiting >= pace.major_at || pace.repeats[0] {
+            Some(if self.value_classes.has_doubled() { Collection::Full } else { Collection::Major })
         } else {
-            // Shapes can grow much faster than the cells that have them, so look again soon.
-            pace.next_check = young + MIN_NURSERY / 32;
-            None
+            (young >= pace.nursery && pace.rest == 0).then_some(Collection::Minor)
         }
     }
 }

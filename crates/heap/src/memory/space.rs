@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::ptr::NonNull;
 
 use super::Collection;
-use super::block::{BLOCK_BYTES, Block, CARD_WORDS, Info, OLD, REMEMBERED, TABLE_BYTES, YOUNG};
+use super::block::{BLOCK_BYTES, Block, CARD_WORDS, COLOURS, Info, TABLE_BYTES};
 use crate::cell::Cell;
 
 const CHUNK_BYTES: usize = 1 << 21;
@@ -20,6 +20,9 @@ const RUN_DECAY: usize = 8;
 const FEW_CELLS: usize = 48;
 /// The most free bytes to leave unused for that reason, until the next major collection.
 const MAX_IDLE: usize = 8 << 20;
+
+/// The blocks to sweep, if that is under way, before the heap is made to grow.
+const SWEPT_ON_DEMAND: usize = 64;
 
 /// Up to here every number of words is a size class, with that number.
 pub(crate) const EXACT_WORDS: usize = 65;
@@ -57,6 +60,12 @@ pub(crate) struct Space {
     empty: Vec<Block>,
     /// The blocks, large ones too, that have young cells.
     used: Vec<Block>,
+    /// The blocks that the last collection has yet to sweep, and whether that was a major one.
+    unswept: (Vec<Block>, bool),
+    /// The one of the `COLOURS` that a cell gets when it is marked.
+    pub(super) colour: u8,
+    /// How many chunks are still to be given back.
+    surplus: usize,
     /// Sorted addresses.
     chunks: Vec<usize>,
     /// By address.
@@ -114,6 +123,9 @@ impl Space {
             classes: std::array::from_fn(|_| Class::default()),
             empty: Vec::new(),
             used: Vec::new(),
+            unswept: (Vec::new(), false),
+            colour: COLOURS & COLOURS << 1,
+            surplus: 0,
             chunks: Vec::new(),
             large: BTreeMap::new(),
             remembered: Vec::new(),
@@ -166,6 +178,9 @@ impl Space {
             if let Some(run) = self.classes[class].current.and_then(|block| block.next_run(most)) {
                 break run;
             }
+            if self.classes[class].open.is_empty() && self.empty.is_empty() {
+                self.sweep(SWEPT_ON_DEMAND);
+            }
             let block = self.classes[class].open.pop().unwrap_or_else(|| {
                 let block = self.empty.pop().unwrap_or_else(|| self.grow());
                 block.info(|info| {
@@ -211,11 +226,16 @@ impl Space {
         cell
     }
 
-    /// The write barrier's slow path: these words of an old cell may come to hold young cells.
+    /// The write barrier's slow path: these words of an old cell may come to hold unmarked cells.
+    #[inline(never)]
     pub(crate) fn remember(&mut self, cell: Cell, words: Range<usize>) {
+        if !cell.has_mark(self.colour) {
+            // A major collection has yet to reach it, and will then see all its words.
+            return cell.set_state(cell.state() & COLOURS);
+        }
         cell.block().info(|info| {
             if info.cards.is_empty() {
-                cell.set_state(REMEMBERED);
+                cell.set_state(self.colour);
                 return self.remembered.push(cell);
             }
             for card in words.start / CARD_WORDS..words.end.div_ceil(CARD_WORDS) {
@@ -226,14 +246,16 @@ impl Space {
         });
     }
 
+    /// Marks a cell, and remembers it so that what it holds is marked too.
+    #[inline]
     pub(crate) fn tenure(&mut self, cell: Cell) {
-        if cell.state() == YOUNG {
-            cell.set_state(OLD);
-            self.remember(cell, cell.value_words());
+        if !cell.has_mark(self.colour) {
+            cell.set_state(self.colour);
+            self.remembered.push(cell);
         }
     }
 
-    /// The live cell that covers `address`, which may be any number.
+    /// The live cell that covers `address`, which may be any number. No sweep is under way.
     pub(super) fn cell_at(&self, address: usize) -> Option<Cell> {
         if address < BLOCK_BYTES || address >> 48 != 0 {
             return None;
@@ -255,41 +277,45 @@ impl Space {
             .map(move |index| unsafe { Block::containing(chunk + index * BLOCK_BYTES) })
     }
 
-    /// Finds a write that has missed the barrier, which a stale word on a stack would mostly hide.
-    ///
-    /// # Panics
-    /// If a small cell that is old, and not remembered, holds a young one.
-    pub(super) fn check_barrier(&self) {
-        let cells =
-            self.chunks.iter().flat_map(|&chunk| Self::blocks_of(chunk)).flat_map(Block::marked_cells);
-        for cell in cells.filter(|cell| cell.state() == OLD) {
-            // SAFETY: the words hold values.
-            let mut held = cell.value_words().filter_map(|word| unsafe { cell.get(word) }.cell());
-            assert!(held.all(|held| held.state() != YOUNG), "a write has missed the barrier");
+    /// The small cells that are old.
+    pub(super) fn old_cells(&self) -> impl Iterator<Item = Cell> {
+        self.chunks.iter().flat_map(|&chunk| Self::blocks_of(chunk)).flat_map(Block::old_cells)
+    }
+
+    /// Leaves no cell marked or remembered, for a major collection. No sweep is under way.
+    pub(super) fn clear_marks(&mut self) {
+        self.colour ^= COLOURS;
+        self.remembered.clear();
+        for (cell, card) in self.cards.drain(..) {
+            cell.block().info(|info| info.cards[card] = false);
         }
     }
 
-    /// Makes every cell young again, for a major collection.
-    pub(super) fn clear_marks(&mut self) {
-        let small = self.chunks.iter().rev().flat_map(|&chunk| Self::blocks_of(chunk).rev());
-        self.used = small.filter(|block| block.info(|info| info.cell_bytes > 0)).collect();
-        self.used.extend(self.large.values());
-        self.used.iter().for_each(|block| block.clear_marks());
-        self.classes.iter_mut().for_each(|class| class.open.clear());
-        self.idle_bytes = 0;
-    }
-
-    /// Frees the unmarked cells.
-    pub(super) fn sweep(&mut self, collection: Collection) {
+    /// Puts aside the blocks that may have dead cells. The allocator gets each back once it is swept.
+    pub(super) fn start_sweep(&mut self, collection: Collection) {
         self.earlier_bytes = self.allocated_bytes();
         self.runs = [Run::default(); CLASSES];
         for class in &mut self.classes {
             (class.current, class.longest) = (None, class.longest / RUN_DECAY);
         }
         self.young_bytes = 0;
+        if collection.is_major() {
+            let small = self.chunks.iter().flat_map(|&chunk| Self::blocks_of(chunk)).rev();
+            self.used = small.filter(|block| !block.is_empty()).collect();
+            self.used.extend(self.large.values());
+            self.classes.iter_mut().for_each(|class| class.open.clear());
+            self.idle_bytes = 0;
+        }
+        std::mem::swap(&mut self.used, &mut self.unswept.0);
+        self.unswept.1 = collection.is_major();
+    }
+
+    /// Frees the unmarked cells of at most this many blocks. Returns whether none is left to sweep.
+    pub(super) fn sweep(&mut self, blocks: usize) -> bool {
+        let (unswept, major) = &mut self.unswept;
         // Backwards, so that the blocks are used in the same order next time.
-        while let Some(block) = self.used.pop() {
-            let (before, after) = block.recount();
+        for block in std::iter::from_fn(|| unswept.pop()).take(blocks) {
+            let (before, after) = block.sweep(self.colour);
             self.old_bytes = self.old_bytes - before + after;
             let (class, size, is_large) =
                 block.info(|info| (info.class, info.cell_bytes, !info.cards.is_empty()));
@@ -301,30 +327,38 @@ impl Space {
                 block.info(|info| info.cell_bytes = 0);
                 self.empty.push(block);
             } else if !is_large && after <= CELL_AREA * 3 / 4 {
-                if collection == Collection::Minor && after > FEW_CELLS * size && self.idle_bytes < MAX_IDLE {
+                if !*major && after > FEW_CELLS * size && self.idle_bytes < MAX_IDLE {
                     self.idle_bytes += CELL_AREA - after;
                 } else {
                     self.classes[class].open.push(block);
                 }
             }
         }
+        unswept.is_empty()
     }
 
-    /// Gives back wholly empty chunks, but keeps `spare` bytes of empty blocks.
-    pub(super) fn shrink(&mut self, spare: usize) {
-        let mut surplus = (self.empty.len() * BLOCK_BYTES).saturating_sub(spare) / CHUNK_BYTES;
-        let is_empty = |block: &Block| block.info(|info| info.cell_bytes == 0);
-        self.chunks.retain(|&chunk| {
-            let release = surplus > 0 && Self::blocks_of(chunk).all(|block| is_empty(&block));
-            if release {
-                surplus -= 1;
-                // SAFETY: it has no cells, and the list of empty blocks is made anew below.
-                unsafe { alloc::dealloc(chunk as *mut u8, layout(CHUNK_BYTES)) };
-            }
-            !release
-        });
-        self.empty =
-            self.chunks.iter().flat_map(|&chunk| Self::blocks_of(chunk)).rev().filter(is_empty).collect();
+    /// Notes that no more than these bytes of empty blocks will be needed.
+    pub(super) fn keep_spare(&mut self, spare: usize) {
+        self.surplus = (self.empty.len() * BLOCK_BYTES).saturating_sub(spare) / CHUNK_BYTES;
+        // The lowest are used first, so the highest chunks stay empty.
+        self.empty.sort_unstable_by_key(|block| std::cmp::Reverse(block.address()));
+    }
+
+    /// Gives back at most this many chunks that are wholly empty, and not needed.
+    pub(super) fn release_chunks(&mut self, most: usize) {
+        let is_empty = |chunk: &usize| Self::blocks_of(*chunk).all(Block::is_empty);
+        let wanted = most.min(self.surplus);
+        let released: Vec<_> = self.chunks.iter().copied().rev().filter(is_empty).take(wanted).collect();
+        self.surplus = if released.len() < wanted { 0 } else { self.surplus - wanted };
+        if !released.is_empty() {
+            let is_kept = |address: usize| !released.contains(&(address & !(CHUNK_BYTES - 1)));
+            self.chunks.retain(|&chunk| is_kept(chunk));
+            self.empty.retain(|block| is_kept(block.address()));
+            // SAFETY: the chunks have no cells, and no list has their blocks any more.
+            released
+                .iter()
+                .for_each(|&chunk| unsafe { alloc::dealloc(chunk as *mut u8, layout(CHUNK_BYTES)) });
+        }
     }
 }
 
@@ -344,7 +378,7 @@ impl crate::Heap {
     /// The write barrier, for the word at `address`.
     ///
     /// # Safety
-    /// That lies in a cell that starts at `cell`, and whose state is [`OLD`](crate::layout::OLD).
+    /// That lies in a cell that starts at `cell`, and whose state has the bit [`ARMED`](crate::layout::ARMED).
     pub unsafe fn remember(&mut self, cell: usize, address: usize) {
         let word = (address - cell) / 8;
         // SAFETY: by the contract.

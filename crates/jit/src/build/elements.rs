@@ -74,7 +74,7 @@ impl Builder<'_> {
         let place = self.place(list, index.unwrap_or(old));
         let end = self.cursor().ins().iadd_imm_s(index.unwrap_or(old), 1 << INT_SHIFT);
         let length = if index.is_some() { self.cursor().ins().umax(old, end) } else { end };
-        self.write(list, place, FIRST_VALUE, val);
+        self.write_element(list, place, val);
         self.store(length, address, SECOND_FIELD);
         self.state.forget(Field::Length);
         Val::word(length, Types::INT)
@@ -89,7 +89,7 @@ impl Builder<'_> {
             let list = self.elements(&mut object);
             let place = self.place(list, index);
             self.element(place);
-            self.write(list, place, FIRST_VALUE, val);
+            self.write_element(list, place, val);
         }
         self.next()
     }

@@ -138,24 +138,64 @@ impl Builder<'_> {
 
     /// Writes a value at `offset` from `address`, which lies in `cell`, and runs the write barrier.
     pub(super) fn write(&mut self, cell: ir::Value, address: ir::Value, offset: i32, val: Val) {
+        self.write_in(cell, address, offset, val, |_| cell);
+    }
+
+    /// The same for an array's elements, whose list may be the end of a longer one.
+    pub(super) fn write_element(&mut self, list: ir::Value, place: ir::Value, val: Val) {
+        self.write_in(list, place, FIRST_VALUE, val, |this| {
+            let low = this.cursor().ins().load(I32, TRUSTED, list, 0);
+            let rotated = this.cursor().ins().rotl_imm_u(low, 16);
+            let offset = this.cursor().ins().uextend(I64, rotated);
+            let offset = this.mask(offset, layout::LIST_OFFSET);
+            let bytes = this.shift_left(offset, 3);
+            this.cursor().ins().isub(list, bytes)
+        });
+    }
+
+    fn write_in(
+        &mut self,
+        holder: ir::Value,
+        address: ir::Value,
+        offset: i32,
+        val: Val,
+        cell: impl FnOnce(&mut Self) -> ir::Value,
+    ) {
         let word = self.word(val);
         self.store(word, address, offset);
         self.state.checkpoint = None;
-        if !val.types.meets(Types::CELLS) || self.state.fresh == Some(cell) {
+        if !val.types.meets(Types::CELLS) || self.state.fresh == Some(holder) {
             return;
         }
-        let (done, remember) = (self.new_block(false), self.new_block(true));
+        let done = self.new_block(false);
         if !val.types.within(Types::CELLS) {
             let tag = self.tag(word);
             let is_cell = self.is_among(tag, layout::OBJECT, layout::SPECIAL - layout::OBJECT);
             self.jump_if(!is_cell, done);
         }
+        let cell = cell(self);
+        self.barrier(cell, address, offset, done);
+    }
+
+    /// Runs the write barrier for the object at an address, which is to get another shape. It then needs
+    /// none until the collector can run.
+    pub(super) fn announce(&mut self, object: ir::Value) {
+        if self.state.fresh != Some(object) {
+            let done = self.new_block(false);
+            self.barrier(object, object, 0, done);
+            self.state.fresh = Some(object);
+        }
+    }
+
+    fn barrier(&mut self, cell: ir::Value, address: ir::Value, offset: i32, done: ir::Block) {
+        let remember = self.new_block(true);
         let (block, within) = (self.mask(cell, !(BLOCK_BYTES - 1)), self.mask(cell, BLOCK_BYTES - 1));
         let granule = self.shift_right(within, GRANULE.ilog2().into());
         let state = self.cursor().ins().iadd(block, granule);
-        let state = self.cursor().ins().uload8(I32, TRUSTED, state, 0);
-        let is_old = self.compare_with(IntCC::Equal, state, layout::OLD);
-        self.jump_if(is_old, remember);
+        let state = self.cursor().ins().uload8(I64, TRUSTED, state, 0);
+        let armed = self.mask(state, layout::ARMED);
+        let is_armed = self.compare_with(IntCC::NotEqual, armed, 0);
+        self.jump_if(is_armed, remember);
         self.jump(done, &[]);
         self.block = remember;
         let address = self.cursor().ins().iadd_imm_s(address, i64::from(offset));

@@ -258,9 +258,10 @@ impl<'a> Builder<'a> {
             let has_room = self.compare_with(IntCC::UnsignedGreaterThan, len, slot.into());
             self.guard(has_room);
         }
-        self.write_slot(&mut object, layout, key, slot, val);
         let (address, after) =
             (self.address(&mut object), Layout { bits: shape | layout.bits & !SHAPE, ..layout });
+        self.announce(address);
+        self.write_slot(&mut object, layout, key, slot, val);
         let header = if layout.least == layout.most {
             self.bits(after.bits | u64::from(after.least))
         } else {

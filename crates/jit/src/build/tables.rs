@@ -225,6 +225,7 @@ impl Builder<'_> {
         let has_room = self.compare(IntCC::UnsignedLessThan, slot, room);
         self.guard(has_room);
         let place = self.indexed(slots, slot, 3);
+        self.announce(address);
         self.write(slots, place, FIRST_VALUE, val);
         let header = self.load(address, 0);
         let header = self.cursor().ins().bxor(header, flipped);

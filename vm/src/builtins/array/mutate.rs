@@ -14,7 +14,9 @@ use crate::vm::Vm;
 #[inline]
 fn replace(vm: &mut Vm, list: List, start: u64, removed: u64, items: &[Value]) -> JsResult {
     let length = checked_length(vm, list.length - removed + items.len() as u64)?;
-    if length != list.length {
+    let is_at_front = start == 0 && u64::from(list.object.length()) == list.length;
+    if length != list.length && !(is_at_front && vm.replace_front(list.object, removed as usize, items.len()))
+    {
         let direction = if length < list.length { Direction::Up } else { Direction::Down };
         list.move_range(vm, start + removed..list.length, start + items.len() as u64, direction)?;
     }

@@ -48,7 +48,8 @@ fn list<T>(vm: &mut Vm, value: Option<Value>, read: fn(&mut Vm, Value) -> JsResu
         return Err(is_not(vm, value, "an array"));
     }
     let (values, count) = vm.argument_list(value)?;
-    values.iter().take(count).map(|value| read(vm, value)).collect()
+    // Reading one may run a script, which may change the array.
+    vm.heap.values_within(values, 0..count, count as u32).iter().map(|value| read(vm, value)).collect()
 }
 
 fn supertype(vm: &mut Vm, value: Value) -> JsResult<Class> {

@@ -159,7 +159,7 @@ fn by_group(vm: &mut Vm, pattern: &Pattern, value: impl Fn(&mut Vm, usize) -> Va
 fn result(vm: &mut Vm, pattern: &Pattern, text: Flat, index: usize) -> Object {
     let (array, groups) = by_group(vm, pattern, |vm, number| group(vm, text, number));
     array.set_slots(&mut vm.heap, &[Value::UNDEFINED, Value::int(index as i32), text.into(), groups]);
-    array.set_shape(vm.regexps.result);
+    array.set_shape(&mut vm.heap, vm.regexps.result);
     if pattern.regex.flags().has(Flags::INDICES) {
         let (indices, groups) = by_group(vm, pattern, |vm, group| match vm.regexps.captures.get(group) {
             Some(range) => vm.new_array(&[range.start, range.end].map(|at| Value::int(at as i32))).into(),

@@ -9,7 +9,6 @@ use hidden_class_shapes::Slot;
 
 use super::load::searched;
 use super::next_if;
-use super::store::try_add;
 use crate::exception::{JsResult, Thrown};
 use crate::interpreter::dispatch::{Flow, Step};
 use crate::interpreter::frame::Frame;
@@ -146,7 +145,7 @@ impl Step for op::DefinePrivate {
     fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
         let answer = self.site.cached(vm, frame.get(self.object), frame.get(self.key));
         next_if(
-            matches!(answer, Some((object, Define::Add(slot, shape))) if try_add(object, slot, shape, frame.get(self.src))),
+            matches!(answer, Some((object, Define::Add(slot, shape))) if object.try_add(slot, frame.get(self.src), shape)),
         )
     }
 

@@ -3,7 +3,6 @@
 use hidden_class_bytecode::Register;
 use hidden_class_heap::{Js, Object, Value};
 use hidden_class_ic::{Define, Delete, Store, StoreSite, Tier};
-use hidden_class_shapes::{ShapeId, Slot};
 
 use super::{ByEntry, ByTable, ByWord, next_if};
 use crate::exception::JsResult;
@@ -14,21 +13,12 @@ use crate::interpreter::op;
 use crate::object::{SETTER, accessor};
 use crate::vm::Vm;
 
-#[inline(always)]
-pub(super) fn try_add(object: Object, slot: Slot, shape: ShapeId, value: Value) -> bool {
-    let added = object.try_set_slot(slot, value);
-    if added {
-        object.set_shape(shape);
-    }
-    added
-}
-
 /// Acts on an answer, unless that takes a call.
 #[inline(always)]
 pub(super) fn try_store(answer: Store<Object>, object: Object, value: Value) -> bool {
     match answer {
         Store::Own(slot) => object.try_set_slot(slot, value),
-        Store::Add(slot, shape) => try_add(object, slot, shape, value),
+        Store::Add(slot, shape) => object.try_add(slot, value, shape),
         _ => false,
     }
 }
@@ -67,7 +57,7 @@ impl Form for ByEntry<op::SetField> {
     fn run(op: &op::SetField, frame: Frame, _: &mut Vm) -> Flow {
         op.narrow(frame, |site, object, value| match site.entry(object.shape())? {
             Store::Add(slot, shape) if slot.0 < object.header().capacity().into() => {
-                Some(try_add(object, slot, shape, value))
+                Some(object.try_add(slot, value, shape))
             }
             _ => None,
         })
@@ -127,7 +117,7 @@ impl Step for op::DefineField {
     fn fast(&self, frame: Frame, _: &mut Vm) -> Flow {
         next_if(frame.get(self.object).as_object().is_some_and(|object| {
             let answer = self.site.with(|site| site.get(object.shape()));
-            matches!(answer, Some(Define::Add(slot, shape)) if try_add(object, slot, shape, frame.get(self.src)))
+            matches!(answer, Some(Define::Add(slot, shape)) if object.try_add(slot, frame.get(self.src), shape))
         }))
     }
 
@@ -144,9 +134,7 @@ impl Step for op::DeleteField {
     fn fast(&self, frame: Frame, _: &mut Vm) -> Flow {
         let Some(object) = frame.get(self.object).as_object() else { return Flow::Miss };
         match self.site.with(|site| site.get(object.shape())) {
-            Some(Delete::Shift { slot, last, shape }) if object.try_shift(slot, last) => {
-                object.set_shape(shape)
-            }
+            Some(Delete::Shift { slot, last, shape }) if object.try_shift(slot, last, shape) => {}
             Some(Delete::Absent) => {}
             _ => return Flow::Miss,
         }
