@@ -4,16 +4,16 @@
 
 use alloc::boxed::Box;
 use alloc::vec;
-use core::cell::{Cell, OnceCell};
 
 use hidden_class_shapes::{ShapeId, Slot};
 
 use crate::{Host, Load, Model, ProbeLayout};
 
-/// The least and the most entries of [`Pairs`], as powers of two.
-const FIRST_BITS: u32 = 9;
+/// The least and the most entries, as powers of two.
+const FIRST_BITS: u32 = 8;
 const LAST_BITS: u32 = 16;
-/// It grows once one entry in this many is taken. An entry has only one place, so two that meet keep missing.
+const LAST_PASSING_BITS: u32 = 14;
+/// A table grows once one entry in this many is taken. An entry has only one place, so two that meet keep missing.
 const SPARSENESS: usize = 8;
 /// The marks of absent keys. They lie above every slot.
 const MARKS: core::ops::Range<u64> = ProbeLayout::SLOTS..0x1_0000;
@@ -23,6 +23,13 @@ fn place(shape: ShapeId, key: u64, shift: u64) -> usize {
     let sum =
         shape.to_bits().wrapping_mul(ProbeLayout::SCATTER).wrapping_add(key.wrapping_mul(Pairs::KEY_FACTOR));
     (sum >> shift) as usize
+}
+
+/// The bits of the size that a table is due to get, if any.
+#[inline]
+fn grown(len: usize, taken: usize, last: u32) -> Option<u32> {
+    let bits = || len.checked_ilog2().map_or(FIRST_BITS, |bits| bits + 1);
+    (taken * SPARSENESS >= len && len < 1 << last).then(bits)
 }
 
 /// What a JIT reads, on each probe, to find an entry of some [`Pairs`].
@@ -66,7 +73,7 @@ impl Pairs {
     /// Its layout, which stays at this address while the pairs are not moved.
     pub fn publish(&mut self) -> &PairsLayout {
         if self.entries.is_empty() {
-            self.grow();
+            self.grow(FIRST_BITS);
         }
         &self.layout
     }
@@ -127,16 +134,15 @@ impl Pairs {
     }
 
     fn put(&mut self, entry: [u64; 2]) {
-        if self.taken * SPARSENESS >= self.entries.len() && self.entries.len() < 1 << LAST_BITS {
-            self.grow();
+        if let Some(bits) = grown(self.entries.len(), self.taken, LAST_BITS) {
+            self.grow(bits);
         }
         let at = place(ShapeId::from_bits(entry[0]), entry[1], self.layout.shift);
         self.taken += usize::from(core::mem::replace(&mut self.entries[at], entry)[0] == 0);
     }
 
     #[cold]
-    fn grow(&mut self) {
-        let bits = self.entries.len().checked_ilog2().map_or(FIRST_BITS, |bits| bits + 1);
+    fn grow(&mut self, bits: u32) {
         let old = core::mem::replace(&mut self.entries, vec![[0; 2]; 1 << bits].into());
         (self.layout.start, self.layout.shift) =
             (self.entries.as_ptr().expose_provenance(), (64 - bits).into());
@@ -152,40 +158,55 @@ impl<H: Host> Model<H> {
     }
 }
 
-const PASSING_BITS: u64 = 10;
-
-type Entry<T> = Cell<Option<(ShapeId, u64, u64, T)>>;
-
-/// Any other answers, each for one [epoch](crate::Model::prototype_epoch). They keep nothing alive, so
+/// Any other answers, each for one [epoch](Model::prototype_epoch). They keep nothing alive, so
 /// [`clear`](Self::clear) them whenever keys, shapes or prototypes may be freed.
-pub struct PassingPairs<T>(OnceCell<Box<[Entry<T>; 1 << PASSING_BITS]>>);
+///
+/// It grows with the pairs that it meets, up to 16,384 entries.
+pub struct PassingPairs<T> {
+    entries: Box<[Option<Passing<T>>]>,
+    shift: u64,
+    taken: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Passing<T> {
+    shape: ShapeId,
+    key: u64,
+    epoch: u64,
+    answer: T,
+}
 
 impl<T: Copy> PassingPairs<T> {
     /// The answer that has been inserted in this epoch, unless another has taken its place.
     #[inline]
     pub fn get(&self, shape: ShapeId, key: u64, epoch: u64) -> Option<T> {
-        let (its_shape, its_key, its_epoch, answer) =
-            self.0.get()?[place(shape, key, 64 - PASSING_BITS)].get()?;
-        ((its_shape, its_key, its_epoch) == (shape, key, epoch)).then_some(answer)
+        let entry = self.entries.get(place(shape, key, self.shift))?.as_ref()?;
+        ((entry.shape, entry.key, entry.epoch) == (shape, key, epoch)).then_some(entry.answer)
     }
 
     /// Remembers an answer, unless the shape is that of a dictionary which is no prototype.
-    #[inline]
-    pub fn insert(&self, shape: ShapeId, key: u64, epoch: u64, answer: T) {
-        if !shape.is_volatile() {
-            let entries = self.0.get_or_init(|| Box::new([const { Cell::new(None) }; 1 << PASSING_BITS]));
-            entries[place(shape, key, 64 - PASSING_BITS)].set(Some((shape, key, epoch, answer)));
+    pub fn insert(&mut self, shape: ShapeId, key: u64, epoch: u64, answer: T) {
+        if shape.is_volatile() {
+            return;
         }
+        if let Some(bits) = grown(self.entries.len(), self.taken, LAST_PASSING_BITS) {
+            let entries = vec![None; 1 << bits].into();
+            let old = core::mem::replace(self, Self { entries, shift: (64 - bits).into(), taken: 0 });
+            let current = old.entries.iter().flatten().filter(|entry| entry.epoch == epoch);
+            current.for_each(|entry| self.insert(entry.shape, entry.key, epoch, entry.answer));
+        }
+        let entry = &mut self.entries[place(shape, key, self.shift)];
+        self.taken += usize::from(entry.replace(Passing { shape, key, epoch, answer }).is_none());
     }
 
     /// Forgets every answer.
     pub fn clear(&mut self) {
-        self.0.take();
+        *self = Self::default();
     }
 }
 
 impl<T> Default for PassingPairs<T> {
     fn default() -> Self {
-        Self(OnceCell::new())
+        Self { entries: Box::default(), shift: 63, taken: 0 }
     }
 }

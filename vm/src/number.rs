@@ -88,5 +88,9 @@ pub(crate) fn to_int32(number: f64) -> i32 {
 
 /// `base ** exponent`, which differs from C's `pow` for a base of 1 or -1.
 pub(crate) fn power(base: f64, exponent: f64) -> f64 {
-    if base.abs() == 1.0 && !exponent.is_finite() { f64::NAN } else { base.powf(exponent) }
+    match exponent {
+        2.0 => base * base,
+        _ if base.abs() == 1.0 && !exponent.is_finite() => f64::NAN,
+        _ => base.powf(exponent),
+    }
 }

@@ -334,6 +334,7 @@ pub enum Intrinsic {
     Max,
     Min,
     Push,
+    Round,
     Sqrt,
     /// The constructor of the value class with this number.
     Make(u32),

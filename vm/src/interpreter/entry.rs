@@ -63,7 +63,7 @@ impl Repeated<'_> {
 #[inline(always)]
 pub(super) fn native_stack_address() -> usize {
     let marker = 0_u8;
-    std::ptr::from_ref(black_box(&marker)) as usize
+    std::ptr::from_ref(&marker).expose_provenance()
 }
 
 impl Vm {

@@ -148,7 +148,7 @@ impl FormId {
     /// A handler that uses no cache except through the model, which checks the hit.
     pub(super) fn verifying_handler(self) -> Handler {
         let checked = choose!(self.general(), S in [
-            GetField GetLength GetMethod SetField DefineField DeleteField HasField GetKeyed SetKeyed
+            GetField GetLength GetMethod SetField DefineField DeleteField HasField GetKeyed SetKeyed DeleteKeyed
             InstanceOf Construct GetGlobal GetGlobalOrUndefined SetGlobal ForInNext GetSuperField
             GetPrivate SetPrivate DefinePrivate HasPrivate CheckPrivate
         ] => Some(slow::<S> as Handler));

@@ -1,7 +1,7 @@
 //! The quick ways to use a property whose key is computed. None runs a script, or changes a prototype.
 
 use hidden_class_heap::{Key, Object, Str, Value};
-use hidden_class_ic::{Caching, Define, Load, Pairs, PassingPairs, Store};
+use hidden_class_ic::{Caching, Define, Delete, Load, Pairs, PassingPairs, Store};
 use hidden_class_shapes::Slot;
 
 use super::{data, is_map};
@@ -14,6 +14,7 @@ pub(crate) struct Computed {
     pub(crate) stores: Pairs,
     other_loads: PassingPairs<Load<Object>>,
     other_stores: PassingPairs<Store<Object>>,
+    deletes: PassingPairs<Delete>,
     prototypes: PassingPairs<Value>,
 }
 
@@ -23,6 +24,7 @@ impl Computed {
         self.loads.forget_absent();
         self.other_loads.clear();
         self.other_stores.clear();
+        self.deletes.clear();
         self.prototypes.clear();
     }
 }
@@ -100,6 +102,21 @@ impl Vm {
         })
     }
 
+    /// How to delete from an object with a shared shape, likewise. No prototype has a say in that.
+    #[inline]
+    pub(crate) fn quick_delete(&mut self, object: Object, key: Value) -> Option<Delete> {
+        let (key, shape) = (name_of(key)?, object.shape());
+        self.computed.deletes.get(shape, key.stored().to_bits(), 0).or_else(|| {
+            let answer = self
+                .heap
+                .model
+                .cached(&key, shape)
+                .filter(|_| self.may_remember() && !shape.is_dictionary())?;
+            self.computed.deletes.insert(shape, key.stored().to_bits(), 0, answer);
+            Some(answer)
+        })
+    }
+
     /// The slot of a private member, likewise.
     #[inline(never)]
     pub(crate) fn quick_private(&mut self, object: Object, name: Value) -> Option<Slot> {
@@ -116,14 +133,13 @@ impl Vm {
 
     /// The prototype of an object that is no proxy, or else `null`. It suits those that `super` asks about.
     #[inline(never)]
-    pub(crate) fn parent_of(&self, value: Value) -> Value {
+    pub(crate) fn parent_of(&mut self, value: Value) -> Value {
         let Some(object) = value.as_object() else { return Value::NULL };
-        let (shape, epoch, known) =
-            (object.shape(), self.heap.model.prototype_epoch(), &self.computed.prototypes);
-        known.get(shape, 0, epoch).unwrap_or_else(|| {
+        let (shape, epoch) = (object.shape(), self.heap.model.prototype_epoch());
+        self.computed.prototypes.get(shape, 0, epoch).unwrap_or_else(|| {
             let parent = self.prototype_of(object).map_or(Value::NULL, Value::from);
             if self.may_remember() {
-                known.insert(shape, 0, epoch, parent);
+                self.computed.prototypes.insert(shape, 0, epoch, parent);
             }
             parent
         })

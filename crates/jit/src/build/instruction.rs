@@ -1,5 +1,6 @@
 //! Which method builds each instruction.
 
+use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
 use hidden_class_bytecode::{Instruction, Register};
 use hidden_class_heap::Value;
@@ -8,7 +9,7 @@ use super::Builder;
 use super::arithmetic::{Arithmetic, Bitwise};
 use super::compare::Test;
 use super::edges::Cond;
-use crate::state::Val;
+use crate::state::{Repr, Val};
 use crate::{Detail, Types};
 
 impl Builder<'_> {
@@ -107,6 +108,13 @@ impl Builder<'_> {
         use Instruction::*;
         let (seen, is_named) = (self.op().operands, matches!(self.op().detail, Detail::Names { .. }));
         match instruction {
+            Pow { dst, lhs, rhs } if self.get(rhs).as_constant() == Some(Value::int(2)) => {
+                let mut base = self.get(lhs);
+                let [seen, _] = self.numeric([base, Val::constant(2)])?;
+                let base = self.double(&mut base, seen);
+                let square = self.cursor().ins().fmul(base, base);
+                self.give(dst, Val::new(Repr::Double(square), Types::NUMBER))
+            }
             Move { dst, src } => {
                 let val = self.get(src);
                 self.give(dst, val)

@@ -1,8 +1,8 @@
 //! The built-in functions that the code performs itself, in their common cases.
 
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{self, InstBuilder};
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::types::{F64, I64};
+use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData};
 use hidden_class_heap::Kind;
 use hidden_class_heap::layout::{
     CLASS_SHIFT, INT_SHIFT, KIND, KIND_SHIFT, SLICE_START, SPECIAL, STRING_SLICE, STRING_TEXT, TAG_BITS,
@@ -34,9 +34,10 @@ impl Builder<'_> {
                     (self.int(&mut payload, Types::INT), u64::from(class) << CLASS_SHIFT | SPECIAL);
                 Some(Val::word(self.cursor().ins().bor_imm_u(int, low as i64), Types::OTHER))
             }
-            (Intrinsic::Abs | Intrinsic::Ceil | Intrinsic::Floor | Intrinsic::Sqrt, &[val]) => {
-                self.unary(intrinsic, val)
-            }
+            (
+                Intrinsic::Abs | Intrinsic::Ceil | Intrinsic::Floor | Intrinsic::Round | Intrinsic::Sqrt,
+                &[val],
+            ) => self.unary(intrinsic, val),
             (Intrinsic::Imul | Intrinsic::Max | Intrinsic::Min, &[a, b]) => self.binary(intrinsic, [a, b]),
             _ => None,
         }
@@ -134,6 +135,18 @@ impl Builder<'_> {
             Intrinsic::Abs => (cursor.ins().fabs(double), Types::DOUBLE),
             Intrinsic::Ceil => (cursor.ins().ceil(double), Types::NUMBER),
             Intrinsic::Floor => (cursor.ins().floor(double), Types::NUMBER),
+            Intrinsic::Round => {
+                // The ceiling, less one unless it is within a half. That keeps the sign of a zero.
+                let [half, one] = [0.5, 1.0].map(|number| cursor.ins().f64const(number));
+                let ceiling = cursor.ins().ceil(double);
+                let middle = cursor.ins().fsub(ceiling, half);
+                let is_below = cursor.ins().fcmp(FloatCC::GreaterThan, middle, double);
+                let lower = cursor.ins().fsub(ceiling, one);
+                let [lower, ceiling] =
+                    [lower, ceiling].map(|it| cursor.ins().bitcast(I64, MemFlagsData::new(), it));
+                let bits = cursor.ins().select(is_below, lower, ceiling);
+                (cursor.ins().bitcast(F64, MemFlagsData::new(), bits), Types::NUMBER)
+            }
             _ => (cursor.ins().sqrt(double), Types::NUMBER),
         };
         Some(Val::new(Repr::Double(result), types))

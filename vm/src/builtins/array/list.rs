@@ -172,7 +172,7 @@ impl List {
     }
 
     /// Writes an element where it is certain that nothing else need happen, and returns whether it did.
-    #[inline]
+    #[inline(always)]
     fn try_write(self, vm: &mut Vm, index: u64, value: Value) -> bool {
         let Some(elements) = self.dense(vm, index + 1) else { return false };
         elements.set(&mut vm.heap, index as usize, value);
@@ -192,11 +192,13 @@ impl List {
     }
 
     /// Defines a plain property, whatever setters there are.
-    #[inline]
+    #[inline(always)]
     pub(super) fn create(self, vm: &mut Vm, index: u64, value: Value) -> JsResult<()> {
-        if self.try_write(vm, index, value) {
-            return Ok(());
-        }
+        if self.try_write(vm, index, value) { Ok(()) } else { self.create_anew(vm, index, value) }
+    }
+
+    #[inline(never)]
+    fn create_anew(self, vm: &mut Vm, index: u64, value: Value) -> JsResult<()> {
         let key = key(vm, index);
         vm.create_property(self.object, key, value)
     }

@@ -303,7 +303,10 @@ impl Camera<'_> {
             Define::Add(slot, shape) if adds => Some((Answer::Add(slot.0, shape.to_bits()), false)),
             _ => None,
         });
-        let others = self.others(site, note, &cases, Others::Step);
+        let others = match self.others(site, note, &cases, Others::Step) {
+            Others::Step if adds => self.define_places(site, note, uses).map_or(Others::Step, Others::Places),
+            others => others,
+        };
         self.access(site.key(), cases, None, others, note)
     }
 }

@@ -112,6 +112,7 @@ impl Vm {
             ("imul", Imul),
             ("max", Max),
             ("min", Min),
+            ("round", Round),
             ("sqrt", Sqrt),
         ];
         let [array, object] = [self.realm.array_prototype, self.realm.object_prototype].map(|prototype| {

@@ -1,7 +1,7 @@
 //! The part of a snapshot for a site of many shapes whose answers are not all own slots.
 
 use hidden_class_heap::{Js, Object, Value, layout};
-use hidden_class_ic::{Load, LoadSite, Store, StoreSite};
+use hidden_class_ic::{Define, DefineSite, Load, LoadSite, Store, StoreSite};
 use hidden_class_jit::{Place, Places, Types};
 use hidden_class_shapes::{ShapeId, Slot};
 
@@ -55,17 +55,31 @@ impl Camera<'_> {
     /// The same for the slots that it writes or adds.
     pub(super) fn store_places(&mut self, site: &Cache<StoreSite<Js>>, note: &Note) -> Option<Places> {
         let shapes = site.with(|site| site.answers()).into_iter().map(|answer| answer.0).collect();
-        self.places(shapes, note, |this, shape| {
-            let (slot, next) = match this.assume(Question::Store(site.key(), shape))? {
-                Assumed::Store(Store::Own(slot), _) => (slot, shape),
-                Assumed::Store(Store::Add(slot, next), _) => {
-                    this.grounds.shapes.push(next);
-                    (slot, next)
-                }
-                _ => return None,
-            };
-            Some(place(shape, shape.to_bits() ^ next.to_bits(), slot))
+        self.places(shapes, note, |this, shape| match this.assume(Question::Store(site.key(), shape))? {
+            Assumed::Store(Store::Own(slot), _) => Some(place(shape, 0, slot)),
+            Assumed::Store(Store::Add(slot, next), _) => Some(this.addition(shape, slot, next)),
+            _ => None,
         })
+    }
+
+    /// The same for the slots that a definition adds, and for those that it `uses`.
+    pub(super) fn define_places(
+        &mut self,
+        site: &Cache<DefineSite<Js>>,
+        note: &Note,
+        uses: bool,
+    ) -> Option<Places> {
+        let shapes = site.with(|site| site.answers()).into_iter().map(|answer| answer.0).collect();
+        self.places(shapes, note, |this, shape| match site.with(|site| site.get(shape))? {
+            Define::Own(slot) if uses && !shape.is_dictionary() => Some(place(shape, 0, slot)),
+            Define::Add(slot, next) => Some(this.addition(shape, slot, next)),
+            _ => None,
+        })
+    }
+
+    fn addition(&mut self, shape: ShapeId, slot: Slot, next: ShapeId) -> Place {
+        self.grounds.shapes.push(next);
+        place(shape, shape.to_bits() ^ next.to_bits(), slot)
     }
 
     /// The same for the prototypes that `super` has looked in. Each is kept alive by its shape.

@@ -3,13 +3,14 @@
 use hidden_class_heap::{Key, Object, Value};
 
 use super::load::searched;
-use super::store::try_store;
+use super::store::{try_delete, try_store};
 use super::{ByIndex, next_if};
 use crate::convert::Hint;
 use crate::exception::JsResult;
 use crate::interpreter::dispatch::{Flow, Form, Step};
 use crate::interpreter::frame::Frame;
 use crate::interpreter::op;
+use crate::object::is_map;
 use crate::vm::Vm;
 
 /// A negative integer gives an index beyond any list.
@@ -87,7 +88,20 @@ impl Step for op::SetKeyed {
     }
 }
 
+#[inline(never)]
+fn delete_named(vm: &mut Vm, object: Object, key: Value) -> bool {
+    try_delete(vm.quick_delete(object, key), object)
+}
+
 impl Step for op::DeleteKeyed {
+    #[inline(always)]
+    fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
+        let Some(object) = frame.get(self.object).as_object().filter(|&it| !is_map(it)) else {
+            return Flow::Miss;
+        };
+        frame.give(self.dst, delete_named(vm, object, frame.get(self.key)).then_some(Value::TRUE))
+    }
+
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
         let (object, key) = (vm.to_object(frame.get(self.object))?, vm.to_key(frame.get(self.key))?);
         frame.finish(self.dst, vm.delete(object, key, frame.code().strict)?)

@@ -23,6 +23,15 @@ pub(super) fn try_store(answer: Store<Object>, object: Object, value: Value) -> 
     }
 }
 
+/// Like `try_store`.
+#[inline(always)]
+pub(super) fn try_delete(answer: Option<Delete>, object: Object) -> bool {
+    match answer {
+        Some(Delete::Shift { slot, last, shape }) => object.try_shift(slot, last, shape),
+        answer => matches!(answer, Some(Delete::Absent)),
+    }
+}
+
 impl op::SetField {
     /// A fast path that writes an object through one tier of the site.
     #[inline(always)]
@@ -133,12 +142,8 @@ impl Step for op::DeleteField {
     #[inline(always)]
     fn fast(&self, frame: Frame, _: &mut Vm) -> Flow {
         let Some(object) = frame.get(self.object).as_object() else { return Flow::Miss };
-        match self.site.with(|site| site.get(object.shape())) {
-            Some(Delete::Shift { slot, last, shape }) if object.try_shift(slot, last, shape) => {}
-            Some(Delete::Absent) => {}
-            _ => return Flow::Miss,
-        }
-        frame.give(self.dst, Some(Value::TRUE))
+        let done = try_delete(self.site.with(|site| site.get(object.shape())), object);
+        frame.give(self.dst, done.then_some(Value::TRUE))
     }
 
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {

@@ -106,6 +106,32 @@ const total = test => records.reduce((sum, record) => sum + names.reduce((sum, n
   show(rest(2 ** 40, 0), rest(2 ** 40, -7), rest(2 ** 40, 1.5), rest(NaN, 1), rest(Infinity, 1), rest(3, Infinity), rest('7', 4));
 }
 
+// Rounding.
+{
+  const round = a => Math.round(a);
+  heat(i => round(i / 7));
+  show([0.5, -0.5, 1.5, -1.5, 2.4, -2.6, 0.49999999999999994, 0.2, -0.2, -0, 2 ** 52 + 1, -(2 ** 52) - 1, 2 ** 52 - 0.5, 2 ** 53 + 2, NaN, -Infinity].map(round));
+}
+
+// Squares.
+{
+  const square = a => a ** 2;
+  heat(square);
+  show([3, -0, 65536, 1.5, 1e200, NaN, '4'].map(square));
+}
+
+// Fields of a base class with many heirs, and deleting by computed keys.
+{
+  class Base { first = 1; #own = 2; get own() { return this.#own; } }
+  const classes = Array.from({ length: 20 }, () => class extends Base { last = 3; });
+  show(heat(i => new classes[i % 20]()), heat(i => new classes[i % 20]().own));
+  const without = (record, name) => { const copy = { ...record, z: 0 }; return [delete copy[name], copy]; };
+  const remove = (record, name) => delete record[name];
+  show(heat(i => without(records[i % 40], names[i % 6])), without(records[7], 'b'), without(records[7], 'z'), without(records[7], 'f'));
+  heat(i => remove({ a: 1, b: 2 }, names[i % 3]));
+  show(remove(Object.freeze({ a: 1, b: 2 }), 'a'), remove([], 'length'), remove(new Proxy({}, { deleteProperty: () => false }), 'a'));
+}
+
 // A spread is planned by shapes, which do not show indices, and makes no holes.
 {
   const copy = (first, source) => ({ first, ...source }), call = (...list) => Math.max(-1, ...list, ...new Set(list));
