@@ -8,12 +8,9 @@ use std::marker::PhantomData;
 
 use hidden_class_heap::{Collection, Heap, Object, Value};
 
-#[cfg(not(feature = "jit"))]
-use super::dispatch::run;
-use super::dispatch::{Flow, Pc};
+use super::Code;
+use super::dispatch::{Flow, Pc, run};
 use super::frame::{Frame, Return, Stack};
-#[cfg(feature = "jit")]
-use super::jit::run_from_rust as run;
 use crate::Options;
 use crate::exception::{JsResult, Thrown};
 use crate::function::Args;
@@ -192,9 +189,17 @@ impl Vm {
             return Err(self.stack_overflow());
         };
         let is_plain = new_target.is_none() && self.heap.collection_due().is_none();
-        match if is_plain { self.try_call(back, window, count) } else { Flow::Miss } {
-            // SAFETY: the call has opened the frame.
-            Flow::Go(pc, frame) => unsafe { run(pc, frame, self) },
+        match callee.as_object().and_then(Code::of) {
+            Some(code) if is_plain && self.stack.has_room(window, code.call_bytes.get()) => {
+                window.open(back, count, code.parameters, None);
+                // SAFETY: the frame has been opened for that code.
+                unsafe {
+                    std::cfg_select! {
+                        feature = "jit" => super::jit::call_from_rust(&code, (back.frame, window), self),
+                        _ => run(code.entry.get(), window, self),
+                    }
+                }
+            }
             _ => self.call_any(back, window, count, new_target),
         }
         (self.stack.current, self.stack.floor) = (current, floor);

@@ -62,12 +62,18 @@ impl Camera<'_> {
         }
     }
 
-    /// Whether a site's answer rests on an assumption, if it may be relied on at all.
-    fn rely(&mut self, question: Question, shape: ShapeId, is_own: bool, note: &Note) -> Option<bool> {
-        if is_own && !shape.is_dictionary() {
-            return Some(false);
+    /// A site's answer and whether it rests on an assumption, if it may be relied on at all.
+    fn rely(
+        &mut self,
+        answer: Answer,
+        ask: impl FnOnce(ShapeId) -> Question,
+        shape: ShapeId,
+        note: &Note,
+    ) -> Option<(Answer, bool)> {
+        if matches!(answer, Answer::Own(_) | Answer::Getter(_)) && !shape.is_dictionary() {
+            return Some((answer, false));
         }
-        (!note.unsettled).then(|| self.assume(question).map(|_| true))?
+        (!note.unsettled).then(|| self.assume(ask(shape)).map(|_| (answer, true)))?
     }
 
     /// Whether the slot of an own property has a getter and a setter. The caches take a computed one for the same.
@@ -128,7 +134,7 @@ impl Camera<'_> {
                 (_, true) => Column::LoadOrAbsent,
                 _ => Column::Load,
             }(site.key());
-            let shapes = site.with(|site| site.answers()).into_iter().map(|answer| answer.0).collect();
+            let shapes = site.shapes();
             self.candidates.push(Candidate { index: self.index, column, spilled: objects.spilled, shapes });
         }
     }
@@ -150,7 +156,7 @@ impl Camera<'_> {
             && (!all_own || (cases.len() <= SHORT_CHAIN && slots.count() <= FEW_SLOTS))
         {
             Others::Chain
-        } else if all_own && site.with(|site| site.tier()) == Tier::Table {
+        } else if all_own && site.tier() == Tier::Table {
             self.table(site, note)
         } else {
             self.careful = true;
@@ -201,9 +207,7 @@ impl Camera<'_> {
                 }
                 Load::Accessor(object, slot) => this.accessor(object, key, slot, GETTER, note)?,
             };
-            let is_own = matches!(answer, Answer::Own(_) | Answer::Getter(_));
-            let assumed = this.rely(Question::Load(key, shape), shape, is_own, note)?;
-            Some((answer, assumed))
+            this.rely(answer, |shape| Question::Load(key, shape), shape, note)
         });
         self.nominate(site, note, &cases, false);
         let on_strings =
@@ -252,10 +256,7 @@ impl Camera<'_> {
                 Store::Accessor(object, slot) => this.accessor(object, key, slot, SETTER, note)?,
                 _ => return None,
             };
-            let shape = ShapeId::from_bits(seen.bits);
-            let assumed =
-                this.rely(Question::Store(key, shape), shape, matches!(answer, Answer::Own(_)), note)?;
-            Some((answer, assumed))
+            this.rely(answer, |shape| Question::Store(key, shape), ShapeId::from_bits(seen.bits), note)
         });
         self.nominate(site, note, &cases, true);
         let others = match self.others(site, note, &cases, Others::Step) {

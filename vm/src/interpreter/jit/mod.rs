@@ -2,11 +2,13 @@
 //!
 //! Loop heads and function entries count down to a sample. A function that samples have found warm is
 //! [observed](profile) for a while, and once it is hot, a [snapshot] of it is compiled on another thread.
-//! [`tiers`] decides all that, and [`native`], [`steps`] and [`helpers`] are the ways into and out of the machine code.
+//! [`heat`] decides all that, and [`native`], [`steps`] and [`helpers`] are the ways into and out of the machine code.
 
 mod access;
 mod callees;
+mod heat;
 mod helpers;
+mod install;
 mod native;
 mod places;
 mod profile;
@@ -21,7 +23,7 @@ use std::collections::VecDeque;
 use hidden_class_heap::{Boxed, Object, Tracer, Value};
 use hidden_class_jit::Intrinsic;
 
-pub(super) use self::native::{enter, observed, run_from_rust, sampled};
+pub(super) use self::native::{call_from_rust, enter, observed, sampled};
 pub(super) use self::steps::step;
 pub(super) use self::tiers::Tiers;
 use super::Code;

@@ -63,6 +63,11 @@ impl Vm {
         Value::EMPTY
     }
 
+    /// Where the interpreter goes on after code that it has entered in this frame has been left, or has thrown.
+    fn place_after(&mut self, frame: Frame) -> (Pc, Frame) {
+        self.jit.resume.take().unwrap_or_else(|| self.unwind(frame, None))
+    }
+
     /// Interprets from `pc` in `frame` until `root` returns, as a [`Native`] does.
     ///
     /// # Safety
@@ -108,28 +113,43 @@ pub(in crate::interpreter) unsafe fn enter(pc: Pc, frame: Frame, vm: &mut Vm) {
     }
 }
 
-/// Like [`dispatch::run`], and quicker if the op has code.
+/// Like [`dispatch::run`] from the entry of `code`, for a frame that returns to a gate.
 #[inline(always)]
-pub(in crate::interpreter) unsafe fn run_from_rust(pc: Pc, frame: Frame, vm: &mut Vm) {
-    // SAFETY: by the contract of `run`. An op starts with its handler.
+pub(in crate::interpreter) unsafe fn call_from_rust(code: &Code, (gate, frame): (Frame, Frame), vm: &mut Vm) {
+    let native = code.tiers.native.get();
+    // SAFETY: by the contract of `run`.
     unsafe {
-        let has_code = std::ptr::fn_addr_eq(pc.cast::<Handler>().read(), enter as Handler);
-        let (pc, frame) = if has_code { run_code_inline(pc, frame, vm) } else { None }.unwrap_or((pc, frame));
-        if pc != Pc::exit() {
-            dispatch::run(pc, frame, vm);
+        if std::ptr::fn_addr_eq(native, interpret as Native) || native_stack_address() < vm.jit.native_floor {
+            return dispatch::run(code.entry.get(), frame, vm);
+        }
+        match run_native(native, frame, vm) {
+            Value::EMPTY => run_after(frame, vm),
+            result => gate.put(0, result),
         }
     }
+}
+
+#[cold]
+unsafe fn run_after(frame: Frame, vm: &mut Vm) {
+    let (pc, frame) = vm.place_after(frame);
+    // SAFETY: the interpreter is to go on there.
+    unsafe { dispatch::run(pc, frame, vm) }
+}
+
+/// # Safety
+/// The frame is running the op that the code starts at, and keeps the code alive.
+#[inline(always)]
+unsafe fn run_native(native: Native, frame: Frame, vm: &mut Vm) -> Value {
+    let outer = vm.jit.entered.replace(frame);
+    // SAFETY: by the contract.
+    let result = unsafe { native(frame, vm) };
+    vm.jit.entered = outer;
+    result
 }
 
 /// Gives where to go on afterwards, unless the code may not run now.
 #[inline(never)]
 unsafe fn run_code(pc: Pc, frame: Frame, vm: &mut Vm) -> Option<(Pc, Frame)> {
-    // SAFETY: by the contract of a handler.
-    unsafe { run_code_inline(pc, frame, vm) }
-}
-
-#[inline(always)]
-unsafe fn run_code_inline(pc: Pc, frame: Frame, vm: &mut Vm) -> Option<(Pc, Frame)> {
     if std::mem::take(&mut vm.jit.bypass)
         || native_stack_address() < vm.jit.native_floor
         || vm.is_interrupted()
@@ -138,12 +158,10 @@ unsafe fn run_code_inline(pc: Pc, frame: Frame, vm: &mut Vm) -> Option<(Pc, Fram
     }
     let code = frame.code();
     let native = if pc == code.entry.get() { code.tiers.native.get() } else { code.native_at(pc)? };
-    let outer = vm.jit.entered.replace(frame);
-    // SAFETY: the frame is running the op that the code starts at, and keeps the code alive.
-    let result = unsafe { native(frame, vm) };
-    vm.jit.entered = outer;
+    // SAFETY: by the contract of a handler.
+    let result = unsafe { run_native(native, frame, vm) };
     if result == Value::EMPTY {
-        return Some(vm.jit.resume.take().unwrap_or_else(|| vm.unwind(frame, None)));
+        return Some(vm.place_after(frame));
     }
     let back = frame.back();
     back.frame.put(back.dst as usize, result);

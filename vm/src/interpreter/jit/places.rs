@@ -1,7 +1,7 @@
 //! The part of a snapshot for a site of many shapes whose answers are not all own slots.
 
 use hidden_class_heap::{Js, Object, Value, layout};
-use hidden_class_ic::{Define, DefineSite, Load, LoadSite, Store, StoreSite};
+use hidden_class_ic::{Define, DefineSite, Load, LoadSite, Operation, Site, Store, StoreSite};
 use hidden_class_jit::{Place, Places, Types};
 use hidden_class_shapes::{ShapeId, Slot};
 
@@ -18,6 +18,13 @@ const TRIES: u64 = 32;
 /// The holder of whatever is absent: the header of an object with room for one slot, and that slot.
 static NOWHERE: [u64; 2] = [1, Value::UNDEFINED.to_bits()];
 
+impl<Op: Operation<Js>> Cache<Site<Js, Op>> {
+    /// The shapes that it has answers for.
+    pub(super) fn shapes(&self) -> Vec<ShapeId> {
+        self.with(|site| site.answers()).into_iter().map(|answer| answer.0).collect()
+    }
+}
+
 fn place(shape: ShapeId, with: u64, slot: Slot) -> Place {
     Place { shape: shape.to_bits(), with, slot: slot.0.into(), target: 0 }
 }
@@ -30,8 +37,7 @@ impl Camera<'_> {
         note: &Note,
         getters: bool,
     ) -> Option<Places> {
-        let shapes = site.with(|site| site.answers()).into_iter().map(|answer| answer.0).collect();
-        self.places(shapes, note, |this, shape| {
+        self.places(site.shapes(), note, |this, shape| {
             let Assumed::Load(answer, _) = this.assume(Question::Load(site.key(), shape))? else {
                 return None;
             };
@@ -54,11 +60,12 @@ impl Camera<'_> {
 
     /// The same for the slots that it writes or adds.
     pub(super) fn store_places(&mut self, site: &Cache<StoreSite<Js>>, note: &Note) -> Option<Places> {
-        let shapes = site.with(|site| site.answers()).into_iter().map(|answer| answer.0).collect();
-        self.places(shapes, note, |this, shape| match this.assume(Question::Store(site.key(), shape))? {
-            Assumed::Store(Store::Own(slot), _) => Some(place(shape, 0, slot)),
-            Assumed::Store(Store::Add(slot, next), _) => Some(this.addition(shape, slot, next)),
-            _ => None,
+        self.places(site.shapes(), note, |this, shape| {
+            match this.assume(Question::Store(site.key(), shape))? {
+                Assumed::Store(Store::Own(slot), _) => Some(place(shape, 0, slot)),
+                Assumed::Store(Store::Add(slot, next), _) => Some(this.addition(shape, slot, next)),
+                _ => None,
+            }
         })
     }
 
@@ -69,8 +76,7 @@ impl Camera<'_> {
         note: &Note,
         uses: bool,
     ) -> Option<Places> {
-        let shapes = site.with(|site| site.answers()).into_iter().map(|answer| answer.0).collect();
-        self.places(shapes, note, |this, shape| match site.with(|site| site.get(shape))? {
+        self.places(site.shapes(), note, |this, shape| match site.with(|site| site.get(shape))? {
             Define::Own(slot) if uses && !shape.is_dictionary() => Some(place(shape, 0, slot)),
             Define::Add(slot, next) => Some(this.addition(shape, slot, next)),
             _ => None,

@@ -83,7 +83,7 @@ impl<Op: Operation<Js>> Cache<Site<Js, Op>> {
         answered(self.with(|site| vm.heap.model.lookup(site, shape)))
     }
 
-    fn tier(&self) -> Tier {
+    pub(super) fn tier(&self) -> Tier {
         self.with(|site| site.tier())
     }
 }
