@@ -2,6 +2,7 @@
 //!
 //! Only bytecode is shared. Each run gets a unit of its own, and so its own functions, sites and templates.
 
+use std::cell::OnceCell;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
@@ -15,8 +16,8 @@ const MAX_TEXT_BYTES: usize = 8 << 10;
 /// All that compiling a text depends on, but for the text.
 pub(crate) enum Origin {
     IndirectEval,
-    /// At a site of a program, in scopes of these sizes, the outermost first.
-    DirectEval(Arc<Program>, EvalSite, Vec<u16>),
+    /// At a site of a program. If its code is to be verified, that is in scopes of these sizes, the outermost first.
+    DirectEval(Arc<Program>, EvalSite, Option<Vec<u16>>),
     /// With the offset of the brace that opens the function's body.
     Function(usize),
 }
@@ -42,9 +43,15 @@ pub(crate) type Compiled = (Arc<str>, Arc<Program>);
 pub(crate) struct Recent {
     places: Vec<Option<(Origin, Compiled)>>,
     hasher: RandomState,
+    name: OnceCell<Arc<str>>,
 }
 
 impl Recent {
+    /// What error reports call all such code.
+    pub(crate) fn name(&self) -> Arc<str> {
+        self.name.get_or_init(|| "<eval>".into()).clone()
+    }
+
     fn place(&self, text: &str) -> Option<usize> {
         (text.len() <= MAX_TEXT_BYTES).then(|| self.hasher.hash_one(text) as usize % PLACES)
     }

@@ -40,24 +40,27 @@ impl Vm {
     fn compile(&mut self, text: &str, origin: Origin, scope: Value) -> JsResult<Object> {
         self.check_stack()?;
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let foreign = matches!(origin, Origin::DirectEval(_, _, Some(_)));
         let (text, program) =
             self.compiled.get(text, &origin).map_or_else(|| self.compile_anew(text, origin), Ok)?;
-        let unit = self.heap.boxed(Unit::new(Source::new("<eval>".into(), text), program, None));
+        let mut unit = Unit::new(Source::new(self.compiled.name(), text), program, None);
+        unit.foreign = foreign;
+        let unit = self.heap.boxed(unit);
         self.declare_globals(&unit, true).map_err(|_| Thrown::pending())?;
         Ok(self.top_level(unit, scope))
     }
 
     fn compile_anew(&mut self, text: &str, origin: Origin) -> JsResult<Compiled> {
+        let global = cfg!(debug_assertions).then_some(&[][..]);
         let (goal, sizes) = match &origin {
-            Origin::IndirectEval => (Goal::IndirectEval, &[][..]),
+            Origin::IndirectEval => (Goal::IndirectEval, global),
             Origin::DirectEval(program, site, sizes) => {
-                (Goal::DirectEval(program.script(), *site), &sizes[..])
+                (Goal::DirectEval(program.script(), *site), sizes.as_deref())
             }
-            &Origin::Function(body) => (Goal::Function { body }, &[][..]),
+            &Origin::Function(body) => (Goal::Function { body }, global),
         };
         let script = compile_as(text, goal).map_err(|error| self.error(ErrorKind::Syntax, error))?;
-        // What a direct `eval` is told of its scopes may come from a file.
-        if cfg!(debug_assertions) || matches!(goal, Goal::DirectEval(..)) {
+        if let Some(sizes) = sizes {
             script.verify_in(sizes).map_err(|error| match error.defect() {
                 hidden_class_bytecode::Defect::TooComplex => {
                     self.error(ErrorKind::Syntax, "The code is too complex")
@@ -78,9 +81,12 @@ impl Vm {
         site: EvalSite,
         scope: Value,
     ) -> JsResult<Object> {
-        let scopes = std::iter::successors(scope.as_values(), |scope| scope.get(0)?.as_values());
-        let mut sizes: Vec<_> = scopes.map(|scope| (scope.len() - 1) as u16).collect();
-        sizes.reverse();
+        let sizes = (unit.foreign || cfg!(debug_assertions)).then(|| {
+            let scopes = std::iter::successors(scope.as_values(), |scope| scope.get(0)?.as_values());
+            let mut sizes: Vec<_> = scopes.map(|scope| (scope.len() - 1) as u16).collect();
+            sizes.reverse();
+            sizes
+        });
         self.compile(text, Origin::DirectEval(unit.program.clone(), site, sizes), scope)
     }
 

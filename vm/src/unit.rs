@@ -15,6 +15,8 @@ pub(crate) struct Unit {
     pub(crate) source: Source,
     /// It is the compiler's, or gives out only bodies that have passed the verifier.
     pub(crate) program: Arc<Program>,
+    /// Whether what it tells a direct `eval` of its scopes comes from a file, and so may be false.
+    pub(crate) foreign: bool,
     /// The number of the loader that its `require` uses, if it has one.
     pub(crate) loader: Option<usize>,
     /// Its number among the [`Sources`](crate::explain::Sources), once that has been asked for.
@@ -29,7 +31,15 @@ impl Unit {
     pub(crate) fn new(source: Source, program: Arc<Program>, loader: Option<usize>) -> Self {
         let templates = vec![Cell::new(None); program.script().templates.len()].into();
         let strings = vec![Cell::new(None); program.script().strings.len()].into();
-        Self { source, program, loader, number: OnceCell::new(), strings, templates }
+        Self {
+            source,
+            foreign: program.is_decoded(),
+            program,
+            loader,
+            number: OnceCell::new(),
+            strings,
+            templates,
+        }
     }
 
     /// `None` for JSON.

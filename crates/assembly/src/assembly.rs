@@ -166,7 +166,7 @@ impl Assembly {
     /// The outline of an item that has bytecode.
     pub(crate) fn outline(&self, index: usize) -> Result<Outline, Error> {
         if !self.is_current() {
-            return Ok(hidden_class_compiler::outline(self.module(index)?.text()));
+            return self.module(index)?.outline();
         }
         postcard::from_bytes(self.section(index, &self.contents(index)?, OUTLINE)?)
             .map_err(|_| self.damaged(index, "has a malformed outline"))

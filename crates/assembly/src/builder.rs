@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use hidden_class_bytecode::Program;
 
@@ -67,14 +67,13 @@ impl Builder {
             reached.require("--include", &if path.starts_with('/') { path } else { format!("./{path}") })?;
         }
         let (mut files, mut missing) = (Vec::new(), Vec::new());
-        while let Some(module) = reached.modules.get(files.len()).cloned() {
+        while let Some(module) = reached.modules.get(files.len()) {
+            let module = module.compiled_here()?;
             let (mut requires, mut sections) =
                 (BTreeMap::new(), [module.text.as_bytes().into(), vec![], vec![]]);
             if let Some(program) = &module.program {
-                let script = program.to_script().and_then(|script| script.verify().map(|()| script));
-                let script =
-                    script.map_err(|error| Error::Invalid { name: module.name.to_string(), error })?;
-                let outline = hidden_class_compiler::outline(&module.text);
+                program.verify().map_err(|error| Error::Invalid { name: module.name.to_string(), error })?;
+                let outline = &program.script().outline;
                 for specifier in &outline.requires {
                     match reached.require(&module.name, specifier) {
                         Ok(index) => _ = requires.insert(specifier.clone(), index),
@@ -85,8 +84,8 @@ impl Builder {
                         Err(error) => return Err(error),
                     }
                 }
-                sections[1] = Program::encode(&script);
-                sections[2] = postcard::to_allocvec(&outline).expect("postcard encodes any plain data");
+                sections[1] = program.encode();
+                sections[2] = postcard::to_allocvec(outline).expect("postcard encodes any plain data");
             }
             files.push((module.name.to_string(), module.kind, Vec::from_iter(requires), sections));
         }
@@ -114,7 +113,7 @@ impl Builder {
             if separate {
                 parts.push((manifest.part_name(index), contents.concat()))
             } else {
-                inside.extend(contents.concat())
+                contents.iter().for_each(|bytes| inside.extend_from_slice(bytes))
             }
         }
         Ok(Built { bytes: [manifest.encode(), inside].concat(), parts, missing })
@@ -123,10 +122,13 @@ impl Builder {
 
 impl Built {
     /// Writes the parts beside `path`, and then the assembly. A reader sees the old one or the new, whole.
+    /// A symbolic link stays, and the file that it leads to is written.
     ///
     /// # Errors
     /// [`Error::Write`], and [`Error::WouldOverwrite`] for a file that is neither empty nor an assembly.
     pub fn write(&self, path: &Path) -> Result<(), Error> {
+        let path = &*past_links(path)
+            .map_err(|cause| Error::Write { name: path.to_string_lossy().into(), cause })?;
         let mut start = Vec::new();
         let is_read =
             fs::File::open(path).and_then(|old| old.take(MAGIC.len() as u64).read_to_end(&mut start)).is_ok();
@@ -138,6 +140,19 @@ impl Built {
             replace(&path, bytes).map_err(|cause| Error::Write { name: path.to_string_lossy().into(), cause })
         })
     }
+}
+
+/// Where `path` leads, which need not exist yet.
+fn past_links(path: &Path) -> io::Result<PathBuf> {
+    /// As on Linux.
+    const MAX_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        let Ok(target) = fs::read_link(&path) else { return Ok(path) };
+        path.pop();
+        path.push(target);
+    }
+    Err(io::Error::other("too many levels of symbolic links"))
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {

@@ -12,7 +12,7 @@ impl Module {
     /// # Errors
     /// If it is damaged.
     pub fn inspect(&self) -> Result<String, Error> {
-        self.describe(|| Ok(hidden_class_compiler::outline(&self.text)))
+        self.describe(|| self.outline())
     }
 
     fn describe(&self, outline: impl FnOnce() -> Result<Outline, Error>) -> Result<String, Error> {

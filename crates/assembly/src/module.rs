@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hidden_class_bytecode::{Defect, Program};
+use hidden_class_bytecode::{Defect, Outline, Program};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -65,6 +65,18 @@ impl Module {
             assert_eq!(error.defect(), Defect::TooComplex, "the compiler's output for {name}: {error}");
         }
         Ok(Self { name: name.into(), kind, text, program: script.map(|script| Program::new(script).into()) })
+    }
+
+    /// The same module with its outline, which one that comes from an assembly lacks.
+    pub(crate) fn compiled_here(&self) -> Result<Self, Error> {
+        match &self.program {
+            Some(program) if program.is_decoded() => Self::compile(&self.name, self.kind, &self.text),
+            _ => Ok(self.clone()),
+        }
+    }
+
+    pub(crate) fn outline(&self) -> Result<Outline, Error> {
+        Ok(self.compiled_here()?.program.map(|program| program.script().outline.clone()).unwrap_or_default())
     }
 
     /// The name of its file.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Environment, EvalContext, Instruction, Label, Name, Register};
+use crate::{Environment, EvalContext, Instruction, Label, Name, Outline, Register};
 
 /// A JavaScript string: UTF-16 code units, lone surrogates allowed.
 pub type Text = Box<[u16]>;
@@ -23,6 +23,9 @@ pub struct Script {
     pub evals: Vec<EvalContext>,
     /// The scopes that those can see.
     pub environments: Vec<Environment>,
+    /// What it needs and declares. It is encoded apart.
+    #[serde(skip)]
+    pub outline: Outline,
 }
 
 /// The text between two substitutions of a tagged template.

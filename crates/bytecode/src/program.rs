@@ -22,11 +22,39 @@ macro_rules! outline {
 pub struct Program {
     /// Its functions have no bodies.
     script: Script,
-    bodies: Box<[OnceLock<Result<Body, VerifyError>>]>,
-    /// Empty unless it was decoded: the bytes, where each body is in them, and what verifying has found.
-    encoded: Box<[u8]>,
-    places: Box<[Range<usize>]>,
+    bodies: Bodies,
+}
+
+#[derive(Debug)]
+enum Bodies {
+    Given(Box<[Body]>),
+    Encoded(Box<Encoded>),
+}
+
+type Loaded = OnceLock<Result<Body, VerifyError>>;
+
+#[derive(Debug)]
+struct Encoded {
+    bytes: Box<[u8]>,
+    /// By function: where its body is in the bytes, and what has come of reading that.
+    bodies: Box<[(Range<usize>, Loaded)]>,
+    /// What verifying has found so far.
     outers: Outers,
+}
+
+impl Encoded {
+    fn decode(&self, index: usize) -> Result<Body, VerifyError> {
+        let bytes = &self.bytes[self.bodies[index].0.clone()];
+        postcard::from_bytes(bytes).or(Err(VerifyError::Function(index, Defect::Encoding)))
+    }
+
+    fn verified(&self, script: &Script, index: usize) -> Result<&Body, VerifyError> {
+        let load = || {
+            let body = self.decode(index)?;
+            verify_body(script, index, &body, &self.outers).map(|()| body)
+        };
+        self.bodies[index].1.get_or_init(load).as_ref().map_err(|&error| error)
+    }
 }
 
 impl Program {
@@ -43,21 +71,25 @@ impl Program {
     /// A script as it is. A VM may run it only if the compiler has made it, or it has been
     /// [verified](Script::verify).
     pub fn new(mut script: Script) -> Self {
-        let bodies =
-            script.functions.iter_mut().map(|function| Ok(std::mem::take(&mut function.body)).into());
-        let (bodies, outers) = (bodies.collect(), Outers::new(0, &[]));
-        Self { script, bodies, encoded: Box::default(), places: Box::default(), outers }
+        let bodies = script.functions.iter_mut().map(|function| std::mem::take(&mut function.body)).collect();
+        Self { script, bodies: Bodies::Given(bodies) }
     }
 
     /// The tables, the length of each body, and then the bodies: all in postcard's format.
-    pub fn encode(script: &Script) -> Vec<u8> {
+    pub fn encode(&self) -> Vec<u8> {
         const PLAIN: &str = "postcard encodes any plain data";
-        let bodies =
-            script.functions.iter().map(|function| postcard::to_allocvec(&function.body).expect(PLAIN));
-        let bodies: Vec<_> = bodies.collect();
-        let mut bytes =
-            postcard::to_allocvec(&(script, Vec::from_iter(bodies.iter().map(Vec::len)))).expect(PLAIN);
-        bodies.iter().for_each(|body| bytes.extend_from_slice(body));
+        let bodies = match &self.bodies {
+            Bodies::Given(bodies) => bodies,
+            Bodies::Encoded(encoded) => return encoded.bytes.to_vec(),
+        };
+        let (mut code, mut lengths) = (Vec::new(), Vec::with_capacity(bodies.len()));
+        for body in bodies {
+            let start = code.len();
+            code = postcard::to_extend(body, code).expect(PLAIN);
+            lengths.push(code.len() - start);
+        }
+        let mut bytes = postcard::to_allocvec(&(&self.script, lengths)).expect(PLAIN);
+        bytes.append(&mut code);
         bytes
     }
 
@@ -69,20 +101,30 @@ impl Program {
         let malformed = VerifyError::Script(Defect::Encoding);
         let ((script, lengths), encoded) =
             postcard::take_from_bytes::<(Script, Vec<usize>)>(bytes).or(Err(malformed))?;
-        let mut end = 0_usize;
-        let places = lengths.iter().map(|&len| {
+        let mut end = bytes.len() - encoded.len();
+        let bodies = lengths.iter().map(|&len| {
             let start = end;
             end = end.saturating_add(len);
-            start..end
+            (start..end, OnceLock::new())
         });
-        let places: Box<[_]> = places.collect();
-        if end != encoded.len() || places.len() != script.functions.len() {
+        let bodies: Box<[_]> = bodies.collect();
+        if end != bytes.len() || bodies.len() != script.functions.len() {
             return Err(malformed);
         }
         script.verify_tables()?;
-        let (bodies, outers) =
-            (places.iter().map(|_| OnceLock::new()).collect(), Outers::new(places.len(), &[]));
-        Ok(Self { script, bodies, encoded: encoded.into(), places, outers })
+        let outers = Outers::new(bodies.len(), &[]);
+        Ok(Self { script, bodies: Bodies::Encoded(Encoded { bytes: bytes.into(), bodies, outers }.into()) })
+    }
+
+    /// Whether it has been [decoded](Self::decode). Its tables may then say anything of its code, and its
+    /// outline is empty.
+    pub fn is_decoded(&self) -> bool {
+        matches!(self.bodies, Bodies::Encoded(_))
+    }
+
+    /// As [`Script::verify`].
+    pub fn verify(&self) -> Result<(), VerifyError> {
+        self.script.verify_with(&[], |index| self.body(FunctionIndex(index as u32)))
     }
 
     /// All but the bodies of its functions, which are empty there.
@@ -101,22 +143,18 @@ impl Program {
     /// If there is no such function.
     #[inline]
     pub fn body(&self, function: FunctionIndex) -> Result<&Body, VerifyError> {
-        let index = function.0 as usize;
-        let load = || {
-            let body = self.decode_body(index)?;
-            verify_body(&self.script, index, &body, &self.outers).map(|()| body)
-        };
-        self.bodies[index].get_or_init(load).as_ref().map_err(|&error| error)
-    }
-
-    fn decode_body(&self, index: usize) -> Result<Body, VerifyError> {
-        let bytes = &self.encoded[self.places[index].clone()];
-        postcard::from_bytes(bytes).or(Err(VerifyError::Function(index, Defect::Encoding)))
+        match &self.bodies {
+            Bodies::Given(bodies) => Ok(&bodies[function.0 as usize]),
+            Bodies::Encoded(encoded) => encoded.verified(&self.script, function.0 as usize),
+        }
     }
 
     /// The bodies that are in memory, by function.
     pub fn loaded(&self) -> impl Iterator<Item = Option<&Body>> {
-        self.bodies.iter().map(|body| body.get()?.as_ref().ok())
+        (0..self.script.functions.len()).map(|index| match &self.bodies {
+            Bodies::Given(bodies) => Some(&bodies[index]),
+            Bodies::Encoded(encoded) => encoded.bodies[index].1.get()?.as_ref().ok(),
+        })
     }
 
     /// The whole script, decoded but not verified.
@@ -125,8 +163,11 @@ impl Program {
     /// If a body cannot be decoded.
     pub fn to_script(&self) -> Result<Script, VerifyError> {
         let mut script = self.script.clone();
-        for ((index, function), loaded) in script.functions.iter_mut().enumerate().zip(self.loaded()) {
-            function.body = loaded.map_or_else(|| self.decode_body(index), |body| Ok(body.clone()))?;
+        for (index, function) in script.functions.iter_mut().enumerate() {
+            function.body = match &self.bodies {
+                Bodies::Given(bodies) => bodies[index].clone(),
+                Bodies::Encoded(encoded) => encoded.decode(index)?,
+            };
         }
         Ok(script)
     }

@@ -30,12 +30,41 @@ macro_rules! pick {
     }};
 }
 
+macro_rules! is_label {
+    (Label) => {
+        true
+    };
+    ($other:ident) => {
+        false
+    };
+}
+
 macro_rules! declare_operands {
     ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ident),* })*) => {
         impl Instruction {
             /// Where it may jump.
+            #[inline]
             pub fn target(&self) -> Option<Label> {
-                match *self {
+                if self.jumps() { { *self }.label().copied() } else { None }
+            }
+
+            /// Like [`target`](Self::target), to change it.
+            #[inline]
+            pub fn target_mut(&mut self) -> Option<&mut Label> {
+                if self.jumps() { self.label() } else { None }
+            }
+
+            /// A look-up in a table, where finding the operand takes a jump that is hard to predict.
+            #[inline]
+            fn jumps(&self) -> bool {
+                match self {
+                    $(Self::$name { .. } => const { false $(|| is_label!($type))* },)*
+                }
+            }
+
+            #[inline(never)]
+            fn label(&mut self) -> Option<&mut Label> {
+                match self {
                     $(Self::$name { $($field),* } => None$(.or(pick!(target, $field: $type)))*,)*
                 }
             }
@@ -54,6 +83,7 @@ crate::for_each_instruction!(declare_operands);
 
 impl Instruction {
     /// Whether control can go on to the next instruction.
+    #[inline]
     pub fn falls_through(&self) -> bool {
         use Instruction::*;
         !matches!(
@@ -85,6 +115,7 @@ impl Instruction {
     }
 
     /// Whether it returns, and the next instruction is where its function is resumed.
+    #[inline]
     pub fn suspends(&self) -> bool {
         matches!(self, Self::Yield { .. } | Self::Pause { .. } | Self::Await { .. })
     }

@@ -2,8 +2,9 @@
 //!
 //! A script goes through four stages:
 //!
-//! 1. `parse` builds the tree with oxc and reports early errors.
-//! 2. `resolve` binds each name and decides which variables need a heap scope or a dead-zone check.
+//! 1. `parse` builds the tree with oxc.
+//! 2. `resolve` binds each name, decides which variables need a heap scope or a dead-zone check, and
+//!    reports the early errors that are no matter of grammar.
 //! 3. `generate` walks the tree once, choosing registers and instructions.
 //! 4. `assemble` resolves labels, threads jumps and drops dead code.
 //!
@@ -16,7 +17,6 @@ mod arenas;
 mod assemble;
 mod generate;
 mod module;
-mod outline;
 mod parameters;
 mod parse;
 mod resolve;
@@ -25,7 +25,6 @@ mod syntax;
 
 use hidden_class_bytecode::{EvalSite, Script};
 pub use module::compile_module;
-pub use outline::outline;
 pub use parameters::parameter_names;
 
 /// Why a source text was refused.
@@ -93,7 +92,9 @@ pub fn compile_as(source: &str, goal: Goal<'_>) -> Result<Script, CompileError> 
     parse::with_stack_for(source, || {
         arenas::with_arenas(|tree, scratch| {
             let program = parse::parse(tree, source, goal)?;
-            generate::script(program, &resolve::resolve(scratch, program, goal)?)
+            let mut bindings = resolve::resolve(scratch, program, goal)?;
+            let outline = std::mem::take(&mut bindings.outline);
+            generate::script(program, &bindings, outline)
         })
     })
 }

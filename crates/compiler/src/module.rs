@@ -30,6 +30,7 @@ pub fn compile_module(source: &str) -> Result<Script, CompileError> {
             .chain([&mut function.span.start, &mut function.span.end])
             .for_each(unwrap);
     }
+    script.outline.classes.iter_mut().for_each(|class| unwrap(&mut class.position));
     // Like top-level code, it has no name.
     script.functions[1].name = script.functions[0].name;
     Ok(script)

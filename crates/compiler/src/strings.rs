@@ -5,7 +5,9 @@ use hidden_class_bytecode::{Name, Text};
 use indexmap::IndexSet;
 use oxc_ast::ast::{StringLiteral, TemplateElement};
 
-#[derive(Default)]
+/// Room for this many strings, and for as many units, saves a short text from growing them.
+const USUAL_LEN: usize = 14;
+
 pub struct Strings {
     /// By name. The hash is seeded, which matters for keys that a script chooses.
     texts: IndexSet<Text, RandomState>,
@@ -14,6 +16,11 @@ pub struct Strings {
 }
 
 impl Strings {
+    pub fn new() -> Self {
+        let texts = IndexSet::with_capacity_and_hasher(USUAL_LEN, RandomState::default());
+        Self { texts, buffer: Vec::with_capacity(USUAL_LEN) }
+    }
+
     pub fn intern(&mut self, text: &str) -> Name {
         if text.is_ascii() {
             self.buffer.extend(text.bytes().map(u16::from));

@@ -6,6 +6,7 @@ use oxc_ast::ast::*;
 #[derive(Clone, Copy)]
 pub struct Callable<'s, 'a> {
     pub start: u32,
+    pub id: Option<&'s BindingIdentifier<'a>>,
     /// The name by which a function expression knows itself.
     pub own_name: Option<&'a str>,
     pub parameters: &'s FormalParameters<'a>,
@@ -25,6 +26,7 @@ impl<'s, 'a> From<&'s Function<'a>> for Callable<'s, 'a> {
     fn from(function: &'s Function<'a>) -> Self {
         Self {
             start: function.span.start,
+            id: function.id.as_ref(),
             own_name: function.id.as_ref().filter(|_| function.is_expression()).map(|id| id.name.as_str()),
             parameters: &function.params,
             body: Body::Block(function.body.as_ref().expect("only TypeScript leaves a body out")),
@@ -39,6 +41,7 @@ impl<'s, 'a> From<&'s ArrowFunctionExpression<'a>> for Callable<'s, 'a> {
     fn from(arrow: &'s ArrowFunctionExpression<'a>) -> Self {
         Self {
             start: arrow.span.start,
+            id: None,
             own_name: None,
             parameters: &arrow.params,
             body: match &arrow.body {

@@ -43,11 +43,15 @@ fn deep_nesting_is_refused() {
         ("try{", "}finally{}"),
         ("function f(){", "}"),
         ("class A{m(){", "}}"),
+        ("({m(){", "}})"),
+        ("do ", ";while(a)"),
     ] {
         verified(&nest(form, 500));
         assert_eq!(refusal(&nest(form, 20_000)), "the code is nested too deeply", "{form:?}");
     }
     verified(&nest(("[", "]"), 1_990));
+    assert!(compile(&nest(("a:", ""), 200_000)).is_err());
+    assert!(compile(&format!("var {} = b", nest(("[", "]"), 50_000))).is_err());
     assert!(compile(&"(".repeat(50_000)).is_err());
 }
 

@@ -32,12 +32,25 @@ fn syntax_errors_point_at_the_offender() {
     }
 }
 
+/// Each line of the file has `ok` or the start of a message, then ` | ` and a script.
 #[test]
-fn a_lexical_declaration_may_follow_a_block_function_of_its_name() {
-    verified("{ function f() {} } let f;");
-    verified("function g() { switch (1) { case 1: function f() {} } const f = 1; }");
-    assert!(compile("{ function f() {} } let f; let f;").is_err());
-    assert!(compile("{ function f() {} } var f; let f;").is_err());
+fn early_errors_are_found_and_no_others() {
+    for line in include_str!("early-errors.txt").lines().filter(|line| !line.is_empty()) {
+        let (expected, source) = line.split_once(" | ").unwrap();
+        let found = compile(source).map_or_else(|error| error.message, |_| "ok".into());
+        assert!(found.starts_with(expected), "{source}: {found}");
+    }
+}
+
+#[test]
+fn the_outline_has_what_is_required_and_the_classes_in_order() {
+    let source = "class A extends require('./b') { static #c = class B {}; [d]() { class C {} } }";
+    let outline = hidden_class_compiler::compile_module(source).unwrap().outline;
+    assert_eq!(outline.requires, ["./b"]);
+    let starts: Vec<_> =
+        outline.classes.iter().map(|class| &source[class.position as usize..][..7]).collect();
+    assert_eq!(starts, ["class A", "class B", "class C"]);
+    assert_eq!(Vec::from_iter(outline.classes[0].members.iter().map(|it| &it.name)), ["#c", "[d]"]);
 }
 
 #[test]

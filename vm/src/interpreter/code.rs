@@ -168,8 +168,9 @@ impl Code {
         }
         let (body, mut bytes) = (self.program.body(self.index)?, 0);
         let place = |instruction| {
+            let start = bytes;
             bytes += op::size(instruction);
-            bytes - op::size(instruction)
+            start
         };
         let offsets: Box<[u32]> = body.code.iter().map(place).map(|offset| offset as u32).collect();
         // Jumps reach 2 GiB.

@@ -52,11 +52,19 @@ impl Script {
 
     /// Like [`verify`](Self::verify), inside scopes with these numbers of variables, from the outermost.
     pub fn verify_in(&self, scopes: &[u16]) -> Result<(), VerifyError> {
+        self.verify_with(scopes, |index| Ok(&self.functions[index].body))
+    }
+
+    /// The same, for a script whose bodies are kept apart.
+    pub(crate) fn verify_with<'a>(
+        &self,
+        scopes: &[u16],
+        body: impl Fn(usize) -> Result<&'a Body, VerifyError>,
+    ) -> Result<(), VerifyError> {
         self.verify_tables()?;
         let outers = Outers::new(self.functions.len(), scopes);
-        let mut reachable =
-            self.functions.iter().enumerate().filter(|&(index, _)| outers.get(index).is_some());
-        reachable.try_for_each(|(index, function)| verify_body(self, index, &function.body, &outers))
+        let mut reachable = (0..self.functions.len()).filter(|&index| outers.get(index).is_some());
+        reachable.try_for_each(|index| verify_body(self, index, body(index)?, &outers))
     }
 }
 

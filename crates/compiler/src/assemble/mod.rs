@@ -8,10 +8,10 @@ mod tidy;
 
 use hidden_class_bytecode::{Handler, Instruction, Label, Register};
 
-use jumps::{opposite, target_mut};
+use jumps::opposite;
 
 /// Room for this many instructions saves most functions from growing.
-const USUAL_LEN: usize = 16;
+const USUAL_LEN: usize = 40;
 
 /// One fact that stays true once it is, such as "this `var` has been assigned".
 #[derive(Clone, Copy)]
@@ -56,6 +56,9 @@ pub struct Assembler {
     /// For each label, the instruction that it is bound to and the flow of the jumps to it.
     labels: Vec<(Label, Flow)>,
     flow: Flow,
+    has_gaps: bool,
+    /// Whether some code has been taken for reachable before any jump to it was seen.
+    has_entries: bool,
     /// The source position of the instructions emitted from now on.
     pub position: u32,
 }
@@ -64,14 +67,21 @@ impl Assembler {
     pub fn new(position: u32) -> Self {
         let (instructions, positions) = (Vec::with_capacity(USUAL_LEN), Vec::with_capacity(USUAL_LEN));
         let code = Code { instructions, positions, handlers: Vec::new() };
-        Self { code, labels: Vec::new(), flow: Flow(Some(0)), position }
+        Self {
+            code,
+            labels: Vec::with_capacity(USUAL_LEN / 4),
+            flow: Flow(Some(0)),
+            has_gaps: false,
+            has_entries: false,
+            position,
+        }
     }
 
-    pub fn emit(&mut self, mut instruction: Instruction) {
+    pub fn emit(&mut self, instruction: Instruction) {
         if !self.is_reachable() {
             return;
         }
-        if let Some(target) = target_mut(&mut instruction) {
+        if let Some(target) = instruction.target() {
             self.labels[target.0 as usize].1.merge(self.flow);
         }
         if !instruction.falls_through() {
@@ -84,14 +94,14 @@ impl Assembler {
     /// Emits the conditional `jump`, or its opposite if `sense` is false.
     pub fn branch(&mut self, sense: bool, mut jump: Instruction) {
         if !sense {
-            let target = target_mut(&mut jump).copied();
-            jump = target.and_then(|target| opposite(jump, target)).expect("a conditional jump");
+            jump = jump.target().and_then(|target| opposite(jump, target)).expect("a conditional jump");
         }
         self.emit(jump);
     }
 
     /// Leaves a gap, which vanishes unless it is filled.
     pub fn gap(&mut self) -> Gap {
+        self.has_gaps = true;
         let gap = Gap(self.is_reachable().then_some(self.code.instructions.len()));
         self.emit(Instruction::Move { dst: Register::THIS, src: Register::THIS });
         gap
@@ -124,6 +134,7 @@ impl Assembler {
 
     /// Like `here`, for code that an exception or a jump not yet emitted enters with at least `flow`.
     pub fn entry(&mut self, flow: Flow) -> Label {
+        self.has_entries = true;
         self.flow.merge(flow);
         self.here()
     }
@@ -150,12 +161,18 @@ impl Assembler {
     }
 
     pub fn finish(mut self) -> Code {
-        if self.labels.is_empty() {
-            self.code.close_gaps();
-        } else {
+        let has_labels = !self.labels.is_empty();
+        if has_labels {
             self.code.relabel(|label| self.labels[label.0 as usize].0);
-            self.code.tidy();
         }
-        self.code
+        if self.has_gaps {
+            self.code.close_gaps();
+        }
+        if has_labels {
+            self.code.tidy(self.has_entries);
+        }
+        // It may be kept for long.
+        let Code { instructions, positions, handlers } = self.code;
+        Code { instructions: instructions.to_vec(), positions: positions.to_vec(), handlers }
     }
 }

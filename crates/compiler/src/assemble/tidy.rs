@@ -4,17 +4,18 @@ use hidden_class_bytecode::Instruction::{self, *};
 use hidden_class_bytecode::Label;
 
 use super::Code;
-use super::jumps::{opposite, target, target_mut};
+use super::jumps::{opposite, target};
 
 /// Jumps can form a cycle, so following them needs a bound.
 const MAX_HOPS: usize = 8;
 
 impl Code {
-    pub(super) fn tidy(&mut self) {
-        self.close_gaps();
-        self.thread_jumps();
-        let reachable = self.reachable();
-        self.retain(|at, _| reachable[at]);
+    /// Unless it `has_entries`, all the code can be reached so far.
+    pub(super) fn tidy(&mut self, has_entries: bool) {
+        if self.thread_jumps() || has_entries {
+            let reachable = self.reachable();
+            self.retain(|at, _| reachable[at]);
+        }
         self.invert_jumps_over_jumps();
         self.retain(|at, instruction| !matches!(instruction, Jump { target } if target.0 as usize == at + 1));
     }
@@ -24,7 +25,7 @@ impl Code {
     }
 
     pub(super) fn relabel(&mut self, map: impl Fn(Label) -> Label) {
-        let jumps = self.instructions.iter_mut().filter_map(target_mut);
+        let jumps = self.instructions.iter_mut().filter_map(Instruction::target_mut);
         let handlers = self.handlers.iter_mut().flat_map(|it| [&mut it.start, &mut it.end, &mut it.target]);
         jumps.chain(handlers).for_each(|label| *label = map(*label));
         self.handlers.retain(|handler| handler.start < handler.end);
@@ -51,15 +52,16 @@ impl Code {
         self.relabel(|label| moved[label.0 as usize]);
     }
 
-    /// Goes backwards, so that a forward jump finds its target threaded already.
-    fn thread_jumps(&mut self) {
+    /// Goes backwards, so that a forward jump finds its target threaded already. Returns whether any has changed.
+    fn thread_jumps(&mut self) -> bool {
+        let mut changed = false;
         for at in (0..self.instructions.len()).rev() {
             for _ in 0..MAX_HOPS {
                 let jump = self.instructions[at];
-                let Some(landing) = target(jump) else { break };
+                let Some(landing) = target(&jump) else { break };
                 let next = match (jump, self.instructions[landing]) {
                     (Jump { .. }, exit @ (Return { .. } | ReturnUndefined {})) => {
-                        self.instructions[at] = exit;
+                        (self.instructions[at], changed) = (exit, true);
                         break;
                     }
                     (_, Jump { target }) => target,
@@ -77,11 +79,12 @@ impl Code {
                     }
                     _ => break,
                 };
-                if let Some(label) = target_mut(&mut self.instructions[at]) {
-                    *label = next;
+                if let Some(label) = self.instructions[at].target_mut() {
+                    (*label, changed) = (next, true);
                 }
             }
         }
+        changed
     }
 
     fn entries(&self) -> impl Iterator<Item = usize> {
@@ -94,7 +97,7 @@ impl Code {
         while let Some(at) = pending.pop() {
             if !std::mem::replace(&mut reached[at], true) {
                 let instruction = self.instructions[at];
-                pending.extend(target(instruction));
+                pending.extend(target(&instruction));
                 pending.extend(instruction.falls_through().then_some(at + 1));
             }
         }
@@ -103,14 +106,20 @@ impl Code {
 
     /// Turns `if (c) break` into one jump, leaving in place of the second a jump to the next instruction.
     fn invert_jumps_over_jumps(&mut self) {
+        let skips_jump = |(at, pair): (usize, &[Instruction])| {
+            matches!(pair[1], Jump { .. }) && target(&pair[0]) == Some(at + 2)
+        };
+        if !self.instructions.windows(2).enumerate().any(skips_jump) {
+            return;
+        }
         let mut entered = vec![false; self.instructions.len()];
-        for at in self.instructions.iter().copied().filter_map(target).chain(self.entries()) {
+        for at in self.instructions.iter().filter_map(target).chain(self.entries()) {
             entered[at] = true;
         }
         for (at, _) in entered.iter().enumerate().skip(1).filter(|&(_, &entered)| !entered) {
             let before = self.instructions[at - 1];
             if let Jump { target: far } = self.instructions[at]
-                && target(before) == Some(at + 1)
+                && target(&before) == Some(at + 1)
                 && let Some(inverted) = opposite(before, far)
             {
                 self.instructions[at - 1] = inverted;

@@ -6,6 +6,9 @@ use oxc_span::Span;
 use super::Generator;
 use crate::resolve::VariableId;
 
+/// Room for this many registers saves most frames from growing.
+const USUAL_SIZE: usize = 32;
+
 /// Where the value of an expression is wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Output {
@@ -42,7 +45,9 @@ pub struct Frame {
 impl Frame {
     pub fn new() -> Self {
         let size = Register::FIRST_PARAMETER.0;
-        Self { roles: vec![Role::Reserved; size.into()], size }
+        let mut roles = Vec::with_capacity(USUAL_SIZE);
+        roles.resize(size.into(), Role::Reserved);
+        Self { roles, size }
     }
 
     pub fn size(&self) -> u16 {

@@ -37,7 +37,7 @@ mod unsupported;
 mod variable;
 
 use hidden_class_bytecode::{
-    self as bytecode, Declaration, ErrorType, FunctionIndex, FunctionKind, Instruction, Label, Name,
+    self as bytecode, Declaration, ErrorType, FunctionIndex, FunctionKind, Instruction, Label, Name, Outline,
     Register, Script, TemplateIndex, TemplatePart,
 };
 use oxc_ast::ast::Program;
@@ -53,10 +53,14 @@ use environment::Environments;
 use frame::Frame;
 use scope::Local;
 
-pub fn script<'a>(program: &'a Program<'a>, bindings: &'a Bindings<'a>) -> Result<Script, CompileError> {
+pub fn script<'a>(
+    program: &'a Program<'a>,
+    bindings: &'a Bindings<'a>,
+    outline: Outline,
+) -> Result<Script, CompileError> {
     let mut unit = Unit {
         source: program.source_text,
-        strings: Strings::default(),
+        strings: Strings::new(),
         functions: vec![None],
         compiled: FxHashMap::default(),
         templates: Vec::new(),
@@ -79,7 +83,7 @@ pub fn script<'a>(program: &'a Program<'a>, bindings: &'a Bindings<'a>) -> Resul
     let functions = unit.functions.into_iter().flatten().collect();
     let Environments { evals, environments, .. } = unit.environments;
     let (strings, templates) = (unit.strings.into_texts(), unit.templates);
-    Ok(Script { functions, strings, declarations, templates, evals, environments })
+    Ok(Script { functions, strings, declarations, templates, evals, environments, outline })
 }
 
 /// What the functions of a script share.

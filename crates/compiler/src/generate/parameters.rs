@@ -40,7 +40,7 @@ impl<'a> Generator<'_, 'a> {
                 _ => None,
             });
         for (id, index) in parameters.clone() {
-            self.place_variable(id, argument(index));
+            self.place_variable(id, argument(index as usize));
         }
         self.open_function_scope();
         if let Some(arguments) = arguments.filter(|_| facts.maps_arguments) {

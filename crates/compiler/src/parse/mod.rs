@@ -1,28 +1,22 @@
-//! Turns source text into a tree that has no early errors and is shallow enough to recurse on.
+//! Turns source text into a tree. It may yet have early errors, or be too deep to recurse on.
 
-mod depth;
-mod redeclaration;
+mod parentheses;
 mod stack;
 
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{Expression, Program, Statement};
 use oxc_diagnostics::OxcDiagnostic;
 use oxc_parser::{ParseOptions, Parser};
-use oxc_semantic::SemanticBuilder;
 use oxc_span::{SourceType, Span};
 
 use crate::{CompileError, Goal};
 pub use stack::with_stack_for;
 
-/// The errors that depend on the code around a direct `eval`, by how their messages begin. oxc cannot
-/// be told of that code, so the resolver looks for these itself.
-const CONTEXTUAL: [&str; 5] = [
-    "Unexpected new.target",
-    "Super calls are not permitted",
-    "'super' can only be referenced",
-    "Private identifier '#",
-    "Private field '#",
-];
+/// How many statements, expressions and patterns may enclose one another.
+pub const MAX_NESTING: u32 = 2_000;
+/// The same for the links of `a + b + c`, `a.b().c()` and `else if`, which read as flat.
+pub const MAX_LINKS: u32 = 100_000;
+pub const TOO_DEEP: &str = "the code is nested too deeply";
 
 pub fn parse<'a>(
     allocator: &'a Allocator,
@@ -34,16 +28,18 @@ pub fn parse<'a>(
         Some(rest) => allocator.alloc_concat_strs_array(["\u{feff}//", rest]),
         None => source,
     };
-    depth::check_parentheses(source)?;
+    parentheses::check(source)?;
     let options =
         ParseOptions { preserve_parens: false, parse_regular_expression: true, ..ParseOptions::default() };
     let parsed = Parser::new(allocator, source, SourceType::script()).with_options(options).parse();
+    // The parser cannot be told of the function around a direct `eval`, so that is left to the resolver.
     let applies = |error: &&OxcDiagnostic| {
-        !matches!(goal, Goal::DirectEval(..))
-            || error.message.ends_with("in property names")
-            || !CONTEXTUAL.iter().any(|start| error.message.starts_with(start))
+        parsed.panicked
+            || !(matches!(goal, Goal::DirectEval(..)) && error.message.starts_with("Unexpected new.target"))
     };
-    first_error(parsed.diagnostics.errors().filter(|error| parsed.panicked || applies(error)))?;
+    if let Some(error) = parsed.diagnostics.errors().filter(applies).min_by_key(|error| position(error)) {
+        return Err(CompileError::new(&*error.message, position(error)));
+    }
     let program = allocator.alloc(parsed.program);
     match goal {
         Goal::DirectEval(script, site) if script.evals[site.0 as usize].strict => {
@@ -51,15 +47,6 @@ pub fn parse<'a>(
         }
         Goal::Function { body } => check_function(program, body)?,
         _ => {}
-    }
-    depth::check(program)?;
-    let checked = SemanticBuilder::new().with_check_syntax_error(true).build(program);
-    if checked.diagnostics.has_errors() {
-        let allowed = redeclaration::allowed(program, checked.semantic.scoping());
-        let spurious = |error: &OxcDiagnostic| {
-            error.message.ends_with("has already been declared") && allowed.contains(&position(error))
-        };
-        first_error(checked.diagnostics.errors().filter(applies).filter(|error| !spurious(error)))?;
     }
     Ok(program)
 }
@@ -90,11 +77,4 @@ fn position(error: &OxcDiagnostic) -> u32 {
     // Of two labels, such as a declaration and its duplicate, the later is the offender.
     let label = error.labels.iter().max_by_key(|label| (label.primary(), label.offset()));
     label.map_or(0, |label| label.offset())
-}
-
-fn first_error<'e>(errors: impl Iterator<Item = &'e OxcDiagnostic>) -> Result<(), CompileError> {
-    match errors.min_by_key(|error| position(error)) {
-        Some(error) => Err(CompileError::new(&*error.message, position(error))),
-        None => Ok(()),
-    }
 }

@@ -22,6 +22,8 @@ const SETTER: &str = "set #";
 impl<'a> Resolver<'a> {
     pub fn class(&mut self, class: &Class<'a>) {
         let outer_strict = std::mem::replace(&mut self.strict, true);
+        self.check_class(class);
+        self.outline_class(class);
         self.in_block(class.span.start, |resolver| {
             if let Some(id) = &class.id {
                 let name = Lexical { declared: id.into(), constant: true, initialized_at: class.span.end };
@@ -108,7 +110,7 @@ impl<'a> Resolver<'a> {
             _ => METHOD,
         });
         for prefix in [KEY].into_iter().chain(function) {
-            let name = self.scratch.alloc_str(&format!("{prefix}{}", id.name));
+            let name = self.scratch.alloc_str(&[prefix, &id.name].concat());
             let variable = self.declare(name, VariableKind::Preset);
             self.bindings[variable].capture();
         }
@@ -116,11 +118,11 @@ impl<'a> Resolver<'a> {
 
     pub fn private(&mut self, id: &PrivateIdentifier<'a>) {
         let [key, functions @ ..] =
-            [KEY, METHOD, GETTER, SETTER].map(|prefix| self.lookup(&format!("{prefix}{}", id.name)));
+            [KEY, METHOD, GETTER, SETTER].map(|prefix| self.lookup(&[prefix, &id.name].concat()));
         let Some(key) = key else {
             return self.refuse(
                 id.span.start,
-                format!("Private field '#{}' must be declared in an enclosing class", id.name),
+                format_args!("Private field '#{}' must be declared in an enclosing class", id.name),
             );
         };
         let [method, getter, setter] =

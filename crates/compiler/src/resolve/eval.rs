@@ -1,10 +1,11 @@
 //! Direct `eval`: laying the surrounding scopes open to it, and rebuilding them for its code.
 
+use bumpalo::collections::Vec as BumpVec;
 use hidden_class_bytecode::{BindingKind, EvalContext, Implicit, ScopeRole, Script};
 
 use super::function::Origin;
 use super::resolver::Resolver;
-use super::{Implicits, ScopeId, VarTarget, VariableId, VariableKind};
+use super::{Implicits, ScopeId, VarTarget, VariableKind};
 use crate::CompileError;
 
 /// An `eval` inside an `eval` rebuilds all the scopes around it, so their number needs a bound.
@@ -73,7 +74,7 @@ impl Resolver<'_> {
     ) -> Result<(), CompileError> {
         let chain =
             std::iter::successors(Some(context.environment), |&at| script.environments[at as usize].parent);
-        let chain: Vec<_> = chain.collect();
+        let chain = BumpVec::from_iter_in(chain, self.scratch);
         if chain.len() > MAX_ENVIRONMENTS {
             return Err(CompileError::new("the eval is nested too deeply", 0));
         }
@@ -81,18 +82,17 @@ impl Resolver<'_> {
         for &index in chain.iter().rev() {
             let environment = &script.environments[index as usize];
             let scope = self.open_scope(0, environment.role);
-            for (&(name, kind), slot) in environment.variables.iter().zip(0..) {
-                let id = self.declare_outer(&script.strings[name.0 as usize], kind);
-                if environment.object == Some(slot) {
-                    self.bindings[scope].object = Some(id);
-                }
-                for which in Implicit::ALL
-                    .into_iter()
-                    .filter(|&it| context.implicit[it as usize] == Some((index, slot)))
-                {
-                    implicit[which] = Some(id);
+            self.bindings[scope].variables.reserve(environment.variables.len());
+            for &(name, kind) in &environment.variables {
+                self.declare_outer(&script.strings[name.0 as usize], kind);
+            }
+            let variable = |slot: u16| self.bindings[scope].variables.get(usize::from(slot)).copied();
+            for (which, place) in Implicit::ALL.into_iter().zip(context.implicit) {
+                if let Some((_, slot)) = place.filter(|&(environment, _)| environment == index) {
+                    implicit[which] = variable(slot);
                 }
             }
+            self.bindings[scope].object = environment.object.and_then(variable);
         }
         let derived = implicit[Implicit::Constructor].is_some();
         self.open_function(
@@ -105,11 +105,17 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    fn declare_outer(&mut self, name: &[u16], kind: BindingKind) -> VariableId {
-        if name.is_empty() {
-            return self.declare_hidden(self.scope);
+    fn declare_outer(&mut self, units: &[u16], kind: BindingKind) {
+        if units.is_empty() {
+            self.declare_hidden(self.scope);
+            return;
         }
-        let name = self.scratch.alloc_str(&String::from_utf16_lossy(name));
+        let bytes = units
+            .iter()
+            .all(|&unit| unit < 0x80)
+            .then(|| &*self.scratch.alloc_slice_fill_iter(units.iter().map(|&unit| unit as u8)));
+        let name = bytes.and_then(|ascii| str::from_utf8(ascii).ok());
+        let name = name.unwrap_or_else(|| self.scratch.alloc_str(&String::from_utf16_lossy(units)));
         let (kind, initialized) = match kind {
             BindingKind::Var => (VariableKind::Preset, 0..u32::MAX),
             BindingKind::Callee => (VariableKind::Callee, 0..u32::MAX),
@@ -120,6 +126,5 @@ impl Resolver<'_> {
         let variable = &mut self.bindings[id];
         variable.capture();
         (variable.initialized, variable.may_hold_object) = (initialized, true);
-        id
     }
 }

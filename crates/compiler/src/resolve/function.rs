@@ -1,11 +1,12 @@
 //! Resolves functions: their parameters, their `var`s, and `this` and its like.
 
 use hidden_class_bytecode::{Implicit, ScopeRole};
-use oxc_ast::ast::{BindingPattern, Statement};
+use oxc_ast::ast::{BindingPattern, FormalParameterKind, Statement};
 use oxc_ast_visit::Visit;
 use oxc_ecmascript::BoundNames;
 
 use super::hoist::{Declared, Hoisted};
+use super::labels::Targets;
 use super::resolver::{Access, Resolver};
 use super::{FunctionFacts, Implicits, Reference, ScopeId, VarTarget, VariableId, VariableKind};
 use crate::syntax::{Body, Callable};
@@ -29,7 +30,7 @@ impl Origin {
     }
 }
 
-pub struct OpenFunction {
+pub struct OpenFunction<'a> {
     pub origin: Origin,
     pub scope: ScopeId,
     /// The index of the open function whose `this` it has: its own, unless it is an arrow function.
@@ -40,6 +41,9 @@ pub struct OpenFunction {
     uses_this: bool,
     /// Whether `arguments` is used for more than reading its elements.
     pub arguments_escape: bool,
+    /// Whether the code at hand is among its parameters.
+    pub in_parameters: bool,
+    pub targets: Targets<'a>,
 }
 
 impl<'a> Resolver<'a> {
@@ -54,6 +58,8 @@ impl<'a> Resolver<'a> {
             implicit,
             uses_this: false,
             arguments_escape: false,
+            in_parameters: false,
+            targets: Targets::default(),
         });
         self.open_scope(start, role);
     }
@@ -76,12 +82,16 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    pub fn current(&mut self) -> &mut OpenFunction<'a> {
+        self.functions.last_mut().expect("the top-level code is open")
+    }
+
     fn owner_index(&self) -> usize {
         self.functions.last().expect("the top-level code is open").owner
     }
 
     /// The function whose `this` the current code has.
-    pub fn owner(&self) -> &OpenFunction {
+    pub fn owner(&self) -> &OpenFunction<'a> {
         &self.functions[self.owner_index()]
     }
 
@@ -113,7 +123,12 @@ impl<'a> Resolver<'a> {
     pub fn function(&mut self, function: Callable<'_, 'a>, origin: Origin) {
         let outer_strict = self.strict;
         self.strict |= matches!(function.body, Body::Block(body) if body.has_use_strict_directive());
-        let apart = function.has_parameter_expressions();
+        function.id.into_iter().for_each(|id| self.check_target(id.into()));
+        let simple = function.has_simple_parameters();
+        if let Body::Block(body) = function.body {
+            self.check_directives(&body.directives, simple);
+        }
+        let apart = !simple && function.has_parameter_expressions();
         let role = if apart { ScopeRole::Parameters } else { ScopeRole::Variables };
         self.open_function(function.start, origin, function.arrow, role);
         let mut names = self.declare_parameters(function, apart);
@@ -129,8 +144,10 @@ impl<'a> Resolver<'a> {
         if let Some(name) = function.own_name {
             self.declare(name, VariableKind::Callee);
         }
-        if !function.has_simple_parameters() {
+        if !simple {
+            self.current().in_parameters = true;
             self.initialize_parameters(function);
+            self.current().in_parameters = false;
         }
         match function.body {
             Body::Block(body) if apart => self.body(body.span.start, statements, &names),
@@ -143,8 +160,7 @@ impl<'a> Resolver<'a> {
         let needed =
             |&id: &VariableId| self.bindings[id].kind == VariableKind::Arguments && self.bindings[id].used;
         let arguments = arguments.filter(needed);
-        let maps_arguments =
-            arguments.is_some() && !self.strict && function.has_simple_parameters() && self.map_parameters();
+        let maps_arguments = arguments.is_some() && !self.strict && simple && self.map_parameters();
         let facts = FunctionFacts { arguments, maps_arguments, ..self.close_function() };
         self.bindings.functions.insert(function.start, facts);
         self.strict = outer_strict;
@@ -153,6 +169,9 @@ impl<'a> Resolver<'a> {
     /// Returns their names. Those of a list with expressions have a dead zone.
     fn declare_parameters(&mut self, function: Callable<'_, 'a>, apart: bool) -> Vec<&'a str> {
         let mut names = Vec::new();
+        let may_repeat = !self.strict
+            && function.parameters.kind == FormalParameterKind::FormalParameter
+            && function.has_simple_parameters();
         let items = function
             .parameters
             .items
@@ -162,12 +181,15 @@ impl<'a> Resolver<'a> {
         let rest = function.parameters.rest.iter().map(|it| (&it.rest.argument, it.span, None));
         for (pattern, span, index) in items.chain(rest).rev() {
             let kind = match index.filter(|_| pattern.is_binding_identifier()) {
-                Some(index) => VariableKind::Parameter(index),
+                Some(index) => VariableKind::Parameter(index as u32),
                 None if apart => VariableKind::Let,
                 None => VariableKind::Preset,
             };
             pattern.bound_names(&mut |id| {
-                let variable = self.declare(id.name.as_str(), kind);
+                self.check_target(id.into());
+                let variable = self.declare_written(id.into(), kind, !may_repeat);
+                // A `var` or a function may have its name.
+                self.bindings[variable].sole = false;
                 names.push(id.name.as_str());
                 if apart {
                     self.bindings[variable].initialized.start = span.end;
@@ -219,6 +241,10 @@ impl<'a> Resolver<'a> {
                     resolver.access(parameter, start, Access::Read);
                     resolver.access(inner, start, Access::Initialize { primitive: false });
                     resolver.bindings[inner].initial = Some(parameter);
+                } else if resolver.bindings[inner].sole
+                    && resolver.bindings[parameter].kind != VariableKind::Arguments
+                {
+                    resolver.clash(inner, start);
                 }
             }
             statements.iter().for_each(|statement| resolver.visit_statement(statement));

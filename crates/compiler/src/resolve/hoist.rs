@@ -77,32 +77,45 @@ pub struct Hoisted<'a> {
     /// The functions in blocks that Annex B also makes a `var`.
     pub block_functions: Vec<Declared<'a>>,
     strict: bool,
-    /// For each name, how many enclosing declarations would clash with a `var` of it.
-    clashes: HashMap<&'a str, u32>,
+    /// For each name, how many enclosing declarations would clash with a `var` of it. They are
+    /// counted only once a function has been found in a block, which is rare.
+    clashes: Option<HashMap<&'a str, u32>>,
 }
 
 impl<'a> Hoisted<'a> {
     pub fn find(body: &[Statement<'a>], parameters: &[&'a str], strict: bool) -> Self {
         let mut hoisted = Self { strict, ..Self::default() };
-        let mut names = parameters.to_vec();
-        statement_lexicals(body, &mut |lexical| names.push(lexical.declared.name));
-        hoisted
-            .inside(&names, |hoisted| body.iter().for_each(|statement| hoisted.visit_statement(statement)));
+        hoisted.visit_all(body);
+        if !hoisted.block_functions.is_empty() {
+            hoisted = Self { clashes: Some(HashMap::default()), ..Self::default() };
+            let mut names = parameters.to_vec();
+            statement_lexicals(body, &mut |lexical| names.push(lexical.declared.name));
+            hoisted.inside(&names, |hoisted| hoisted.visit_all(body));
+        }
         hoisted
     }
 
+    fn visit_all(&mut self, statements: &[Statement<'a>]) {
+        statements.iter().for_each(|statement| self.visit_statement(statement));
+    }
+
     fn inside(&mut self, names: &[&'a str], walk: impl FnOnce(&mut Self)) {
-        names.iter().for_each(|name| *self.clashes.entry(name).or_default() += 1);
+        let Some(clashes) = &mut self.clashes else { return walk(self) };
+        names.iter().for_each(|name| *clashes.entry(name).or_default() += 1);
         walk(self);
-        names.iter().for_each(|name| *self.clashes.entry(name).or_default() -= 1);
+        let clashes = self.clashes.get_or_insert_default();
+        names.iter().for_each(|name| *clashes.entry(name).or_default() -= 1);
     }
 
     /// Notes the functions directly in a block, and adds every name that it declares to `names`.
     fn block(&mut self, statements: &[Statement<'a>], names: &mut Vec<&'a str>) {
-        statement_lexicals(statements, &mut |lexical| names.push(lexical.declared.name));
+        if self.clashes.is_some() {
+            statement_lexicals(statements, &mut |lexical| names.push(lexical.declared.name));
+        }
         for (function, id) in statements.iter().filter_map(declared_function) {
             let declared = Declared::from(id);
-            let clashes = self.clashes.get(declared.name).is_some_and(|&count| count > 0);
+            let clashes =
+                self.clashes.as_ref().and_then(|it| it.get(declared.name)).is_some_and(|&count| count > 0);
             if !(self.strict || clashes || function.generator || function.r#async) {
                 self.block_functions.push(declared);
             }
@@ -129,6 +142,7 @@ impl<'a> Visit<'a> for Hoisted<'a> {
     fn visit_statement(&mut self, statement: &Statement<'a>) {
         let mut names = Vec::new();
         match statement {
+            Statement::ExpressionStatement(_) | Statement::ReturnStatement(_) => return,
             Statement::SwitchStatement(it) => {
                 it.cases.iter().for_each(|case| self.block(&case.consequent, &mut names));
             }
@@ -139,7 +153,7 @@ impl<'a> Visit<'a> for Hoisted<'a> {
                 }
             }
             _ => {
-                if let Some(declaration) = loop_declaration(statement) {
+                if let Some(declaration) = loop_declaration(statement).filter(|_| self.clashes.is_some()) {
                     declaration_lexicals(declaration, &mut |lexical| names.push(lexical.declared.name));
                 }
             }

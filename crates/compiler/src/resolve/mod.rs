@@ -6,24 +6,30 @@
 //!
 //! `this` and its like become variables only when an arrow function or a direct `eval` needs them.
 //!
-//! oxc's own symbol table merges bindings that are distinct at run time: a block's function with its
-//! Annex B `var`, a catch parameter with a `var`, a class's inner name with its outer one.
+//! The same walk finds the early errors that the parser leaves open, and refuses a tree that is too deep.
+//! oxc has a pass for those errors, but it takes as long as parsing, knows nothing of the code around a direct
+//! `eval`, and merges bindings that are distinct at run time, such as a block's function and its Annex B `var`.
+//!
 //! Syntax nodes are identified by the offset at which they start.
 
 mod class;
+mod depth;
 mod eval;
 mod function;
 mod hoist;
+mod labels;
+mod outline;
 mod program;
 mod references;
 mod resolver;
+mod rules;
 mod visit;
 
 use std::ops::{Index, IndexMut, Range};
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
-use hidden_class_bytecode::{DeclarationKind, Implicit, ScopeRole};
+use hidden_class_bytecode::{DeclarationKind, Implicit, Outline, ScopeRole};
 use oxc_ast::ast::{Expression, Program};
 use oxc_span::Span;
 use rustc_hash::FxHashMap;
@@ -37,7 +43,10 @@ pub fn resolve<'a>(
     program: &Program<'a>,
     goal: Goal,
 ) -> Result<Bindings<'a>, CompileError> {
-    let mut bindings = resolver::Resolver::new(scratch).program(program, goal)?;
+    let mut resolver = resolver::Resolver::new(scratch, program.source_text);
+    resolver.program(program, goal)?;
+    let mut bindings = resolver.error.map_or(Ok(resolver.bindings), Err)?;
+    bindings.outline.classes.sort_by_key(|class| class.position);
     bindings.lay_out_scopes()?;
     bindings.references.sort();
     Ok(bindings)
@@ -67,7 +76,7 @@ pub struct ScopeId(pub u32);
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum VariableKind {
     /// The parameter with this index: the last, if several share the name.
-    Parameter(usize),
+    Parameter(u32),
     /// A `var`, or a function declared at the top of a function.
     Var,
     Let,
@@ -83,6 +92,12 @@ pub struct Variable<'a> {
     pub name: &'a str,
     pub kind: VariableKind,
     pub scope: ScopeId,
+    /// The variable of the same name that it hides.
+    hides: Option<VariableId>,
+    /// The offset of its name, if the source declares it otherwise than by `var`.
+    declared_at: u32,
+    /// Whether no other declaration in its scope may have its name.
+    sole: bool,
     /// The source range in which code can run only after the declaration has.
     initialized: Range<u32>,
     pub used: bool,
@@ -235,6 +250,7 @@ pub struct Bindings<'a> {
     pub eval_vars: Vec<(&'a str, VariableId)>,
     /// The name of a function expression that is the whole source.
     pub made_name: Option<&'static str>,
+    pub outline: Outline,
 }
 
 impl Bindings<'_> {

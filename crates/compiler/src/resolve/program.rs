@@ -1,6 +1,6 @@
 //! Resolves top-level code, and says where its declarations go.
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 use hidden_class_bytecode::{DeclarationKind, ScopeRole};
 use oxc_ast::ast::{Program, Statement};
 use oxc_ast_visit::Visit;
@@ -8,11 +8,11 @@ use oxc_ast_visit::Visit;
 use super::function::Origin;
 use super::hoist::{Declared, Hoisted, declared_function, statement_lexicals};
 use super::resolver::Resolver;
-use super::{Bindings, Global, VarTarget, VariableKind};
+use super::{Global, VarTarget, VariableKind};
 use crate::{CompileError, Goal};
 
 impl<'a> Resolver<'a> {
-    pub fn program(mut self, program: &Program<'a>, goal: Goal) -> Result<Bindings<'a>, CompileError> {
+    pub fn program(&mut self, program: &Program<'a>, goal: Goal) -> Result<(), CompileError> {
         let body = &program.body[..];
         self.strict = program.has_use_strict_directive();
         let role = if self.strict { ScopeRole::Variables } else { ScopeRole::Block };
@@ -32,9 +32,10 @@ impl<'a> Resolver<'a> {
             }
         }
         self.bindings.made_name = matches!(goal, Goal::Function { .. }).then_some("anonymous");
+        self.check_directives(&program.directives, true);
         body.iter().for_each(|statement| self.visit_statement(statement));
         self.bindings.top_level = self.close_function();
-        self.error.map_or(Ok(self.bindings), Err)
+        Ok(())
     }
 
     fn declare_globals(&mut self, body: &[Statement<'a>]) {
@@ -62,9 +63,16 @@ impl<'a> Resolver<'a> {
     }
 
     fn add_globals(&mut self, declarations: Vec<(Declared<'a>, DeclarationKind)>) {
-        let mut seen = HashSet::default();
+        let mut seen = HashMap::default();
         for (Declared { name, position }, kind) in declarations {
-            self.bindings.globals.extend(seen.insert(name).then_some(Global { name, kind, position }));
+            // The lexical declarations come last.
+            match seen.insert(name, position) {
+                None => self.bindings.globals.push(Global { name, kind, position }),
+                Some(other) if matches!(kind, DeclarationKind::Let | DeclarationKind::Const) => {
+                    self.refuse_again(name, position.max(other));
+                }
+                Some(_) => {}
+            }
         }
         self.bindings.globals.sort_by_key(|global| global.position);
     }
@@ -80,7 +88,7 @@ impl<'a> Resolver<'a> {
             let Declared { name, position } = declared;
             let Some(target) = self.var_target(scope, name) else {
                 if kind != DeclarationKind::BlockFunction {
-                    self.refuse(position, format!("Identifier `{name}` has already been declared"));
+                    self.refuse_again(name, position);
                 }
                 continue;
             };
@@ -99,5 +107,6 @@ impl<'a> Resolver<'a> {
         }
         self.add_globals(globals);
         statement_lexicals(body, &mut |lexical| _ = self.declare_lexical(lexical, u32::MAX));
+        body.iter().filter_map(declared_function).for_each(|(_, id)| self.check_var(id.into()));
     }
 }

@@ -1,26 +1,34 @@
 //! The state of name resolution: which scopes are open, and what each name means in them.
 
+use std::fmt::Display;
+
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use hidden_class_bytecode::ScopeRole;
 use oxc_ast::ast::Statement;
 
+use super::depth::Depth;
 use super::function::OpenFunction;
-use super::hoist::{Lexical, declared_function, statement_lexicals};
+use super::hoist::{Declared, Lexical, declared_function, statement_lexicals};
 use super::{Bindings, Reference, Scope, ScopeId, Variable, VariableId, VariableKind};
 use crate::CompileError;
 
+/// Room for this many variables and scopes saves a short text from growing its tables.
+const USUAL_LEN: usize = 14;
+
 pub struct Resolver<'a> {
+    pub source: &'a str,
     pub scratch: &'a Bump,
     pub bindings: Bindings<'a>,
-    /// For each name, the variables of the open scopes, innermost last.
-    visible: HashMap<&'a str, BumpVec<'a, VariableId>>,
+    /// For each name, its innermost variable in the open scopes.
+    visible: HashMap<&'a str, Option<VariableId>>,
     pub scope: ScopeId,
     pub strict: bool,
     /// The functions being resolved, from the top-level code inwards.
-    pub functions: Vec<OpenFunction>,
-    /// The first error found.
+    pub functions: Vec<OpenFunction<'a>>,
+    pub depth: Depth,
+    /// The error that comes first in the source.
     pub error: Option<CompileError>,
 }
 
@@ -39,13 +47,36 @@ pub enum Access {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(scratch: &'a Bump) -> Self {
-        let (bindings, visible, scope, functions) = Default::default();
-        Self { scratch, bindings, visible, scope, strict: false, functions, error: None }
+    pub fn new(scratch: &'a Bump, source: &'a str) -> Self {
+        let (variables, scopes) = (Vec::with_capacity(USUAL_LEN), Vec::with_capacity(USUAL_LEN));
+        Self {
+            source,
+            scratch,
+            bindings: Bindings { variables, scopes, ..Bindings::default() },
+            visible: HashMap::with_capacity(USUAL_LEN),
+            scope: ScopeId::default(),
+            strict: false,
+            functions: Vec::new(),
+            depth: Depth::default(),
+            error: None,
+        }
     }
 
-    pub fn refuse(&mut self, position: u32, message: impl Into<String>) {
-        self.error.get_or_insert_with(|| CompileError::new(message, position));
+    #[cold]
+    pub fn refuse(&mut self, position: u32, message: impl Display) {
+        if self.error.as_ref().is_none_or(|error| position < error.position) {
+            self.error = Some(CompileError::new(message.to_string(), position));
+        }
+    }
+
+    /// Refuses the later of two declarations of one name.
+    pub fn refuse_again(&mut self, name: &str, position: u32) {
+        self.refuse(position, format_args!("Identifier `{name}` has already been declared"));
+    }
+
+    /// Refuses a variable's declaration or the one at `position`, whichever is later.
+    pub fn clash(&mut self, id: VariableId, position: u32) {
+        self.refuse_again(self.bindings[id].name, position.max(self.bindings[id].declared_at));
     }
 
     pub fn open_scope(&mut self, start: u32, role: ScopeRole) -> ScopeId {
@@ -71,7 +102,9 @@ impl<'a> Resolver<'a> {
         self.capture_exposed();
         let scope = &self.bindings[self.scope];
         for &id in &scope.variables {
-            self.visible.get_mut(self.bindings[id].name).and_then(BumpVec::pop);
+            if let Some(visible) = self.visible.get_mut(self.bindings[id].name) {
+                *visible = self.bindings[id].hides;
+            }
         }
         self.scope = scope.parent.unwrap_or_default();
     }
@@ -91,22 +124,52 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn lookup(&self, name: &str) -> Option<VariableId> {
-        self.shadowed(name).next()
+        *self.visible.get(name)?
+    }
+
+    /// The variable of this name in the current scope.
+    pub fn lookup_here(&self, name: &str) -> Option<VariableId> {
+        self.lookup(name).filter(|&id| self.bindings[id].scope == self.scope)
     }
 
     /// The variables of this name in the open scopes, innermost first.
     pub fn shadowed(&self, name: &str) -> impl Iterator<Item = VariableId> {
-        self.visible.get(name).map_or(&[][..], |variables| variables).iter().rev().copied()
+        std::iter::successors(self.lookup(name), |&id| self.bindings[id].hides)
     }
 
     /// Adds a variable to the current scope, unless that has one of this name already.
     pub fn declare(&mut self, name: &'a str, kind: VariableKind) -> VariableId {
-        if let Some(id) = self.lookup(name).filter(|&id| self.bindings[id].scope == self.scope) {
+        let visible = self.visible.entry(name).or_default();
+        if let Some(id) = visible.filter(|&id| self.bindings[id].scope == self.scope) {
             return id;
         }
+        let hides = visible.replace(VariableId(self.bindings.variables.len() as u32));
         let id = self.add_variable(self.scope, name, kind);
-        self.visible.entry(name).or_insert_with(|| BumpVec::new_in(self.scratch)).push(id);
+        self.bindings[id].hides = hides;
         id
+    }
+
+    /// Like `declare`, and refuses a second declaration if either must be the `sole` one.
+    pub fn declare_written(&mut self, declared: Declared<'a>, kind: VariableKind, sole: bool) -> VariableId {
+        let next = VariableId(self.bindings.variables.len() as u32);
+        let id = self.declare(declared.name, kind);
+        let variable = &mut self.bindings[id];
+        if id == next {
+            (variable.declared_at, variable.sole) = (declared.position, sole);
+        } else if sole || variable.sole {
+            self.clash(id, declared.position);
+        }
+        id
+    }
+
+    /// Refuses a `var` that would rise past a declaration of its name. It may pass a plain `catch` parameter.
+    pub fn check_var(&mut self, Declared { name, position }: Declared) {
+        let scope = |id: VariableId| &self.bindings[self.bindings[id].scope];
+        let met = self.shadowed(name).find(|&id| scope(id).role != ScopeRole::Catch);
+        let met = met.filter(|&id| scope(id).function_depth == self.functions.len());
+        if let Some(id) = met.filter(|&id| self.bindings[id].sole || scope(id).role == ScopeRole::Block) {
+            self.clash(id, position);
+        }
     }
 
     /// Adds a variable without a name to a scope that is open. It lives in the heap.
@@ -122,6 +185,9 @@ impl<'a> Resolver<'a> {
             name,
             kind,
             scope,
+            hides: None,
+            declared_at: 0,
+            sole: false,
             initialized: 0..u32::MAX,
             used: false,
             captured: false,
@@ -138,7 +204,7 @@ impl<'a> Resolver<'a> {
     /// Declares a binding whose declaration code past `skipped_from` may have jumped over.
     pub fn declare_lexical(&mut self, lexical: Lexical<'a>, skipped_from: u32) -> VariableId {
         let kind = if lexical.constant { VariableKind::Const } else { VariableKind::Let };
-        let id = self.declare(lexical.declared.name, kind);
+        let id = self.declare_written(lexical.declared, kind, true);
         self.bindings[id].initialized = lexical.initialized_at..skipped_from;
         id
     }
@@ -153,8 +219,11 @@ impl<'a> Resolver<'a> {
         statement_lexicals(statements, &mut |lexical| {
             self.declare_lexical(lexical, skipped_from);
         });
-        for (_, id) in statements.iter().filter_map(declared_function) {
-            self.declare(id.name.as_str(), functions);
+        for (function, id) in statements.iter().filter_map(declared_function) {
+            // Annex B lets a sloppy block repeat a plain function.
+            let sole =
+                functions != VariableKind::Var && (self.strict || function.generator || function.r#async);
+            self.declare_written(id.into(), functions, sole);
         }
     }
 
@@ -165,8 +234,12 @@ impl<'a> Resolver<'a> {
 
     /// Resolves the identifier at `position`.
     pub fn identifier(&mut self, name: &str, position: u32, access: Access) {
+        match access {
+            Access::Read | Access::Inspect => self.check_name(name, position),
+            _ => self.check_target(Declared { name, position }),
+        }
         if name == "arguments" && self.owner().origin.in_initializer {
-            self.refuse(position, "'arguments' is not allowed in the value of a class field");
+            self.refuse(position, "'arguments' is not allowed in a class field or static block");
         }
         if let Some(variable) = self.lookup(name) {
             let check = self.access(variable, position, access);

@@ -34,7 +34,12 @@ impl<'a> Resolver<'a> {
 
     /// Visits an expression whose object, if it is a property access, is handed on or changed.
     fn expose(&mut self, expression: &Expression<'a>) {
-        walk::walk_expression(self, expression);
+        match expression {
+            Expression::StaticMemberExpression(_) | Expression::ComputedMemberExpression(_) => {
+                self.descend(expression.span(), None, |resolver| walk::walk_expression(resolver, expression));
+            }
+            _ => self.visit_expression(expression),
+        }
     }
 
     /// Visits a target that is given a value of which nothing is known but `primitive`.
@@ -60,6 +65,7 @@ impl<'a> Resolver<'a> {
     fn receive(&mut self, left: &ForStatementLeft<'a>, primitive: bool) {
         match (left, left.as_simple_assignment_target()) {
             (ForStatementLeft::VariableDeclaration(declaration), _) => {
+                self.check_declaration(declaration);
                 for declarator in &declaration.declarations {
                     self.initialize(&declarator.id, primitive && declarator.init.is_none());
                     declarator.init.iter().for_each(|init| self.visit_expression(init));
@@ -72,13 +78,26 @@ impl<'a> Resolver<'a> {
 
     fn require(&mut self, which: Implicit, position: u32, keyword: &str) {
         if !self.implicit(which, false) {
-            self.refuse(position, format!("'{keyword}' is not allowed here"));
+            self.refuse(position, format_args!("'{keyword}' is not allowed here"));
         }
     }
-}
 
-impl<'a> Visit<'a> for Resolver<'a> {
-    fn visit_statement(&mut self, statement: &Statement<'a>) {
+    fn statement(&mut self, statement: &Statement<'a>) {
+        self.check_statement(statement);
+        match statement {
+            Statement::LabeledStatement(it) => self.labeled(it),
+            Statement::BreakStatement(it) => self.check_jump(it.span.start, it.label.as_ref(), true),
+            Statement::ContinueStatement(it) => self.check_jump(it.span.start, it.label.as_ref(), false),
+            Statement::SwitchStatement(it) => self.in_switch(|resolver| resolver.visit_switch_statement(it)),
+            _ if statement.is_iteration_statement() => {
+                self.in_loop(statement, |resolver| resolver.iteration(statement));
+            }
+            _ if statement.is_module_declaration() => {}
+            _ => walk::walk_statement(self, statement),
+        }
+    }
+
+    fn iteration(&mut self, statement: &Statement<'a>) {
         let Some(declaration) = loop_declaration(statement) else {
             return walk::walk_statement(self, statement);
         };
@@ -93,6 +112,49 @@ impl<'a> Visit<'a> for Resolver<'a> {
             });
             walk::walk_statement(resolver, statement);
         });
+    }
+
+    fn expression(&mut self, expression: &Expression<'a>) {
+        match expression {
+            Expression::StaticMemberExpression(it) if matches!(&*it.property.name, "length" | "callee") => {
+                self.inspect(&it.object);
+            }
+            Expression::ComputedMemberExpression(it) => {
+                self.inspect(&it.object);
+                self.visit_expression(&it.expression);
+            }
+            Expression::UnaryExpression(it) if it.operator.is_delete() => {
+                self.check_delete(&it.argument);
+                self.expose(&it.argument);
+            }
+            Expression::UpdateExpression(it) => self.assign(&it.argument, true),
+            Expression::TaggedTemplateExpression(it) => {
+                self.expose(&it.tag);
+                self.visit_template_literal(&it.quasi);
+            }
+            Expression::NewTarget(it) => self.require(Implicit::NewTarget, it.span.start, "new.target"),
+            _ => walk::walk_expression(self, expression),
+        }
+    }
+}
+
+impl<'a> Visit<'a> for Resolver<'a> {
+    fn visit_statement(&mut self, statement: &Statement<'a>) {
+        let alternate = match statement {
+            Statement::IfStatement(it) if let Some(Statement::IfStatement(next)) = &it.alternate => {
+                Some(next.span)
+            }
+            _ => None,
+        };
+        self.descend(statement.span(), alternate, |resolver| resolver.statement(statement));
+    }
+
+    fn visit_binding_pattern(&mut self, pattern: &BindingPattern<'a>) {
+        self.descend(pattern.span(), None, |resolver| walk::walk_binding_pattern(resolver, pattern));
+    }
+
+    fn visit_assignment_target(&mut self, target: &AssignmentTarget<'a>) {
+        self.descend(target.span(), None, |resolver| walk::walk_assignment_target(resolver, target));
     }
 
     fn visit_block_statement(&mut self, block: &BlockStatement<'a>) {
@@ -141,7 +203,18 @@ impl<'a> Visit<'a> for Resolver<'a> {
                     });
                     resolver.visit_binding_pattern(pattern);
                 }
-                resolver.visit_block_statement(&clause.body);
+                resolver.in_block(clause.body.span.start, |resolver| {
+                    resolver.declare_block(&clause.body.body, VariableKind::Preset, u32::MAX);
+                    pattern.iter().for_each(|pattern| {
+                        pattern.bound_names(&mut |id| {
+                            resolver
+                                .lookup_here(&id.name)
+                                .into_iter()
+                                .for_each(|it| resolver.clash(it, id.span.start));
+                        })
+                    });
+                    resolver.visit_statements(&clause.body.body);
+                });
             },
         );
     }
@@ -168,6 +241,7 @@ impl<'a> Visit<'a> for Resolver<'a> {
     }
 
     fn visit_variable_declaration(&mut self, declaration: &VariableDeclaration<'a>) {
+        self.check_declaration(declaration);
         for declarator in &declaration.declarations {
             if declarator.init.is_some() || !declaration.kind.is_var() {
                 self.initialize(&declarator.id, declarator.init.as_ref().is_none_or(is_primitive));
@@ -206,6 +280,7 @@ impl<'a> Visit<'a> for Resolver<'a> {
     }
 
     fn visit_object_expression(&mut self, object: &ObjectExpression<'a>) {
+        self.check_object(object);
         self.in_block(object.span.start, |resolver| walk::walk_object_expression(resolver, object));
     }
 
@@ -214,33 +289,44 @@ impl<'a> Visit<'a> for Resolver<'a> {
         match &property.value {
             Expression::FunctionExpression(function) if property.method || property.kind.is_accessor() => {
                 let origin = self.method_origin(function.span.start, false);
-                self.function((&**function).into(), origin);
+                self.descend(function.span, None, |resolver| resolver.function((&**function).into(), origin));
             }
             value => self.visit_expression(value),
         }
     }
 
     fn visit_expression(&mut self, expression: &Expression<'a>) {
-        match expression {
-            Expression::StaticMemberExpression(it) if matches!(&*it.property.name, "length" | "callee") => {
-                self.inspect(&it.object);
+        let alternate = match expression {
+            Expression::ConditionalExpression(it)
+                if let Expression::ConditionalExpression(next) = &it.alternate =>
+            {
+                Some(next.span)
             }
-            Expression::ComputedMemberExpression(it) => {
-                self.inspect(&it.object);
-                self.visit_expression(&it.expression);
-            }
-            Expression::UnaryExpression(it) if it.operator.is_delete() => self.expose(&it.argument),
-            Expression::UpdateExpression(it) => self.assign(&it.argument, true),
-            Expression::TaggedTemplateExpression(it) => {
-                self.expose(&it.tag);
-                self.visit_template_literal(&it.quasi);
-            }
-            Expression::NewTarget(it) => self.require(Implicit::NewTarget, it.span.start, "new.target"),
-            _ => walk::walk_expression(self, expression),
-        }
+            _ => None,
+        };
+        self.descend(expression.span(), alternate, |resolver| resolver.expression(expression));
+    }
+
+    fn visit_numeric_literal(&mut self, literal: &NumericLiteral<'a>) {
+        self.check_number(literal);
+    }
+
+    fn visit_string_literal(&mut self, literal: &StringLiteral<'a>) {
+        self.check_string(literal);
+    }
+
+    fn visit_await_expression(&mut self, it: &AwaitExpression<'a>) {
+        self.check_suspension(it.span.start, "await");
+        self.visit_expression(&it.argument);
+    }
+
+    fn visit_yield_expression(&mut self, it: &YieldExpression<'a>) {
+        self.check_suspension(it.span.start, "yield");
+        it.argument.iter().for_each(|argument| self.visit_expression(argument));
     }
 
     fn visit_call_expression(&mut self, call: &CallExpression<'a>) {
+        self.outline_call(call);
         match &call.callee {
             Expression::Super(keyword) => {
                 self.require(Implicit::Constructor, keyword.span.start, "super");
