@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use hidden_class_assembly::{Assembly, Module, Resolver};
-use hidden_class_heap::{Kind, Value};
+use hidden_class_heap::{Kind, Object, Value};
 use hidden_class_ic::Caching;
 
 use crate::builtins::{Style, inspect};
@@ -201,18 +201,30 @@ fn run_argument(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     vm.start(unit)
 }
 
+fn as_text(vm: &mut Vm, value: Value) -> String {
+    vm.to_flat(value).map_or_else(|_| vm.show(value), |text| text.units().to_string())
+}
+
+/// Whether a script has given the object a `toString`, as it does for an error that does not extend `Error`.
+fn describes_itself(vm: &mut Vm, object: Object) -> bool {
+    let method = vm.get(object, vm.names.to_string).ok().and_then(Value::as_object);
+    method.is_some_and(|method| method.kind() == Kind::Closure)
+}
+
+/// The report of the pending exception.
 fn uncaught(vm: &mut Vm) -> Error {
     let (value, stack) = (vm.exception.value(), vm.exception.stack());
-    let text = vm.to_flat(value).map_or_else(|_| vm.show(value), |text| text.units().to_string());
-    let is_error = value.as_object().is_some_and(|object| object.kind() == Kind::Error);
-    // A rejection need not have been thrown, but an error knows where it was made.
-    let made = value.as_object().filter(|_| is_error && stack.is_empty());
-    let made =
-        made.and_then(|error| vm.quiet_get(error, vm.names.stack)).filter(|made| made.starts_with(&text));
-    let message = match text.as_str() {
-        _ if is_error => made.unwrap_or(text),
-        "[object Object]" => format!("Uncaught {}", inspect(vm, value, Style::new(false))),
-        _ => format!("Uncaught {text}"),
+    let message = match value.as_object() {
+        Some(error) if error.kind() == Kind::Error => {
+            let text = as_text(vm, value);
+            // A rejection need not have been thrown, but an error knows where it was made.
+            let made = stack.is_empty().then(|| vm.quiet_get(error, vm.names.stack)).flatten();
+            made.filter(|made| made.starts_with(&text)).unwrap_or(text)
+        }
+        Some(object) if !describes_itself(vm, object) => {
+            format!("Uncaught {}", inspect(vm, value, Style::new(false)))
+        }
+        _ => format!("Uncaught {}", as_text(vm, value)),
     };
     // Its `toString` may have thrown something else.
     vm.rethrow(value);

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use hidden_class_ic::explain::is_obeyed;
+use hidden_class_ic::explain::{Printable, is_obeyed};
 use unicode_width::UnicodeWidthStr;
 
 use crate::source::Source;
@@ -61,7 +61,16 @@ pub(crate) fn describe_frame(
     out.extend(function);
     let (open, close) = if out.len() == start { ("", "") } else { (" (", ")") };
     let [mut line_digits, mut column_digits] = [itoa::Buffer::new(); 2];
-    out.extend([open, file, ":", line_digits.format(line), ":", column_digits.format(column), close]);
+    let escaped = file.contains(is_obeyed).then(|| Printable(file).to_string());
+    out.extend([
+        open,
+        escaped.as_deref().unwrap_or(file),
+        ":",
+        line_digits.format(line),
+        ":",
+        column_digits.format(column),
+        close,
+    ]);
 }
 
 /// Text that a terminal will show and not obey. Line feeds, Unicode's separators and tabs stay.
@@ -82,13 +91,13 @@ impl fmt::Display for Error {
         if let Some(Location { file, line, column, before, after }) = self.location.as_deref() {
             let before = printable(before);
             let indent = Vec::from_iter(before.split('\t').map(|part| " ".repeat(part.width()))).join("\t");
-            writeln!(f, "{}:{line}:{column}\n{before}{}\n{indent}^", printable(file), printable(after))?;
+            writeln!(f, "{}:{line}:{column}\n{before}{}\n{indent}^", Printable(file), printable(after))?;
         }
         f.write_str(&printable(&self.message))?;
         self.stack.iter().try_for_each(|StackFrame { function, location: at }| {
             let mut frame = String::new();
             describe_frame(&mut frame, function.chars(), &at.file, (at.line, at.column));
-            write!(f, "\n    at {}", printable(&frame))
+            write!(f, "\n    at {}", Printable(&frame))
         })
     }
 }

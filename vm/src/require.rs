@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use hidden_class_assembly::{Error, Kind, Module, Resolver, folder_of};
 use hidden_class_heap::{Attributes, Object, Tracer, Value};
+use hidden_class_ic::explain::Printable;
 
 use crate::builtins::parse_json;
 use crate::exception::{ErrorKind, JsResult, Thrown};
@@ -122,7 +123,7 @@ impl Vm {
     fn blame(&mut self, thrown: Thrown, name: &str) -> Thrown {
         let error = self.exception.value().as_object().filter(|_| self.stopped.is_none());
         match error.and_then(|error| self.quiet_get(error, self.names.message)) {
-            Some(message) => self.error(ErrorKind::Syntax, format_args!("{name}: {message}")),
+            Some(message) => self.error(ErrorKind::Syntax, format_args!("{}: {message}", Printable(name))),
             None => thrown,
         }
     }
@@ -133,7 +134,8 @@ impl Vm {
             Ok(answer) => Ok(answer),
             Err(Error::Syntax { name, text, error }) => {
                 let (line, column) = Source::new(name.as_str().into(), text).line_and_column(error.position);
-                Err(self.error(ErrorKind::Syntax, format_args!("{name}:{line}:{column}: {error}")))
+                Err(self
+                    .error(ErrorKind::Syntax, format_args!("{}:{line}:{column}: {error}", Printable(&name))))
             }
             // A script would take it for a module that is optional.
             Err(

@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use hidden_class_vm::modules::{Assembly, Builder, Error, Files, Resolver};
 
-use crate::output::Output;
-use crate::report;
+use crate::{output, report};
 
 #[derive(Args)]
 pub struct Build {
@@ -86,6 +85,5 @@ pub fn inspect(path: &Path) -> Result<(), String> {
             .and_then(|script| script.inspect())
             .map_err(report)?,
     };
-    let mut output = Output::new();
-    output.write_all(text.as_bytes()).and_then(|()| output.flush()).map_err(crate::report_output)
+    output::print(&text)
 }

@@ -19,6 +19,12 @@ impl Output {
     }
 }
 
+/// Writes and flushes a text. Fails with a report.
+pub fn print(text: &str) -> Result<(), String> {
+    let mut output = Output::new();
+    output.write_all(text.as_bytes()).and_then(|()| output.flush()).map_err(crate::report_output)
+}
+
 /// Colour goes only to a terminal, and not against `NO_COLOR` or `TERM=dumb`.
 pub fn colours() -> Colours {
     let is_wanted = env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())

@@ -106,6 +106,31 @@ fn an_uncaught_exception_is_reported_after_the_output() {
 }
 
 #[test]
+fn a_thrown_value_is_shown_by_its_kind() {
+    for (value, shown) in [
+        ("{ code: 7 }", "{ code: 7 }"),
+        ("[[1], 2]", "[ [ 1 ], 2 ]"),
+        ("new Map([[1, 2]])", "Map(1) { 1 => 2 }"),
+        ("Object.create(null)", "[Object: null prototype] {}"),
+        ("{ toString: () => 'Custom: text' }", "Custom: text"),
+        ("'[object Object]'", "[object Object]"),
+    ] {
+        let (code, _, errors) = run(&["-e", &format!("throw {value}")]);
+        assert!(code == 1 && errors.contains(&format!("\nUncaught {shown}\n")), "{errors}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_line_feed_in_the_name_of_a_file_is_escaped() {
+    for script in ["null.x", "var = 1", "Promise.reject(new Error())", "require('./two\\nlines.json')"] {
+        file("two\nlines.json", b"{");
+        let (_, _, errors) = run(&[file("two\nlines.js", script.as_bytes())]);
+        assert!(errors.contains("two\\nlines.js:1:") && !errors.contains("two\n"), "{errors}");
+    }
+}
+
+#[test]
 fn a_script_with_a_syntax_error_does_not_start() {
     let (code, output, errors) = run(&["-e", "print(1); var = 2;"]);
     assert_eq!((code, output.as_str()), (1, ""));

@@ -182,3 +182,21 @@ fn a_missing_part_cannot_be_caught() {
         .for_each(|part| fs::remove_file(part).unwrap());
     fails(&folder, &["app.hcm"], "cannot be read");
 }
+
+#[cfg(unix)]
+#[test]
+fn an_output_that_is_a_link_stays_one() {
+    let folder = scratch("linked-output");
+    fs::create_dir(folder.join("out")).unwrap();
+    fs::write(folder.join("main.js"), "print(require('./part'))").unwrap();
+    std::os::unix::fs::symlink("out/real.hcm", folder.join("app.hcm")).unwrap();
+    // At first the link leads nowhere.
+    for answer in ["1", "2"] {
+        fs::write(folder.join("part.js"), format!("module.exports = {answer}")).unwrap();
+        assert_eq!(run(&folder, &["build", "main.js", "--split", "-o", "app.hcm"]).0, 0);
+        assert!(folder.join("app.hcm").is_symlink());
+        assert_eq!(run(&folder, &["out/real.hcm"]), (0, format!("{answer}\n")));
+    }
+    std::os::unix::fs::symlink("loop.hcm", folder.join("loop.hcm")).unwrap();
+    fails(&folder, &["build", "main.js", "-o", "loop.hcm"], "too many levels of symbolic links");
+}

@@ -112,7 +112,7 @@ fn a_session_keeps_its_bindings_through_errors() {
         (".nothing", "There is no command .nothing"),
         (".help", ".shape EXPR"),
         ("Promise.resolve(1).then(n => n + 1)", "Promise { 2 }"),
-        ("Promise.resolve().then(() => print('job')); throw 1", "job\nUncaught 1"),
+        ("Promise.resolve().then(() => print('job')); throw 1", "job\n<repl>:1:"),
         ("Promise.reject([1])", "Uncaught [ 1 ]"),
         ("require('./tests/app/data/sizes.json') instanceof Object", "true"),
         ("var _ = 'mine'", "undefined"),
@@ -123,6 +123,13 @@ fn a_session_keeps_its_bindings_through_errors() {
         assert!(shown.contains(answer), "{line}: {shown}");
     }
     repl.leave(CTRL_D);
+}
+
+#[test]
+fn exit_leaves_in_the_middle_of_an_entry() {
+    let mut repl = Terminal::repl(&[]);
+    assert_eq!(repl.enter("[1,"), "");
+    repl.leave(".exit\r");
 }
 
 #[test]

@@ -16,10 +16,10 @@ use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 use hidden_class_vm::explain::{Departure, Explanation, Printable};
-use hidden_class_vm::{Engine, Interrupt, Jit, Limits, Options};
+use hidden_class_vm::{Engine, Jit, Limits, Options};
 
 use crate::arguments::{Memory, Script};
-use crate::output::Output;
+use crate::output::{self, Output};
 use crate::program::Program;
 
 #[derive(Args)]
@@ -91,17 +91,13 @@ impl Explain {
         } else {
             text::Text { findings: &findings, top: self.top }.to_string()
         };
-        let mut output = Output::new();
-        let printed = output.write_all(text.as_bytes()).and_then(|()| output.flush());
-        vec![findings.error.map_or(Ok(()), Err), written, printed.map_err(crate::report_output)]
+        vec![findings.error.map_or(Ok(()), Err), written, output::print(&text)]
     }
 
     fn find(&self) -> Result<Findings, String> {
         let programs = self.files.iter().map(|path| Program::load(&Script::at(path.clone())));
         let programs = programs.collect::<Result<Vec<_>, _>>()?;
-        let interrupt = Interrupt::new();
-        let switch = interrupt.clone();
-        ctrlc::set_handler(move || switch.request()).map_err(|error| format!("hcjs: {error}"))?;
+        let interrupt = crate::catch_ctrl_c()?;
         let new_engine = |jit, output: Box<dyn Write>| {
             let limits = Limits { interrupt: Some(interrupt.clone()), ..self.memory.limits() };
             Engine::with_limits(Options { jit, ..Options::default() }, limits, output)

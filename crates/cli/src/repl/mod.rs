@@ -8,11 +8,11 @@ use std::sync::Arc;
 
 use hidden_class_vm::embed::{Context, Exception, Value};
 use hidden_class_vm::modules::{Files, Module};
-use hidden_class_vm::{Interrupt, Limits, Options};
+use hidden_class_vm::{Limits, Options};
 
 use self::entry::Entry;
 use self::terminal::{Input, Terminal};
-use crate::output::Output;
+use crate::output;
 
 const HELP: &str = "\
 .shape EXPR  Show the shape of an object: its keys, slots, attributes and prototype
@@ -23,9 +23,7 @@ Ctrl-C stops the running code, or drops what has been typed. `_` is the last val
 
 /// Fails with a report, if the terminal does.
 pub fn run(options: Options, limits: Limits) -> Result<(), String> {
-    let interrupt = Interrupt::new();
-    let switch = interrupt.clone();
-    ctrlc::set_handler(move || switch.request()).map_err(|error| format!("hcjs: {error}"))?;
+    let interrupt = crate::catch_ctrl_c()?;
     let mut engine = crate::new_engine(options, Limits { interrupt: Some(interrupt.clone()), ..limits });
     let (mut terminal, mut session) = (Terminal::open()?, Session::default());
     say(concat!("hcjs ", env!("CARGO_PKG_VERSION"), ". Type .help for help."))?;
@@ -50,8 +48,7 @@ pub fn run(options: Options, limits: Limits) -> Result<(), String> {
 }
 
 fn say(text: &str) -> Result<(), String> {
-    let mut output = Output::new();
-    writeln!(output, "{text}").and_then(|()| output.flush()).map_err(crate::report_output)
+    output::print(&format!("{text}\n"))
 }
 
 fn warn(text: &str) {
@@ -91,10 +88,9 @@ impl Session {
         match cx.eval_with(script, self.files.clone()).and_then(|value| show(self, cx, &value)) {
             Ok(text) => vec![text],
             Err(exception) => {
-                let first = report(cx, &exception);
                 // The jobs that it queued before it threw run now, and not after the next entry.
                 let jobs = if exception.stop().is_none() { cx.eval::<Value>("", "").err() } else { None };
-                [first].into_iter().chain(jobs.map(|exception| report(cx, &exception))).collect()
+                [exception].into_iter().chain(jobs).map(|exception| exception.to_string()).collect()
             }
         }
     }
@@ -107,11 +103,4 @@ impl Session {
         }
         cx.inspect(value)
     }
-}
-
-/// The report that a script would end with, but a thrown value that is no error is shown in full.
-fn report(cx: &mut Context<'_>, exception: &Exception) -> String {
-    let thrown = exception.value().filter(|_| exception.report().message.starts_with("Uncaught "));
-    let shown = thrown.and_then(|value| cx.inspect(value).ok());
-    shown.map_or_else(|| exception.to_string(), |text| format!("Uncaught {text}"))
 }
