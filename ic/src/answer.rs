@@ -3,6 +3,7 @@
 use hidden_class_shapes::{Attributes, Error, ShapeId, Slot};
 
 use crate::entry::{Entry, kind};
+use crate::resolve::load_entry;
 use crate::{Host, Model, SiteCache};
 
 /// Where to read a property. It also answers `in`: anything but `Absent` is yes.
@@ -96,6 +97,16 @@ pub trait Sealed<H: Host>: Sized {
     /// Works the answer out, without any cache.
     fn resolve(model: &mut Model<H>, shape: ShapeId, key: &H::Key) -> Result<Entry<H::Object>, Error>;
 
+    /// The same, where answers that are cached may cut a long walk short.
+    #[inline]
+    fn resolve_quickly(
+        model: &mut Model<H>,
+        shape: ShapeId,
+        key: &H::Key,
+    ) -> Result<Entry<H::Object>, Error> {
+        Self::resolve(model, shape, key)
+    }
+
     /// Answers for a dictionary that is not pinned: it changes without notice, so its id is never cached.
     #[inline]
     fn on_dictionary(
@@ -104,7 +115,7 @@ pub trait Sealed<H: Host>: Sized {
         key: &H::Key,
         shape: ShapeId,
     ) -> Result<Self, Error> {
-        model.lookup_uncached(key, shape)
+        model.answer_anew(key, shape)
     }
 }
 
@@ -134,7 +145,16 @@ impl<H: Host> Sealed<H> for Load<H::Object> {
 
     #[inline]
     fn resolve(model: &mut Model<H>, shape: ShapeId, key: &H::Key) -> Result<Entry<H::Object>, Error> {
-        model.resolve_load(shape, key)
+        Ok(load_entry::<H>(shape, model.find_exactly(key, shape)?))
+    }
+
+    #[inline]
+    fn resolve_quickly(
+        model: &mut Model<H>,
+        shape: ShapeId,
+        key: &H::Key,
+    ) -> Result<Entry<H::Object>, Error> {
+        Ok(load_entry::<H>(shape, model.find_quickly(key, shape)?))
     }
 
     fn on_dictionary(
@@ -175,7 +195,17 @@ impl<H: Host> Sealed<H> for Store<H::Object> {
 
     #[inline]
     fn resolve(model: &mut Model<H>, shape: ShapeId, key: &H::Key) -> Result<Entry<H::Object>, Error> {
-        model.resolve_store(shape, key)
+        model.store_entry(shape, key, model.find_exactly(key, shape)?)
+    }
+
+    #[inline]
+    fn resolve_quickly(
+        model: &mut Model<H>,
+        shape: ShapeId,
+        key: &H::Key,
+    ) -> Result<Entry<H::Object>, Error> {
+        let found = model.find_quickly(key, shape)?;
+        model.store_entry(shape, key, found)
     }
 }
 

@@ -187,8 +187,7 @@ impl<H: Host, Op> SiteCache<H, Op> {
     /// Whether it has met so many shapes that a new one is unlikely to come again, as where each object gets a
     /// prototype of its own.
     pub(crate) fn is_crowded(&self) -> bool {
-        const CROWD: usize = 2048;
-        self.any_table().is_some_and(|table| table.index.len() >= CROWD)
+        self.any_table().is_some_and(|table| table.is_crowded())
     }
 
     pub(crate) fn use_table(&mut self, table: Rc<Table<H::Object>>) {

@@ -207,7 +207,7 @@ impl<H: Host> Caches<H> {
             let len = table.index.len();
             table.listed.set(table.listed.get() && len > 0);
             weight += if len > 0 { len + TABLE_WEIGHT } else { 0 };
-            len > 0 || (owner_is_live && table.index.is_published())
+            len > 0 || (owner_is_live && (table.index.is_published() || table.was_wasted()))
         };
         self.by_key.retain(|KeyTables { key, tables, .. }| {
             let live = key_is_live(key);

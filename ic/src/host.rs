@@ -62,11 +62,13 @@ pub struct Tag<H: Host> {
     class: H::Class,
     /// On a pinned shape: whether a cached answer may rest on it. Until then, changes are free.
     pub(crate) walked: Cell<bool>,
+    /// On a pinned shape: how many objects [`Model::heir`](crate::Model::heir) has been asked about, up to two.
+    pub(crate) heirs: Cell<u8>,
 }
 
 impl<H: Host> Tag<H> {
     pub(crate) fn new(prototype: Option<Prototype<H::Object>>, class: H::Class) -> Self {
-        Self { prototype, class, walked: Cell::new(false) }
+        Self { prototype, class, walked: Cell::new(false), heirs: Cell::new(0) }
     }
 
     /// What the objects inherit from.

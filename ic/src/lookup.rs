@@ -10,6 +10,7 @@ use hidden_class_shapes::{Attributes, Equivalent, Error, Property, ShapeId, Slot
 use crate::answer::INHERITING_OPERATIONS;
 use crate::cache::probe;
 use crate::entry::{Cached, Entry, WORD_SLOTS, kind};
+use crate::resolve::load_entry;
 use crate::{Caching, Host, Load, Model, Operation, Site, SiteCache};
 
 /// Each of these fails with [`Error::UnknownShape`] for a shape of another model, or a reclaimed one;
@@ -47,7 +48,7 @@ impl<H: Host> Model<H> {
     #[inline]
     pub fn lookup_key<Op: Operation<H>>(&mut self, key: &H::Key, shape: ShapeId) -> Result<Op, Error> {
         if shape.is_volatile() {
-            return self.lookup_uncached(key, shape);
+            return self.answer_anew(key, shape);
         }
         let Some(answer) = self.cached(key, shape) else { return self.miss_key(key, shape) };
         if self.caching == Caching::Verify {
@@ -69,13 +70,37 @@ impl<H: Host> Model<H> {
         Ok(answer::<H, Op>(&Op::resolve(self, shape, key)?))
     }
 
+    /// The answer, without a look at any that is cached for this shape.
+    #[inline]
+    pub(crate) fn answer_anew<Op: Operation<H>>(
+        &mut self,
+        key: &H::Key,
+        shape: ShapeId,
+    ) -> Result<Op, Error> {
+        Ok(answer::<H, Op>(&self.resolve_checked::<Op>(key, shape)?))
+    }
+
+    #[inline]
+    fn resolve_checked<Op: Operation<H>>(
+        &mut self,
+        key: &H::Key,
+        shape: ShapeId,
+    ) -> Result<Entry<H::Object>, Error> {
+        let fresh = Op::resolve_quickly(self, shape, key)?;
+        if self.caching == Caching::Verify {
+            let exact = Op::resolve(self, shape, key)?.summary();
+            assert!(fresh.summary() == exact, "stale cache: for {shape:?} the answer is now {exact:?}");
+        }
+        Ok(fresh)
+    }
+
     /// Where to read `key`, which may be any borrowed form of a key. It neither reads nor fills any cache.
     #[inline]
     pub fn locate<Q>(&self, key: &Q, shape: ShapeId) -> Result<Load<H::Object>, Error>
     where
         Q: Hash + Equivalent<H::Key> + ?Sized,
     {
-        Ok(answer::<H, _>(&self.resolve_load(shape, key)?))
+        Ok(answer::<H, _>(&load_entry::<H>(shape, self.find_exactly(key, shape)?)))
     }
 
     /// A short way through a site's first run, which for most code is the only one. If `key` is own data
@@ -132,9 +157,9 @@ impl<H: Host> Model<H> {
         if shape.is_volatile() {
             return Op::on_dictionary(self, cache, key, shape);
         }
-        let fresh = Op::resolve(self, shape, key)?;
+        let fresh = self.resolve_checked::<Op>(key, shape)?;
         let answer = answer::<H, Op>(&fresh);
-        if self.admit::<Op>(&fresh)? && (!cache.is_crowded() || self.caches.draws_lot()) {
+        if (!cache.is_crowded() || self.caches.draws_lot()) && self.admit::<Op>(&fresh)? {
             let is_live = |shape| self.shapes.contains(shape);
             if cache.is_full(is_live) {
                 let (_, table) = self.caches.insert(key, Op::TABLE, fresh);
@@ -151,7 +176,7 @@ impl<H: Host> Model<H> {
 
     #[inline(never)]
     fn miss_key<Op: Operation<H>>(&mut self, key: &H::Key, shape: ShapeId) -> Result<Op, Error> {
-        let fresh = Op::resolve(self, shape, key)?;
+        let fresh = self.resolve_checked::<Op>(key, shape)?;
         let answer = answer::<H, Op>(&fresh);
         if self.admit::<Op>(&fresh)? && self.caches.seen_before(key) {
             self.caches.insert(key, Op::TABLE, fresh);

@@ -8,8 +8,10 @@ use crate::entry::{Entry, kind};
 use crate::{Host, Model, Prototype, Tag};
 
 pub(crate) type View<'a, H> = Shape<'a, <H as Host>::Key, <H as Host>::Attributes, Tag<H>>;
-type Holder<'a, H> = Option<&'a Prototype<<H as Host>::Object>>;
-type Found<'a, H> = Option<(Holder<'a, H>, Property<<H as Host>::Attributes>)>;
+type Attributed<H> = Property<<H as Host>::Attributes>;
+type Seen<'a, H> = Option<(Option<&'a Prototype<<H as Host>::Object>>, Attributed<H>)>;
+/// A property, with the prototype that has it unless it is the object's own.
+pub(crate) type Found<H> = Option<(Option<Prototype<<H as Host>::Object>>, Attributed<H>)>;
 type Resolved<H> = Result<Entry<<H as Host>::Object>, Error>;
 
 impl<H: Host> Model<H> {
@@ -19,15 +21,21 @@ impl<H: Host> Model<H> {
     /// # Errors
     /// [`Error::UnknownShape`] and [`Error::Intercepted`].
     #[inline]
-    pub fn find<Q>(&self, key: &Q, shape: ShapeId) -> Result<Found<'_, H>, Error>
+    pub fn find<Q>(&self, key: &Q, shape: ShapeId) -> Result<Seen<'_, H>, Error>
     where
         Q: Hash + Equivalent<H::Key> + ?Sized,
     {
-        self.find_from(self.shapes.get(shape)?, key)
+        self.find_until(self.shapes.get(shape)?, key, |_| false)
     }
 
+    /// It gives up, with nothing, after a prototype that lacks the key and for which `stops` says so.
     #[inline]
-    fn find_from<'a, Q>(&'a self, mut view: View<'a, H>, key: &Q) -> Result<Found<'a, H>, Error>
+    pub(crate) fn find_until<'a, Q>(
+        &'a self,
+        mut view: View<'a, H>,
+        key: &Q,
+        mut stops: impl FnMut(&Prototype<H::Object>) -> bool,
+    ) -> Result<Seen<'a, H>, Error>
     where
         Q: Hash + Equivalent<H::Key> + ?Sized,
     {
@@ -35,6 +43,8 @@ impl<H: Host> Model<H> {
         loop {
             if let Some(property) = view.find(key) {
                 return Ok(Some((holder, property)));
+            } else if holder.is_some_and(&mut stops) {
+                return Ok(None);
             }
             holder = view.tag().pass()?.prototype();
             let Some(prototype) = holder else { return Ok(None) };
@@ -50,32 +60,27 @@ impl<H: Host> Model<H> {
         Ok(view)
     }
 
+    /// What [`find`](Self::find) gives, with a holder of its own.
     #[inline]
-    pub(crate) fn resolve_load<Q>(&self, shape: ShapeId, key: &Q) -> Resolved<H>
+    pub(crate) fn find_exactly<Q>(&self, key: &Q, shape: ShapeId) -> Result<Found<H>, Error>
     where
         Q: Hash + Equivalent<H::Key> + ?Sized,
     {
-        let Some((holder, property)) = self.find(key, shape)? else {
-            return Ok(Entry::bare(shape, kind::ABSENT));
-        };
-        let kind = match holder {
-            _ if property.attributes.is_accessor() => kind::ACCESSOR,
-            Some(_) => kind::INHERITED,
-            None => kind::OWN,
-        };
-        Ok(place(shape, kind, holder, property.slot))
+        Ok(self.find(key, shape)?.map(|(holder, property)| (holder.cloned(), property)))
     }
 
     #[inline]
-    pub(crate) fn resolve_store(&mut self, shape: ShapeId, key: &H::Key) -> Resolved<H> {
-        let view = self.shapes.get(shape)?;
-        match self.find_from(view, key)? {
+    pub(crate) fn store_entry(&mut self, shape: ShapeId, key: &H::Key, found: Found<H>) -> Resolved<H> {
+        match found {
             Some((holder, p)) if p.attributes.is_accessor() => {
                 Ok(place(shape, kind::ACCESSOR, holder, p.slot))
             }
             Some((_, p)) if !p.attributes.is_writable() => Ok(Entry::bare(shape, kind::REFUSED)),
             Some((None, p)) => Ok(place(shape, kind::OWN, None, p.slot)),
-            _ => self.resolve_add(shape, view.len(), view.is_extensible(), key),
+            _ => {
+                let view = self.shapes.get(shape)?;
+                self.resolve_add(shape, view.len(), view.is_extensible(), key)
+            }
         }
     }
 
@@ -120,8 +125,19 @@ impl<H: Host> Model<H> {
 }
 
 #[inline]
-fn place<O: Clone>(shape: ShapeId, kind: u64, holder: Option<&Prototype<O>>, slot: Slot) -> Entry<O> {
-    Entry::new(shape, kind, slot, holder.map_or(shape, Prototype::id), holder.map(|h| h.object.clone()))
+pub(crate) fn load_entry<H: Host>(shape: ShapeId, found: Found<H>) -> Entry<H::Object> {
+    let Some((holder, property)) = found else { return Entry::bare(shape, kind::ABSENT) };
+    let kind = match holder {
+        _ if property.attributes.is_accessor() => kind::ACCESSOR,
+        Some(_) => kind::INHERITED,
+        None => kind::OWN,
+    };
+    place(shape, kind, holder, property.slot)
+}
+
+#[inline]
+fn place<O>(shape: ShapeId, kind: u64, holder: Option<Prototype<O>>, slot: Slot) -> Entry<O> {
+    Entry::new(shape, kind, slot, holder.as_ref().map_or(shape, Prototype::id), holder.map(|h| h.object))
 }
 
 fn transition<O>(shape: ShapeId, slot: Slot, target: Result<ShapeId, Error>) -> Result<Entry<O>, Error> {

@@ -9,6 +9,10 @@ use hidden_class_shapes::{ShapeId, Slot};
 use crate::entry::{Cached, EMPTY, Entry, WORD_SLOTS};
 use crate::index::Index;
 
+/// With answers for this many shapes, a table takes only some more. After a sweep has found nearly all of its
+/// shapes dead, the second number is enough.
+const CROWDS: [usize; 2] = [2048, 64];
+
 type Entries<O> = Vec<(ShapeId, Rc<Entry<O>>)>;
 
 pub(crate) struct Table<O> {
@@ -19,11 +23,22 @@ pub(crate) struct Table<O> {
     pub(crate) shared: bool,
     /// Whether the model has it on the list of tables to flush when a prototype is re-parented.
     pub(crate) listed: Cell<bool>,
+    /// Whether the last sweep found it crowded with dead shapes.
+    was_wasted: Cell<bool>,
 }
 
 impl<O> Table<O> {
     pub(crate) fn new(shared: bool) -> Rc<Self> {
-        Rc::new(Self { index: Index::new(), entries: RefCell::default(), shared, listed: Cell::new(false) })
+        let (entries, listed, was_wasted) = Default::default();
+        Rc::new(Self { index: Index::new(), entries, shared, listed, was_wasted })
+    }
+
+    pub(crate) fn is_crowded(&self) -> bool {
+        self.index.len() >= CROWDS[usize::from(self.was_wasted.get())]
+    }
+
+    pub(crate) fn was_wasted(&self) -> bool {
+        self.was_wasted.get()
     }
 
     /// Passes `read` the entry that a probe's payload leads to.
@@ -93,9 +108,9 @@ impl<O> Table<O> {
         let is_sound =
             |entry: &Entry<O>| entry.is_alive() && (entry.other == ShapeId::NONE || is_live(entry.other));
         let mut words = self.index.to_vec();
-        if words.iter().all(|&(shape, _)| is_live(shape))
-            && self.entries.borrow().iter().all(|(_, e)| is_sound(e))
-        {
+        let live = words.iter().filter(|&&(shape, _)| is_live(shape)).count();
+        self.was_wasted.set(self.is_crowded() && live < words.len() / 8);
+        if live == words.len() && self.entries.borrow().iter().all(|(_, e)| is_sound(e)) {
             return;
         }
         words.retain(|&(shape, payload)| u64::from(payload) < WORD_SLOTS && is_live(shape));

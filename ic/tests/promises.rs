@@ -3,9 +3,9 @@
 mod vm;
 
 use hidden_class_ic::{
-    AncestorSite, Caching, KeyedSite, Load, LoadSite, Options, State, Store, StoreSite, Tier,
+    AncestorSite, Caching, KeyedSite, Load, LoadSite, Model, Options, State, Store, StoreSite, Tier,
 };
-use hidden_class_shapes::{Error, Flags, Slot};
+use hidden_class_shapes::{Error, Flags, Record, Slot};
 use vm::Vm;
 
 type Answer = Load<usize>;
@@ -199,4 +199,88 @@ fn a_first_run_recalls_only_what_is_still_true() {
     assert_eq!(model.lookup(&mut StoreSite::new(2), shape), Ok(Store::ReadOnly));
     model.sweep(|_| true);
     assert_eq!(model.lookup(&mut LoadSite::new(2), shape), Err(Error::UnknownShape));
+}
+
+/// A verified model compares each short cut with a whole walk.
+#[test]
+fn a_long_chain_gives_fresh_answers_after_each_change() {
+    const LINKS: usize = 300;
+    let mut vm = Vm::verified();
+    for link in 0..LINKS {
+        vm.object(link.checked_sub(1), &[]);
+    }
+    let other = vm.object(None, &[1]);
+    let (mut load, mut store) = (LoadSite::new(1), StoreSite::new(1));
+    let mut expect = |vm: &mut Vm, from: usize, expected: Answer, refused: bool| {
+        for link in (from..LINKS).rev().step_by(7) {
+            assert_eq!(vm.load(&mut load, link), expected, "{link}");
+            let answer = vm.model.lookup(&mut store, vm.heap[link].shape).unwrap();
+            assert_eq!(answer == Store::ReadOnly, refused, "{link}");
+        }
+    };
+    expect(&mut vm, 0, Load::Absent, false);
+    for key in [2, 1] {
+        vm.model.add(&mut vm.heap[0], key, Flags::PLAIN, 0).unwrap();
+    }
+    expect(&mut vm, 1, Load::Inherited(0, Slot(1)), false);
+    vm.model.remove(&mut vm.heap[0], &2).unwrap();
+    expect(&mut vm, 1, Load::Inherited(0, Slot(0)), false);
+    vm.model.add(&mut vm.heap[100], 1, Flags::PLAIN.frozen(), 0).unwrap();
+    expect(&mut vm, 101, Load::Inherited(100, Slot(0)), true);
+    let other_prototype = vm.prototype(Some(other));
+    vm.model.set_prototype(&mut vm.heap[150], other_prototype).unwrap();
+    expect(&mut vm, 150, Load::Inherited(other, Slot(0)), false);
+}
+
+#[test]
+fn reading_through_each_link_of_a_growing_chain_is_linear() {
+    thread_local!(static COMPARED: std::cell::Cell<usize> = const { std::cell::Cell::new(0) });
+    #[derive(Clone, Eq)]
+    struct Key(u32);
+    impl PartialEq for Key {
+        fn eq(&self, other: &Self) -> bool {
+            COMPARED.set(COMPARED.get() + 1);
+            self.0 == other.0
+        }
+    }
+    impl std::hash::Hash for Key {
+        fn hash<S: std::hash::Hasher>(&self, state: &mut S) {
+            self.0.hash(state);
+        }
+    }
+    struct Counting;
+    impl hidden_class_ic::Host for Counting {
+        type Key = Key;
+        type Attributes = Flags;
+        type Class = ();
+        type Object = u32;
+    }
+
+    const LINKS: u32 = 5000;
+    let (mut model, mut site) = (Model::<Counting>::new(), LoadSite::new(Key(0)));
+    let mut parent = None;
+    for link in 0..LINKS {
+        let mut object = Record::new(model.root(parent, ()));
+        model.add(&mut object, Key(link.min(1)), Flags::PLAIN, ()).unwrap();
+        let expected = if link == 0 { Load::Own(Slot(0)) } else { Load::Inherited(0, Slot(0)) };
+        assert_eq!(model.lookup(&mut site, object.shape), Ok(expected));
+        parent = Some(model.make_prototype(&mut object, link).unwrap());
+    }
+    assert!(COMPARED.get() < 50 * LINKS as usize, "{}", COMPARED.get());
+}
+
+#[test]
+fn first_heirs_get_dictionaries_only_while_they_stay_alone() {
+    let mut vm = Vm::verified();
+    let mut heirs = |count: usize| {
+        let parent = vm.object(None, &[]);
+        let prototype = vm.prototype(Some(parent)).unwrap();
+        Vec::from_iter((0..count).map(|_| vm.model.heir(prototype, ()).is_dictionary()))
+    };
+    assert!((0..1000).all(|_| heirs(2) == [false; 2]));
+    assert!((0..200).all(|_| heirs(1) == [false]));
+    (0..1000).for_each(|_| drop(heirs(1)));
+    assert_eq!(heirs(3), [true, false, false]);
+    (0..300).for_each(|_| drop(heirs(2)));
+    assert_eq!(heirs(1), [false]);
 }

@@ -20,7 +20,9 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash> Shapes<K, A, T> {
             self.check_keys(node.id);
         }
         let closed = self.nodes.values().filter(|node| !node.extensible).count();
-        assert_eq!(self.roots.len() + self.additions.len() + closed, self.nodes.len(), "no edge is stale");
+        let edges = self.additions.len()
+            + self.nodes.values().filter(|node| self.nodes.contains_key(node.child)).count();
+        assert_eq!(self.roots.len() + edges + closed, self.nodes.len(), "no edge is stale");
         assert_eq!(self.roots.len(), self.trees.len(), "each tree has a root");
         for (tree, counted) in &self.trees {
             let made = self.nodes.values().filter(|node| node.tree == tree && node.made_by_delete);
@@ -51,8 +53,11 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash> Shapes<K, A, T> {
         };
         assert!(rest == self.properties_of(parent), "a child has its parent's properties and one more");
         let edges = self.additions.iter_hash(self.hasher.hash_one((node.parent, added, *attributes)));
-        let twins = edges.map(|edge| edge.node).filter(|&other| {
-            self.nodes[other].parent == node.parent && self.properties_of(&self.nodes[other]) == properties
+        let children = edges.map(|edge| edge.node).filter(|_| parent.branches).chain([parent.child]);
+        let twins = children.filter(|&other| {
+            self.nodes
+                .get(other)
+                .is_some_and(|other| other.parent == node.parent && self.properties_of(other) == properties)
         });
         assert!(twins.eq([key]), "a list of properties has one shape");
     }

@@ -9,14 +9,15 @@ use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::Relaxed;
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use indexmap::map::MutableKeys;
 
 use crate::ShapeId;
+use crate::id::IdHasher;
 
 const GUESSES: usize = 64;
 
 pub(crate) struct Dictionaries<D> {
-    all: IndexMap<ShapeId, Box<D>, FxBuildHasher>,
+    all: IndexMap<ShapeId, D, IdHasher>,
     /// Atomic only so that a table can still be read by many threads.
     guesses: Box<[AtomicU32; GUESSES]>,
 }
@@ -32,8 +33,13 @@ impl<D> Dictionaries<D> {
     }
 
     #[inline(always)]
+    fn guess(&self, id: ShapeId) -> &AtomicU32 {
+        &self.guesses[id.since(ShapeId::NONE) as usize % GUESSES]
+    }
+
+    #[inline(always)]
     fn position(&self, id: ShapeId) -> Option<usize> {
-        let guess = &self.guesses[id.since(ShapeId::NONE) as usize % GUESSES];
+        let guess = self.guess(id);
         let at = guess.load(Relaxed) as usize;
         if self.all.get_index(at).is_some_and(|(&found, _)| found == id) {
             Some(at)
@@ -63,19 +69,35 @@ impl<D> Dictionaries<D> {
     }
 
     pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut D> {
-        self.all.values_mut().map(|dictionary| &mut **dictionary)
+        self.all.values_mut()
     }
 
-    pub(crate) fn insert(&mut self, id: ShapeId, dictionary: Box<D>) {
-        self.all.insert(id, dictionary);
+    pub(crate) fn insert(&mut self, id: ShapeId, dictionary: D) {
+        let (at, _) = self.all.insert_full(id, dictionary);
+        self.guess(id).store(at as u32, Relaxed);
     }
 
-    pub(crate) fn remove(&mut self, id: ShapeId) -> Option<Box<D>> {
+    /// Gives a dictionary its pinned id, which has the same hash.
+    pub(crate) fn pin(&mut self, id: ShapeId) -> Option<ShapeId> {
+        let at = self.position(id)?;
+        *self.all.get_index_mut2(at)?.0 = id.pinned();
+        Some(id.pinned())
+    }
+
+    pub(crate) fn remove(&mut self, id: ShapeId) -> Option<D> {
         self.all.swap_remove(&id)
     }
 
-    /// Takes out those that `is_dead` picks, without dropping them.
-    pub(crate) fn extract(&mut self, mut is_dead: impl FnMut(&mut D) -> bool) -> Vec<(ShapeId, Box<D>)> {
-        self.all.extract_if(.., |_, dictionary| is_dead(dictionary)).collect()
+    /// Takes out those that `is_live` rejects. If they are to be dropped `later`, it returns them.
+    pub(crate) fn sweep(
+        &mut self,
+        mut is_live: impl FnMut(&mut D) -> bool,
+        later: bool,
+    ) -> Vec<(ShapeId, D)> {
+        if later {
+            return self.all.extract_if(.., |_, dictionary| !is_live(dictionary)).collect();
+        }
+        self.all.retain(|_, dictionary| is_live(dictionary));
+        Vec::new()
     }
 }

@@ -13,6 +13,9 @@ use hashbrown::{Equivalent, HashTable};
 use crate::table::KeyHasher;
 use crate::{Property, Slot};
 
+/// Up to here, and until a key is removed, a dictionary has no index and compares every key. Most prototypes are this small.
+const SCAN_LIMIT: usize = 4;
+
 pub(crate) struct Entry<K, A> {
     pub(crate) key: K,
     pub(crate) attributes: A,
@@ -24,6 +27,7 @@ pub(crate) struct Entry<K, A> {
 pub(crate) struct Dictionary<K, A, T> {
     /// By slot.
     pub(crate) entries: Vec<Entry<K, A>>,
+    /// Has every slot, or else no room at all, and there are at most `SCAN_LIMIT`.
     index: HashTable<u32>,
     hasher: KeyHasher,
     pub(crate) tag: T,
@@ -45,6 +49,11 @@ fn widen(hash: u32) -> u64 {
 impl<K, A, T> Dictionary<K, A, T> {
     /// An entry, its share of the index, and room to grow.
     pub(crate) const ENTRY_BYTES: usize = (size_of::<Entry<K, A>>() + 6) * 3 / 2;
+
+    #[inline(always)]
+    fn is_indexed(&self) -> bool {
+        self.index.capacity() > 0
+    }
 
     /// The slots in insertion order, or `None` if that is `0..len`.
     pub(crate) fn order(&self) -> Option<Vec<u32>> {
@@ -105,30 +114,41 @@ impl<K: Eq + Hash + Clone, A: Copy, T> Dictionary<K, A, T> {
             quiet_reads: 0,
             next_sequence: properties.len() as u32,
         };
-        dictionary.reindex(properties.len());
+        if properties.len() > SCAN_LIMIT {
+            dictionary.reindex(properties.len());
+        }
         dictionary
     }
 
+    /// `hash` is the key's, and is asked for only if there is an index.
     #[inline(always)]
-    fn find_hashed<Q: Equivalent<K> + ?Sized>(&self, hash: u32, key: &Q) -> Option<Property<A>> {
-        let &slot = self.index.find(widen(hash), |&slot| key.equivalent(&self.entries[slot as usize].key))?;
+    fn find_hashed<Q>(&self, hash: impl FnOnce() -> u32, key: &Q) -> Option<Property<A>>
+    where
+        Q: Equivalent<K> + ?Sized,
+    {
+        let slot = if !self.is_indexed() {
+            self.entries.iter().position(|entry| key.equivalent(&entry.key))? as u32
+        } else {
+            *self.index.find(widen(hash()), |&slot| key.equivalent(&self.entries[slot as usize].key))?
+        };
         Some(Property { slot: Slot(slot), attributes: self.entries[slot as usize].attributes })
     }
 
     #[inline(always)]
     pub(crate) fn find<Q: Hash + Equivalent<K> + ?Sized>(&self, key: &Q) -> Option<Property<A>> {
-        self.find_hashed(self.hasher.hash_one(key) as u32, key)
+        self.find_hashed(|| self.hasher.hash_one(key) as u32, key)
     }
 
     /// Fails with the property that has `key`, or with `None` if the dictionary is not extensible.
     #[inline(always)]
     pub(crate) fn add(&mut self, key: K, attributes: A) -> Result<Slot, Option<Property<A>>> {
         let hash = self.hasher.hash_one(&key) as u32;
-        let found = self.find_hashed(hash, &key);
+        let found = self.find_hashed(|| hash, &key);
         if found.is_some() || !self.extensible {
             return Err(found);
         }
-        if self.index.len() == self.index.capacity() {
+        let is_indexed = self.is_indexed() || self.entries.len() >= SCAN_LIMIT;
+        if is_indexed && self.index.len() == self.index.capacity() {
             self.reindex(self.entries.len() * 2);
         }
         if self.next_sequence == u32::MAX {
@@ -137,7 +157,9 @@ impl<K: Eq + Hash + Clone, A: Copy, T> Dictionary<K, A, T> {
         // There are no more entries than sequence numbers.
         let slot = self.entries.len() as u32;
         self.entries.push(Entry { key, attributes, hash, sequence: self.next_sequence });
-        self.index.insert_unique(widen(hash), slot, |&slot| widen(self.entries[slot as usize].hash));
+        if is_indexed {
+            self.index.insert_unique(widen(hash), slot, |&slot| widen(self.entries[slot as usize].hash));
+        }
         self.next_sequence += 1;
         self.quiet_reads = 0;
         Ok(Slot(slot))
@@ -150,6 +172,9 @@ impl<K: Eq + Hash + Clone, A: Copy, T> Dictionary<K, A, T> {
     where
         Q: Hash + Equivalent<K> + ?Sized,
     {
+        if !self.is_indexed() {
+            self.reindex(SCAN_LIMIT);
+        }
         let (hash, entries) = (widen(self.hasher.hash_one(key) as u32), &mut self.entries);
         let found = self
             .index

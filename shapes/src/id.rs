@@ -4,6 +4,7 @@
 //! keep: an id from another table, or of a reclaimed shape, equals no id that is in use.
 
 use core::fmt;
+use core::hash::{BuildHasherDefault, Hasher};
 use core::sync::atomic::{AtomicU32, Ordering};
 
 /// Names one shape of one table, for ever.
@@ -61,6 +62,11 @@ impl ShapeId {
         self.0 & PINNED != 0
     }
 
+    /// The id that a dictionary has once it is pinned.
+    pub(crate) const fn pinned(self) -> Self {
+        Self(self.0 | PINNED)
+    }
+
     /// Whether the shape is a dictionary that is not pinned: one about which nothing can be cached.
     #[inline]
     pub const fn is_volatile(self) -> bool {
@@ -71,6 +77,33 @@ impl ShapeId {
 impl fmt::Debug for ShapeId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "ShapeId({:012x})", self.0 >> 16)
+    }
+}
+
+pub(crate) type IdHasher = BuildHasherDefault<IdHash>;
+
+/// Gives ids that were issued together places that lie together, since they are mostly used together too. An id
+/// keeps its hash when it is pinned.
+#[derive(Default)]
+pub(crate) struct IdHash(u64);
+
+impl Hasher for IdHash {
+    fn write(&mut self, _: &[u8]) {
+        unreachable!("an id is one word");
+    }
+
+    #[inline]
+    fn write_u64(&mut self, id: u64) {
+        const NEAR: u64 = 7;
+        let serial = id >> SERIAL_SHIFT;
+        let scattered = (serial & !NEAR).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
+        // A table takes the place from the lowest bits, and tells neighbours apart by the highest of a `usize`.
+        self.0 = scattered ^ (serial & NEAR) ^ (serial & NEAR) << (usize::BITS - 3);
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0
     }
 }
 

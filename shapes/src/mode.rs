@@ -1,6 +1,5 @@
 //! Moving an object between a shared shape and a dictionary.
 
-use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::hash::Hash;
 
@@ -39,14 +38,24 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
         if shape.is_pinned() {
             return self.get(shape).map(|_| shape);
         }
-        let dictionary = match self.dictionaries.remove(shape) {
-            Some(dictionary) => {
-                self.note(|history| history.forget(shape));
-                dictionary
-            }
-            None => self.new_dictionary(shape)?,
+        let pinned = if shape.is_dictionary() {
+            let pinned = self.dictionaries.pin(shape).ok_or(Error::UnknownShape)?;
+            self.note(|history| history.forget(shape));
+            self.note(|history| history.made(pinned));
+            pinned
+        } else {
+            let dictionary = self.new_dictionary(shape)?;
+            self.install(dictionary, true)
         };
-        Ok(self.install(object, dictionary, true))
+        object.set_shape(pinned);
+        Ok(pinned)
+    }
+
+    /// A new dictionary with this tag and no properties, for one object. `reason` is as for
+    /// [`make_dictionary_because`](Self::make_dictionary_because).
+    pub fn empty_dictionary(&mut self, tag: T, reason: &'static str) -> ShapeId {
+        self.needs_dictionary(DictionaryReason::Requested(reason));
+        self.install(Dictionary::new(&[], self.hasher.clone(), tag, true, 0), false)
     }
 
     /// Returns a dictionary object to a shared shape, with its values put in insertion order.
@@ -102,13 +111,14 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
         let mut shape = object.shape();
         if !shape.is_dictionary() {
             let dictionary = self.new_dictionary(shape)?;
-            shape = self.install(object, dictionary, false);
+            shape = self.install(dictionary, false);
+            object.set_shape(shape);
         }
         self.dictionaries.get_mut(shape).ok_or(Error::UnknownShape)
     }
 
     #[cold]
-    fn new_dictionary(&mut self, shared: ShapeId) -> Result<Box<Dictionary<K, A, T>>, Error> {
+    fn new_dictionary(&mut self, shared: ShapeId) -> Result<Dictionary<K, A, T>, Error> {
         let node = self.nodes[self.node_key(shared)?];
         let tag = self.trees[node.tree].tag.clone();
         let dictionary = Dictionary::new(
@@ -119,20 +129,14 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
             node.backoff,
         );
         self.dictionary_entries += dictionary.entries.len();
-        Ok(Box::new(dictionary))
+        Ok(dictionary)
     }
 
     #[cold]
-    fn install(
-        &mut self,
-        object: &mut impl Storage,
-        dictionary: Box<Dictionary<K, A, T>>,
-        pinned: bool,
-    ) -> ShapeId {
+    fn install(&mut self, dictionary: Dictionary<K, A, T>, pinned: bool) -> ShapeId {
         let shape = self.ids.dictionary(pinned);
         self.dictionaries.insert(shape, dictionary);
         self.note(|history| history.made(shape));
-        object.set_shape(shape);
         shape
     }
 }

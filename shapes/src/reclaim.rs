@@ -5,6 +5,7 @@
 
 use alloc::vec::Vec;
 
+use crate::dictionary::Dictionary;
 use crate::table::Tree;
 use crate::{ShapeId, Shapes};
 
@@ -77,8 +78,11 @@ impl<K, A, T> Shapes<K, A, T> {
             core::mem::take(&mut layout.live) > 0
         });
 
-        let dead = self.dictionaries.extract(|dictionary| !core::mem::take(&mut dictionary.marked));
-        self.dictionary_entries -= dead.iter().map(|(_, dead)| dead.entries.len()).sum::<usize>();
+        let is_live = |dictionary: &mut Dictionary<K, A, T>| {
+            self.dictionary_entries -= if dictionary.marked { 0 } else { dictionary.entries.len() };
+            core::mem::take(&mut dictionary.marked)
+        };
+        let _dead = self.dictionaries.sweep(is_live, core::mem::needs_drop::<(K, T)>());
         self.sweep_history();
         before - self.len()
     }

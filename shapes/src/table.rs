@@ -16,12 +16,12 @@ use slotmap::{Key, SlotMap, new_key_type};
 use crate::dictionaries::Dictionaries;
 use crate::dictionary::Dictionary;
 use crate::history::History;
-use crate::id::Ids;
+use crate::id::{IdHasher, Ids};
 use crate::layout::Layout;
 use crate::transition::Edit;
 use crate::{Error, Flags, Limits, ShapeId};
 
-/// Keys may be text from scripts, so their hash is seeded. Ids use the faster `FxBuildHasher`.
+/// Keys may be text from scripts, so their hash is seeded. Ids use faster ones.
 pub(crate) type KeyHasher = foldhash::fast::RandomState;
 
 new_key_type! {
@@ -36,6 +36,10 @@ pub(crate) struct Node {
     pub(crate) id: ShapeId,
     /// Null for a root.
     pub(crate) parent: NodeKey,
+    /// A child that adds a property, unless that has died. Most nodes have no other, and so need no hashing.
+    pub(crate) child: NodeKey,
+    /// Whether it has ever had children in `additions`.
+    pub(crate) branches: bool,
     pub(crate) tree: TreeKey,
     /// Null when `len` is zero.
     pub(crate) layout: LayoutKey,
@@ -71,10 +75,10 @@ pub struct Shapes<K, A = Flags, T = ()> {
     pub(crate) nodes: SlotMap<NodeKey, Node>,
     pub(crate) trees: SlotMap<TreeKey, Tree<T>>,
     pub(crate) layouts: SlotMap<LayoutKey, Layout<K, A>>,
-    pub(crate) by_id: HashMap<ShapeId, NodeKey, FxBuildHasher>,
+    pub(crate) by_id: HashMap<ShapeId, NodeKey, IdHasher>,
     /// Roots, by tag.
     pub(crate) roots: HashTable<Hashed>,
-    /// Children that add a property, by parent, key and attributes.
+    /// The other children that add a property, by parent, key and attributes.
     pub(crate) additions: HashTable<Hashed>,
     /// The results of all other transitions.
     pub(crate) edits: HashMap<(NodeKey, Edit<A>), NodeKey, FxBuildHasher>,
@@ -155,7 +159,7 @@ impl<K, A, T> Shapes<K, A, T> {
 
     #[inline]
     pub(crate) fn shared_bytes(&self) -> usize {
-        // Two index entries per node, in tables that are about half full.
+        // Up to two index entries per node, in tables that are about half full.
         self.nodes.len() * (size_of::<Node>() + 64)
             + self.trees.len() * size_of::<Tree<T>>()
             + self.edits.len() * 2 * size_of::<(NodeKey, Edit<A>, NodeKey)>()
@@ -206,6 +210,8 @@ impl<K, A, T: Eq + Hash> Shapes<K, A, T> {
         let node = self.insert_node(Node {
             id: ShapeId::NONE,
             parent: NodeKey::null(),
+            child: NodeKey::null(),
+            branches: false,
             tree,
             layout: LayoutKey::null(),
             len: 0,

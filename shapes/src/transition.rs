@@ -98,20 +98,25 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
 
     #[inline]
     pub(crate) fn child(&mut self, parent: NodeKey, key: &K, attributes: A) -> Result<NodeKey, Error> {
-        let hash = self.hasher.hash_one((parent, key, attributes));
-        let is_edge = |edge: &Hashed| {
-            let child = &self.nodes[edge.node];
-            let last = self.properties_of(child).last();
-            child.parent == parent && last.is_some_and(|(k, a)| k == key && *a == attributes)
+        let is_edge = |child: NodeKey| {
+            self.nodes.get(child).is_some_and(|child| {
+                let last = self.properties_of(child).last();
+                child.parent == parent && last.is_some_and(|(k, a)| k == key && *a == attributes)
+            })
         };
-        match self.additions.find(hash, is_edge) {
+        let Node { child, branches, .. } = self.nodes[parent];
+        if is_edge(child) {
+            return Ok(child);
+        }
+        let hash = || self.hasher.hash_one((parent, key, attributes));
+        match branches.then(|| self.additions.find(hash(), |edge| is_edge(edge.node))).flatten() {
             Some(edge) => Ok(edge.node),
-            None => self.new_child(parent, hash, key, attributes),
+            None => self.new_child(parent, key, attributes),
         }
     }
 
     #[cold]
-    fn new_child(&mut self, parent: NodeKey, hash: u64, key: &K, attributes: A) -> Result<NodeKey, Error> {
+    fn new_child(&mut self, parent: NodeKey, key: &K, attributes: A) -> Result<NodeKey, Error> {
         let mut node = self.nodes[parent];
         let len = usize::from(node.len);
         let layout = self.layouts.get(node.layout);
@@ -124,6 +129,8 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
         if node.len >= self.limits.properties {
             return Err(self.needs_dictionary(DictionaryReason::Properties(self.limits.properties)));
         }
+        let hash =
+            self.nodes.contains_key(node.child).then(|| self.hasher.hash_one((parent, key, attributes)));
         let can_grow = layout.is_some_and(|layout| layout.entries().len() == len);
         self.check_budget()?;
         if !can_grow {
@@ -134,12 +141,25 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
         self.layout_entries += 1;
         node.len += 1;
         let node = self.insert_below(parent, node);
-        self.additions.insert_unique(hash, Hashed { hash, node }, |edge| edge.hash);
+        if let Some(hash) = hash {
+            self.additions.insert_unique(hash, Hashed { hash, node }, |edge| edge.hash);
+            self.nodes[parent].branches = true;
+        } else {
+            self.nodes[parent].child = node;
+        }
         Ok(node)
     }
 
     fn insert_below(&mut self, parent: NodeKey, node: Node) -> NodeKey {
-        self.insert_node(Node { parent, marked: false, made_by_delete: false, ..node })
+        let child = NodeKey::default();
+        self.insert_node(Node {
+            parent,
+            child,
+            branches: false,
+            marked: false,
+            made_by_delete: false,
+            ..node
+        })
     }
 
     fn check_budget(&mut self) -> Result<(), Error> {

@@ -176,6 +176,24 @@ fn marking_visits_the_live_keys_and_tag_once() {
 }
 
 #[test]
+fn marking_again_visits_what_a_marked_dictionary_has_got_since() {
+    let mut shapes = Shapes::<u32, Flags, u32>::new();
+    let mut map = Record::new(shapes.empty_dictionary(100, "it is a map"));
+    let mark = |shapes: &mut Shapes<_, _, _>, shape| {
+        let mut seen = Vec::new();
+        shapes.mark(shape, |(Reference::Key(&held) | Reference::Tag(&held))| seen.push(held));
+        seen
+    };
+    assert_eq!(mark(&mut shapes, map.shape), [100]);
+    shapes.add(&mut map, 1, Flags::PLAIN, ()).unwrap();
+    assert_eq!(mark(&mut shapes, map.shape), [1]);
+    shapes.set_tag(&mut map, 200).unwrap();
+    assert!(mark(&mut shapes, map.shape).contains(&200));
+    shapes.pin(&mut map).unwrap();
+    assert_eq!((mark(&mut shapes, map.shape), shapes.sweep()), (vec![], 0));
+}
+
+#[test]
 fn a_key_that_panics_when_swept_leaves_the_table_whole() {
     thread_local!(static ARMED: Cell<bool> = const { Cell::new(false) });
     #[derive(Clone, PartialEq, Eq, Hash)]

@@ -319,6 +319,11 @@ impl Code {
 }
 
 impl Trace for Code {
+    #[cfg(feature = "jit")]
+    fn outside_bytes(&self) -> usize {
+        self.tiers.code_bytes()
+    }
+
     fn trace(&self, tracer: &mut Tracer<'_>) {
         tracer.value(self.unit);
         #[cfg(feature = "jit")]

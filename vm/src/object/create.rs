@@ -54,6 +54,14 @@ impl Vm {
     }
 
     /// `Object.create(prototype)`
+    pub(crate) fn new_heir(&mut self, prototype: Option<Object>) -> Object {
+        let Some(prototype) = prototype else { return self.new_object_from(None) };
+        let prototype = self.make_prototype(prototype);
+        let shape = self.heap.model.heir(prototype, Kind::Plain.into());
+        self.heap.plain(shape, DEFAULT_CAPACITY)
+    }
+
+    /// A plain object with a shared shape and no properties.
     pub(crate) fn new_object_from(&mut self, prototype: Option<Object>) -> Object {
         let shape = self.root(prototype, Kind::Plain);
         self.heap.plain(shape, DEFAULT_CAPACITY)

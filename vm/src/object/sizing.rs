@@ -42,20 +42,22 @@ impl Vm {
         shape: ShapeId,
         expected: usize,
     ) -> Object {
-        let mut samples = self.samples.0.remove(&site).unwrap_or_default();
+        let samples = self.samples.0.entry(site).or_default();
         if samples[0].is_some() {
             // A dictionary is a map, for which no size is right.
             let shared = samples.iter().flatten().filter(|object| !object.shape().is_dictionary());
-            let largest = shared.map(|&object| self.shape_of(object).len()).max().unwrap_or(0);
+            let largest = shared
+                .filter_map(|object| Some(self.heap.model.shapes().get(object.shape()).ok()?.len()))
+                .max()
+                .unwrap_or(0);
             *header = Header::plain(shape, largest.max(expected).min(MAX_CAPACITY) as u8);
-            samples = Default::default();
+            *samples = Default::default();
         }
         let generous = (expected + SPARE[usize::from(expected == 0)]).min(MAX_CAPACITY) as u8;
         let object =
             self.heap.plain(shape, if *header == Header::NONE { generous } else { header.capacity() });
-        samples.rotate_left(1);
+        samples.copy_within(1.., 0);
         samples[SAMPLES - 1] = Some(object);
-        self.samples.0.insert(site, samples);
         object
     }
 }

@@ -95,7 +95,7 @@ impl Heap {
     /// Moves a Rust value into the heap. Its cell is old from the start.
     pub fn boxed<T: Trace>(&mut self, value: T) -> Boxed<T> {
         const { assert!(align_of::<T>() <= 8) };
-        self.pace.note_outside(value.outside_bytes());
+        self.note_outside(value.outside_bytes());
         let cell = self.space.allocate(PAYLOAD + size_of::<T>().div_ceil(8));
         // SAFETY: the cell has room for the pointer and the payload, both aligned.
         let payload = unsafe {

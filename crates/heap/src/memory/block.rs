@@ -203,10 +203,11 @@ impl Cell {
         self.state() & colours != 0
     }
 
-    /// Starts to bring the cell and its state into the processor's cache.
+    /// Starts to bring the cell's first words, which may lie in two lines, and its state into the processor's cache.
     #[inline]
     pub(super) fn prefetch(self) {
-        for address in [self.address(), self.block().state(self.address()).addr().get()] {
+        for address in [self.address(), self.address() + 32, self.block().state(self.address()).addr().get()]
+        {
             // SAFETY: a prefetch has no effect that a program can see.
             unsafe {
                 #[cfg(target_arch = "x86_64")]

@@ -124,7 +124,9 @@ impl Heap {
     pub(super) fn sweep(&mut self, blocks: usize) -> bool {
         let is_over = self.space.sweep(blocks);
         if is_over && self.pace.is_sweeping() {
-            if let Some(needed) = self.pace.record(self.space.old_bytes, self.memory_usage()) {
+            if let Some(needed) =
+                self.pace.record(&self.space, self.memory_usage(), self.model.memory_usage())
+            {
                 self.space.keep_spare(needed);
             }
             self.space.release_chunks(RELEASED_CHUNKS);

@@ -9,8 +9,13 @@ const MAX_NURSERY: usize = 32 << 20;
 /// The old cells and shapes at which the first major collection comes.
 const MIN_MAJOR: usize = 8 << 20;
 /// A minor collection that frees little only marks what the next major one marks again. After one, there
-/// are none until this many major ones have run.
-const FUTILE_REST: u8 = 4;
+/// are none until this many major ones have run, or one has found few young cells alive.
+const FUTILE_REST: u8 = 16;
+/// Meanwhile marking is most of the cost of allocation, so the heap may grow by its size once more, up to this.
+const MAX_EXTRA: usize = 128 << 20;
+/// A byte of shapes counts as this many towards a major collection. Only that frees them, and their tables
+/// are slow once they have outgrown the processor's caches.
+const SHAPE_WEIGHT: usize = 3;
 /// The bytes that a script allocates between two slices of marking, each of which looks at as many words. That takes
 /// about a third of a millisecond, and lets the heap grow by a fifth of what is marked.
 const SLICE: usize = 96 << 10;
@@ -83,6 +88,10 @@ pub(crate) struct Pace {
     stress: Option<(u32, u32)>,
 }
 
+fn weighed(bytes: usize, shapes: usize) -> usize {
+    bytes + shapes * (SHAPE_WEIGHT - 1)
+}
+
 impl Pace {
     pub(crate) fn new(stress: bool) -> Self {
         Self {
@@ -103,12 +112,6 @@ impl Pace {
     /// Whether this pause is to check the write barrier first, as a few do under stress.
     pub(super) fn checks_barrier(&self) -> bool {
         self.stress.is_some_and(|(_, pauses)| pauses % BARRIER_PERIOD == 0)
-    }
-
-    pub(crate) fn note_outside(&mut self, bytes: usize) {
-        if bytes > 0 {
-            (self.outside_bytes, self.next_check) = (self.outside_bytes + bytes, 0);
-        }
     }
 
     pub(super) fn begin(&mut self, extent: Collection, space: &Space, root_words: usize) {
@@ -165,14 +168,16 @@ impl Pace {
         self.cycle.is_sweeping
     }
 
-    /// Adapts to a collection whose sweep has left `live` bytes, `old` of them in cells. After a major one,
+    /// Adapts to a collection whose sweep has left `live` bytes, `shapes` of them in shapes. After a major one,
     /// returns how much memory will be needed before the next.
-    pub(super) fn record(&mut self, old: usize, live: usize) -> Option<usize> {
+    pub(super) fn record(&mut self, space: &Space, live: usize, shapes: usize) -> Option<usize> {
         let cycle = std::mem::take(&mut self.cycle);
-        let work = old.saturating_sub(cycle.old_bytes) + cycle.root_bytes;
+        let work = space.old_bytes.saturating_sub(cycle.old_bytes) + cycle.root_bytes;
         if cycle.is_major {
-            self.major_at = MIN_MAJOR.max(live * 2);
-            self.rest = self.rest.saturating_sub(1);
+            let (young, survivors) = space.fresh_bytes;
+            self.rest = if survivors < young / 8 { 0 } else { self.rest.saturating_sub(1) };
+            let extra = if self.rest > 0 { live.min(MAX_EXTRA) } else { 0 };
+            self.major_at = MIN_MAJOR.max(weighed(live, shapes) * 2 + extra);
             // A heap that is nearly full still gets some room, or it would do nothing but collect.
             self.full_at = (live + self.limit / 8).clamp(self.limit, self.limit.saturating_mul(2));
         } else if self.nursery == MAX_NURSERY && work > self.nursery / 2 {
@@ -199,6 +204,14 @@ impl Heap {
     /// since the last major one; and in any case at twice that.
     pub fn set_limit(&mut self, bytes: usize) {
         (self.pace.limit, self.pace.full_at) = (bytes, bytes);
+    }
+
+    /// Counts bytes that a boxed value has come to own. Its [`outside_bytes`](crate::Trace::outside_bytes)
+    /// has them from now on.
+    pub fn note_outside(&mut self, bytes: usize) {
+        if bytes > 0 {
+            (self.pace.outside_bytes, self.pace.next_check) = (self.pace.outside_bytes + bytes, 0);
+        }
     }
 
     /// Makes another major collection due, unless the last one came about in this way.
@@ -241,7 +254,7 @@ impl Heap {
             Some(Collection::Full)
         } else if next_slice.is_some() {
             next_slice.filter(|_| young >= pace.cycle.next_slice)
-        } else if old + waiting >= pace.major_at || pace.repeats[0] {
+        } else if weighed(old + waiting, self.model.memory_usage()) >= pace.major_at || pace.repeats[0] {
             Some(if self.value_classes.has_doubled() { Collection::Full } else { Collection::Major })
         } else {
             (young >= pace.nursery && pace.rest == 0).then_some(Collection::Minor)

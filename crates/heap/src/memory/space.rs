@@ -56,6 +56,8 @@ pub(crate) struct Space {
     pub(crate) old_bytes: usize,
     /// The free bytes in blocks that have been put aside.
     pub(super) idle_bytes: usize,
+    /// Of the blocks that the last sweep found with only young cells, all the bytes and those that survived.
+    pub(super) fresh_bytes: (usize, usize),
     classes: [Class; CLASSES],
     empty: Vec<Block>,
     /// The blocks, large ones too, that have young cells.
@@ -120,6 +122,7 @@ impl Space {
             earlier_bytes: 0,
             old_bytes: 0,
             idle_bytes: 0,
+            fresh_bytes: (0, 0),
             classes: std::array::from_fn(|_| Class::default()),
             empty: Vec::new(),
             used: Vec::new(),
@@ -298,7 +301,7 @@ impl Space {
         for class in &mut self.classes {
             (class.current, class.longest) = (None, class.longest / RUN_DECAY);
         }
-        self.young_bytes = 0;
+        (self.young_bytes, self.fresh_bytes) = (0, (0, 0));
         if collection.is_major() {
             let small = self.chunks.iter().flat_map(|&chunk| Self::blocks_of(chunk)).rev();
             self.used = small.filter(|block| !block.is_empty()).collect();
@@ -319,6 +322,9 @@ impl Space {
             self.old_bytes = self.old_bytes - before + after;
             let (class, size, is_large) =
                 block.info(|info| (info.class, info.cell_bytes, !info.cards.is_empty()));
+            if before == 0 {
+                self.fresh_bytes = (self.fresh_bytes.0 + CELL_AREA.max(size), self.fresh_bytes.1 + after);
+            }
             if after == 0 && is_large {
                 self.large.remove(&block.address());
                 // SAFETY: its cell is dead, and no list has the block any more.

@@ -166,13 +166,13 @@ impl<'a> Tracer<'a> {
         self.work += CELL_WORK + words.len();
         let reached = &mut self.marking.reached;
         reached.reserve(words.len());
-        let (mut len, mut unusual) = (reached.len(), false);
+        let (start, mut len, mut unusual) = (reached.as_mut_ptr(), reached.len(), false);
         // Whether a word is a cell is hard to predict, so each is written, and only a cell is counted.
         // SAFETY: the words hold values, there is room for all, and those that count are cells' addresses.
         unsafe {
             for word in words.clone() {
                 let value = cell.get(word);
-                reached.as_mut_ptr().add(len).cast::<usize>().write(value.address());
+                start.add(len).cast::<usize>().write(value.address());
                 len += usize::from(value.starts_cell());
                 unusual |= value.holds_indirectly();
             }

@@ -72,7 +72,7 @@ pub(super) fn prototype_argument(vm: &mut Vm, value: Value) -> JsResult<Option<O
 
 fn create(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let prototype = prototype_argument(vm, args.get(0))?;
-    let object = vm.new_object_from(prototype);
+    let object = vm.new_heir(prototype);
     given(args.get(1))
         .map_or(Ok(object.into()), |descriptors| descriptor::define_all(vm, object, descriptors))
 }

@@ -53,6 +53,7 @@ impl Vm {
                     self.jit.statistics.compiled += 1;
                     self.explainer.departure(&code).into_iter().for_each(|departure| departure.compiled += 1);
                     self.jit.statistics.code_bytes += compiled.size() as u64;
+                    self.heap.note_outside(compiled.size());
                     code.adopt(&version, compiled);
                 }
                 Err(Error::Unavailable(_)) => self.jit.mode = Jit::Off,

@@ -73,6 +73,12 @@ impl Tiers {
         self.warm().is_some_and(|warm| warm.proven.get())
     }
 
+    /// The bytes of its machine code.
+    pub(in crate::interpreter) fn code_bytes(&self) -> usize {
+        let Some(warm) = self.warm() else { return 0 };
+        warm.versions.borrow().iter().filter_map(|version| Some(version.compiled.get()?.size())).sum()
+    }
+
     pub(in crate::interpreter) fn trace(&self, tracer: &mut Tracer<'_>) {
         let Some(warm) = self.warm() else { return };
         warm.notes.borrow().iter().for_each(|note| note.trace(tracer));
