@@ -35,6 +35,7 @@ mod source;
 mod string;
 mod symbols;
 mod tiering;
+mod uncaught;
 mod unit;
 mod value_class;
 mod vm;

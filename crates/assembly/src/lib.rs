@@ -5,6 +5,7 @@
 
 mod assembly;
 mod builder;
+mod built;
 mod error;
 mod files;
 mod format;
@@ -13,7 +14,8 @@ mod module;
 mod resolver;
 
 pub use assembly::Assembly;
-pub use builder::{Builder, Built};
+pub use builder::Builder;
+pub use built::Built;
 pub use error::Error;
 pub use files::Files;
 pub use format::{Item, Manifest, Section};

@@ -63,14 +63,14 @@ pub fn build(Build { files, output, split, include, resource, name, version }: B
             .iter()
             .map(|path| Files::script(path))
             .collect::<Result<_, _>>()
-            .map_err(report)?,
+            .map_err(report::of)?,
         includes: include,
-        resources: resource.into_iter().map(read).collect::<Result<_, _>>().map_err(report)?,
+        resources: resource.into_iter().map(read).collect::<Result<_, _>>().map_err(report::of)?,
         split,
     };
-    let built = builder.build(&Files::default()).map_err(report)?;
+    let built = builder.build(&Files::default()).map_err(report::of)?;
     built.missing.iter().for_each(|missing| _ = writeln!(io::stderr(), "hcjs: warning: {missing}"));
-    built.write(&output).map_err(report)
+    built.write(&output).map_err(report::of)
 }
 
 /// Fails with a report.
@@ -78,12 +78,12 @@ pub fn inspect(path: &Path) -> Result<(), String> {
     let text = match is_assembly(path) {
         true => Assembly::open(path)
             .and_then(|assembly| assembly.inspect())
-            .map_err(|error| crate::report_on(path, error))?,
+            .map_err(|error| report::of_assembly(path, error))?,
         // A module may `return` where a script may not.
         false => Files::script(path)
             .or_else(|error| Files::default().load(&path.to_string_lossy()).or(Err(error)))
             .and_then(|script| script.inspect())
-            .map_err(report)?,
+            .map_err(report::of)?,
     };
     output::print(&text)
 }

@@ -6,14 +6,13 @@ mod explain;
 mod output;
 mod program;
 mod repl;
+mod report;
 
 use std::io::{self, Write};
 use std::mem::ManuallyDrop;
-use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use hidden_class_vm::modules::Error;
 use hidden_class_vm::{Engine, Interrupt, Limits, Options};
 
 use crate::arguments::{Command, Task};
@@ -46,7 +45,7 @@ fn perform(task: Task) -> Vec<Result<(), String>> {
             let mut engine = new_engine(options, limits);
             let files = Arc::default();
             let ran = scripts.iter().try_for_each(|script| Program::load(script)?.run(&mut engine, &files));
-            vec![ran, engine.flush().map_err(report_output)]
+            vec![ran, engine.flush().map_err(report::of_output)]
         }
     }
 }
@@ -65,23 +64,4 @@ fn catch_ctrl_c() -> Result<Interrupt, String> {
     let switch = interrupt.clone();
     ctrlc::set_handler(move || switch.request()).map_err(|error| format!("hcjs: {error}"))?;
     Ok(interrupt)
-}
-
-fn report(error: Error) -> String {
-    match error {
-        Error::Syntax { .. } => hidden_class_vm::Error::from(error).to_string(),
-        _ => format!("hcjs: {error}"),
-    }
-}
-
-/// Like `report`, and names the assembly.
-fn report_on(path: &Path, error: Error) -> String {
-    match error {
-        Error::Syntax { .. } | Error::Read { .. } => report(error),
-        _ => format!("hcjs: {}: {error}", path.to_string_lossy().escape_debug()),
-    }
-}
-
-fn report_output(error: io::Error) -> String {
-    format!("hcjs: cannot write the output: {error}")
 }

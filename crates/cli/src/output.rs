@@ -22,7 +22,7 @@ impl Output {
 /// Writes and flushes a text. Fails with a report.
 pub fn print(text: &str) -> Result<(), String> {
     let mut output = Output::new();
-    output.write_all(text.as_bytes()).and_then(|()| output.flush()).map_err(crate::report_output)
+    output.write_all(text.as_bytes()).and_then(|()| output.flush()).map_err(crate::report::of_output)
 }
 
 /// Colour goes only to a terminal, and not against `NO_COLOR` or `TERM=dumb`.

@@ -7,7 +7,7 @@ use hidden_class_vm::Engine;
 use hidden_class_vm::modules::{Assembly, Error, Files, Module};
 
 use crate::arguments::Script;
-use crate::{assemble, report, report_on};
+use crate::{assemble, report};
 
 pub enum Program {
     Script(Module),
@@ -21,7 +21,9 @@ impl Program {
             Script::File(path) if assemble::is_assembly(path) => {
                 let opened =
                     Assembly::open(path).and_then(|assembly| assembly.entry_points().map(|_| assembly));
-                return Ok(Self::Assembly(Arc::new(opened.map_err(|error| report_on(path, error))?)));
+                return Ok(Self::Assembly(Arc::new(
+                    opened.map_err(|error| report::of_assembly(path, error))?,
+                )));
             }
             Script::File(path) => Files::script(path),
             Script::Code(code) => Module::script("<eval>", code),
@@ -29,7 +31,7 @@ impl Program {
                 .map_err(|cause| Error::Read { name: "<stdin>".into(), cause })
                 .and_then(|text| Module::script("<stdin>", &text)),
         };
-        compiled.map(Self::Script).map_err(report)
+        compiled.map(Self::Script).map_err(report::of)
     }
 
     pub fn run(&self, engine: &mut Engine, files: &Arc<Files>) -> Result<(), String> {

@@ -11,10 +11,11 @@ use hidden_class_heap::{Attributes, Collection, Key};
 
 use super::{Arguments, Exception, FromJs, HostFunction, IntoJs, Raw, Result, Value};
 use crate::Error;
-use crate::engine::{compile, outcome, run_unit};
+use crate::engine::{compile, run_unit};
 use crate::exception::JsResult;
 use crate::function::is_constructor;
 use crate::object::Descriptor;
+use crate::uncaught::outcome;
 use crate::vm::Vm;
 
 /// An engine, lent to the host: by [`Engine::context`](crate::Engine::context), or to a host function.

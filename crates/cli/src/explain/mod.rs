@@ -9,13 +9,12 @@ mod page;
 mod text;
 
 use std::cmp::Reverse;
-use std::fs;
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
-use hidden_class_vm::explain::{Departure, Explanation, Printable};
+use hidden_class_vm::explain::{Departure, Explanation};
 use hidden_class_vm::{Engine, Jit, Limits, Options};
 
 use crate::arguments::{Memory, Script};
@@ -76,14 +75,12 @@ struct Findings {
 impl Explain {
     /// Returns the reports of the failures.
     pub fn perform(&self) -> Vec<Result<(), String>> {
-        let findings = match self.html.as_deref().map_or(Ok(()), check_page).and_then(|()| self.find()) {
+        let findings = match self.html.as_deref().map_or(Ok(()), page::check).and_then(|()| self.find()) {
             Ok(findings) => findings,
             Err(report) => return vec![Err(report)],
         };
         // The page comes first, since the process ends if the reader of its output has gone.
-        let written = self.html.as_deref().map_or(Ok(()), |path| {
-            fs::write(path, page::render(&findings)).map_err(|error| cannot_write(path, &error))
-        });
+        let written = self.html.as_deref().map_or(Ok(()), |path| page::write(path, &findings));
         let text = if self.json {
             json::render(&findings) + "\n"
         } else if self.dot {
@@ -113,7 +110,7 @@ impl Explain {
         engine.send_warnings_to(io::stderr());
         engine.explain_sites();
         let mut error = run(&mut engine).err();
-        engine.flush().map_err(crate::report_output)?;
+        engine.flush().map_err(crate::report::of_output)?;
         let mut explanation = engine.explanation();
         drop(engine);
         if self.sort == Measure::Shapes {
@@ -133,32 +130,5 @@ impl Explain {
             engine.departures()
         });
         Ok(Findings { explanation, departures, error })
-    }
-}
-
-fn cannot_write(path: &Path, cause: &dyn std::fmt::Display) -> String {
-    format!("hcjs: cannot write {}: {cause}", Printable(&path.to_string_lossy()))
-}
-
-/// Makes sure, before any script runs, that the page has a folder and will replace only another page:
-/// `--html a.js b.js` is an easy slip.
-fn check_page(path: &Path) -> Result<(), String> {
-    const START: &[u8] = b"<!doctype html>";
-    let (mut start, fail) = (Vec::new(), |cause: &dyn std::fmt::Display| cannot_write(path, cause));
-    if path.is_file() {
-        let read =
-            fs::File::open(path).and_then(|file| file.take(START.len() as u64).read_to_end(&mut start));
-        read.map_err(|error| fail(&error))?;
-    }
-    let is_script = |extension: &std::ffi::OsStr| {
-        ["js", "cjs", "mjs", "json", "hcm"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-    };
-    if !start.is_empty() && !start.eq_ignore_ascii_case(START) {
-        Err(fail(&"it exists, and is no page; --html takes the name of the page"))
-    } else if path.extension().is_some_and(is_script) || path == Path::new("-") {
-        Err(fail(&"that is the name of a script; --html takes the name of the page"))
-    } else {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        folder.map_or(Ok(()), |folder| fs::metadata(folder).map(drop)).map_err(|error| fail(&error))
     }
 }

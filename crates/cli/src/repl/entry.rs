@@ -46,7 +46,7 @@ fn compile(text: &str, entry: fn(Module) -> Entry) -> Option<Entry> {
             Err(error) => error,
         };
         let Error::Syntax { error: cause, .. } = &error else {
-            return Some(Entry::Invalid(crate::report(error)));
+            return Some(Entry::Invalid(crate::report::of(error)));
         };
         let position = (cause.position as usize).saturating_sub(start);
         let reach = if runs_on(text, position, &cause.message) { usize::MAX } else { position };
@@ -54,7 +54,9 @@ fn compile(text: &str, entry: fn(Module) -> Entry) -> Option<Entry> {
             furthest = Some((reach, error));
         }
     }
-    furthest.filter(|(reach, _)| *reach < usize::MAX).map(|(_, error)| Entry::Invalid(crate::report(error)))
+    furthest
+        .filter(|(reach, _)| *reach < usize::MAX)
+        .map(|(_, error)| Entry::Invalid(crate::report::of(error)))
 }
 
 /// Whether a syntax error says only that the text ends too soon: between tokens, or in one that can span lines.

@@ -39,7 +39,7 @@ pub fn run(options: Options, limits: Limits) -> Result<(), String> {
                 session.answer(&mut engine.context(), &script, |_, cx, value| cx.describe_shape(value))
             }
         };
-        engine.flush().map_err(crate::report_output)?;
+        engine.flush().map_err(crate::report::of_output)?;
         // The terminal has echoed `^C`.
         let start = if interrupt.is_requested() { "\n" } else { "" };
         say(&format!("{start}{}", answers.join("\n")))?;

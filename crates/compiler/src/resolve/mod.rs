@@ -12,6 +12,7 @@
 //!
 //! Syntax nodes are identified by the offset at which they start.
 
+mod clashes;
 mod class;
 mod depth;
 mod eval;
