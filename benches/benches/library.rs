@@ -5,6 +5,7 @@
 
 mod objects;
 mod random;
+mod workload;
 
 use std::cell::RefCell;
 use std::hint::black_box;
@@ -13,15 +14,11 @@ use std::rc::Rc;
 use criterion::{BatchSize, Bencher, Criterion, Throughput};
 use objects::{HashMaps, IndexMaps, Objects, Sites, Value, ValueOf};
 use random::random;
+use workload::{ACCESSES, KEY, OBJECTS, keys};
 
-const OBJECTS: usize = 1000;
-/// Too many for a branch predictor to learn their order.
-const ACCESSES: usize = 65_536;
 const SHAPE_IDS: usize = 20_000;
 const COLD_SITES: usize = 16_384;
 const MAP_KEYS: usize = 100_000;
-/// The key that every object has.
-const KEY: u32 = 17;
 
 fn integer<O>(value: Option<Value<O>>) -> i64 {
     match value {
@@ -33,14 +30,6 @@ fn integer<O>(value: Option<Value<O>>) -> i64 {
 
 fn four_values<O>() -> [Value<O>; 4] {
     [1, 2, 3, 4].map(Value::Integer)
-}
-
-/// The four keys of a shape. `KEY` is among them, in a place that varies.
-fn keys(shape: usize) -> [u32; 4] {
-    let first = 100 + 3 * shape as u32;
-    let mut keys = [KEY, first, first + 1, first + 2];
-    keys.swap(0, shape % 4);
-    keys
 }
 
 /// Makes `count` literals with unrelated ones between them, so that their shapes' ids are scattered over

@@ -4,18 +4,18 @@
 //! are made beforehand, in the form that the engine takes fastest. Neither API has a cache for the place
 //! of an access.
 
+mod random;
+mod workload;
+
 use std::cell::RefCell;
 use std::hint::black_box;
 
 use boa_engine::property::PropertyKey;
 use boa_engine::{JsObject, JsString, JsValue};
 use criterion::{Bencher, Criterion, Throughput};
+use random::random;
 use rquickjs::{Atom, Ctx, Runtime};
-
-const OBJECTS: usize = 1000;
-const ACCESSES: usize = 65_536;
-/// The key that every object has.
-const KEY: u32 = 17;
+use workload::{ACCESSES, KEY, OBJECTS, keys};
 
 trait Engine {
     const NAME: &str;
@@ -127,22 +127,6 @@ impl<'js> Engine for Ctx<'js> {
         let value: Self::Value = object.get(key.clone()).ok()?;
         value.as_int().or_else(|| value.is_object().then_some(1))
     }
-}
-
-/// A fixed sequence of well-mixed numbers.
-fn random() -> impl Iterator<Item = usize> {
-    (1..).map(|n: u64| {
-        let mixed = n.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        ((mixed ^ mixed >> 29).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 33) as usize
-    })
-}
-
-/// The four keys of a shape. `KEY` is among them, in a place that varies.
-fn keys(shape: usize) -> [u32; 4] {
-    let first = 100 + 3 * shape as u32;
-    let mut keys = [KEY, first, first + 1, first + 2];
-    keys.swap(0, shape % 4);
-    keys
 }
 
 /// Three levels of six methods each, with `KEY` at the top.

@@ -24,17 +24,8 @@ pub fn build_hcjs() -> Result<PathBuf, Error> {
 
 /// Reads the last `executable` field that is not null.
 fn executable(messages: &str) -> Option<PathBuf> {
-    let (_, rest) = messages.rsplit_once(r#""executable":""#)?;
-    let mut chars = rest.chars();
-    let mut path = String::new();
-    loop {
-        match chars.next()? {
-            '"' => return Some(path.into()),
-            // JSON's other escapes stand for control characters.
-            '\\' => path.push(chars.next().filter(|c| matches!(c, '"' | '\\' | '/'))?),
-            c => path.push(c),
-        }
-    }
+    let mut messages = messages.lines().rev().filter_map(|line| line.parse::<serde_json::Value>().ok());
+    messages.find_map(|message| message["executable"].as_str().map(PathBuf::from))
 }
 
 #[cfg(test)]
