@@ -20,8 +20,8 @@ mod value_classes;
 
 pub use attributes::Attributes;
 pub use cell::{
-    Boxed, Class, ClassNumber, Flat, Header, Instance, Kind, Metadata, Object, Origin, Slots, Str, Symbol,
-    Trace, Value, Values, Variant, Words,
+    Boxed, Class, ClassNumber, Flat, Header, Instance, Kind, Object, Origin, Slots, Str, Symbol, Trace,
+    Value, Values, Variant, Words,
 };
 pub use heap::{Heap, Js};
 pub use key::Key;

@@ -12,20 +12,20 @@ pub struct Types(u16);
 impl Types {
     pub const NONE: Self = Self(0);
     /// A number in the form of an integer.
-    pub const INT: Self = Self(1);
+    pub(crate) const INT: Self = Self(1);
     /// A number in the form of a double, whether or not it is whole.
-    pub const DOUBLE: Self = Self(1 << 1);
+    pub(crate) const DOUBLE: Self = Self(1 << 1);
     pub const OBJECT: Self = Self(1 << 2);
     pub const STRING: Self = Self(1 << 3);
-    pub const BOOLEAN: Self = Self(1 << 4);
-    pub const NULLISH: Self = Self(1 << 5);
-    pub const EMPTY: Self = Self(1 << 6);
+    pub(crate) const BOOLEAN: Self = Self(1 << 4);
+    pub(crate) const NULLISH: Self = Self(1 << 5);
+    pub(crate) const EMPTY: Self = Self(1 << 6);
     /// A symbol, an instance of a value class, or an internal cell.
     pub const OTHER: Self = Self(1 << 7);
     pub const NUMBER: Self = Self(Self::INT.0 | Self::DOUBLE.0);
-    pub const ANY: Self = Self(0xff);
+    pub(crate) const ANY: Self = Self(0xff);
     /// Those that may be cells.
-    pub const CELLS: Self = Self(Self::OBJECT.0 | Self::STRING.0 | Self::OTHER.0);
+    pub(crate) const CELLS: Self = Self(Self::OBJECT.0 | Self::STRING.0 | Self::OTHER.0);
 
     /// The type of a value.
     pub fn of(value: Value) -> Self {

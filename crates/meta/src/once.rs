@@ -63,10 +63,9 @@ impl<T> Once<T> {
         self.get().expect("the cell has just been filled")
     }
 
-    /// Takes the value out. The cell must not be filled again.
+    /// Takes the value out, and leaves the cell empty.
     pub(crate) fn take(&mut self) -> Option<T> {
-        // SAFETY: the cell is borrowed exclusively.
-        self.value.with_mut(|value| unsafe { (*value).take() })
+        core::mem::replace(self, Self::new()).value.into_inner()
     }
 }
 
@@ -94,5 +93,9 @@ impl<T> UnsafeCell<T> {
 
     fn with_mut<R>(&self, write: impl FnOnce(*mut T) -> R) -> R {
         write(self.0.get())
+    }
+
+    fn into_inner(self) -> T {
+        self.0.into_inner()
     }
 }

@@ -8,9 +8,9 @@ use hidden_class_meta::{Class, Declared, declare};
 
 /// What the engine attaches to each built-in class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Metadata {
+struct Metadata {
     /// The values that an instance has after its one inline slot. The collector traces them.
-    pub fields: usize,
+    fields: usize,
     /// One bit for the class's own kind, and one for that of each subclass.
     subclasses: u64,
 }
@@ -176,7 +176,7 @@ const METADATA: [Metadata; MAX_KINDS] = {
 impl Kind {
     /// The metadata of the kind's [class](Self::class).
     #[inline]
-    pub const fn metadata(self) -> Metadata {
+    const fn metadata(self) -> Metadata {
         METADATA[self as usize]
     }
 

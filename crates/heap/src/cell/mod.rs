@@ -24,7 +24,7 @@ use std::ptr::NonNull;
 pub use boxed::{Boxed, Trace};
 pub use header::{Class, Header};
 pub use instance::{ClassNumber, Instance};
-pub use kind::{Kind, Metadata};
+pub use kind::Kind;
 pub use object::{Object, Slots};
 pub use string::{Flat, Str};
 pub use symbol::{Origin, Symbol};
