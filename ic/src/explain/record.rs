@@ -14,7 +14,7 @@ use super::names::abridged;
 use super::tree::Tree;
 use super::{Access, Counters, Names};
 use crate::answer::INHERITING_OPERATIONS;
-use crate::entry::{Cached, kind};
+use crate::entry::{Cached, Entry, kind};
 use crate::host::ShapeTable;
 use crate::{Host, Model, Operation, SiteCache};
 
@@ -205,18 +205,19 @@ impl<H: Host> Model<H> {
         let record = &mut recorder.records[record];
         record.intercepted += u64::from(matches!(answer, Err(Error::Intercepted)));
         record.cache = cache.cast();
-        self.record_step::<Op>(key, shape, false);
+        if Access::ALL[Op::TABLE] != Access::Load {
+            let resolved = Op::resolve(self, shape, key);
+            self.record_step::<Op>(&resolved, false);
+        }
         answer
     }
 
     /// Counts the change of shape that an access makes, if any.
-    fn record_step<Op: Operation<H>>(&mut self, key: &H::Key, shape: ShapeId, computed: bool) {
-        let access = Access::ALL[Op::TABLE];
-        let step = (access != Access::Load).then(|| Op::resolve(self, shape, key).ok()).flatten();
-        if let (Some(step), Some(recorder)) =
-            (step.filter(|it| it.kind() == kind::TRANSITION), &mut self.recorder)
-        {
-            recorder.tree.reached(&self.shapes, step.other, access, computed);
+    fn record_step<Op: Operation<H>>(&mut self, resolved: &Result<Entry<H::Object>, Error>, computed: bool) {
+        if let (Ok(step), Some(recorder)) = (resolved, &mut self.recorder) {
+            if step.kind() == kind::TRANSITION {
+                recorder.tree.reached(&self.shapes, step.other, Access::ALL[Op::TABLE], computed);
+            }
         }
     }
 
@@ -233,10 +234,13 @@ impl<H: Host> Model<H> {
             recorder.count(&self.shapes, record, shape, hit);
         }
 
-        self.record_step::<Op>(key, shape, true);
-        let intercepted = !hit && matches!(Op::resolve(self, shape, key), Err(Error::Intercepted));
+        if hit && Access::ALL[Op::TABLE] == Access::Load {
+            return;
+        }
+        let resolved = Op::resolve(self, shape, key);
+        self.record_step::<Op>(&resolved, true);
         if let Some((recorder, record)) = self.recorder.as_mut().zip(record) {
-            recorder.records[record].intercepted += u64::from(intercepted);
+            recorder.records[record].intercepted += u64::from(matches!(resolved, Err(Error::Intercepted)));
         }
     }
 }
