@@ -3,6 +3,7 @@
 use hidden_class_heap::{Attributes, Flat, Key, Kind, Object, Str, Value, Variant};
 
 use crate::exception::JsResult;
+use crate::function::as_function;
 use crate::number;
 use crate::object::Known;
 use crate::vm::Vm;
@@ -54,7 +55,7 @@ impl Vm {
         }
         for name in methods {
             let method = self.get_known_of(object, name)?;
-            if method.as_object().is_some_and(Object::is_callable) {
+            if as_function(method).is_some() {
                 let result = self.call(method, object, &[])?;
                 if is_primitive(result) {
                     return Ok(result);

@@ -2,7 +2,7 @@
 
 use std::fmt::{Display, Write};
 
-use hidden_class_heap::{Attributes, Boxed, Key, Kind, Object, Str, Tracer, Value, Variant};
+use hidden_class_heap::{Attributes, Boxed, Key, Kind, Object, Str, Tracer, Value};
 
 use crate::interpreter::Code;
 use crate::report::StackFrame;
@@ -12,8 +12,6 @@ use crate::vm::Vm;
 const TRACE_FRAMES: usize = 10;
 /// Room for most stack traces.
 const TRACE_BYTES: usize = 1000;
-/// The most units of a script's text that a message quotes.
-const QUOTED_UNITS: usize = 80;
 
 /// An exception is pending in [`Vm::exception`].
 #[derive(Debug)]
@@ -51,6 +49,19 @@ impl ErrorKind {
         Self::Type,
         Self::Uri,
     ];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Error => "Error",
+            Self::Aggregate => "AggregateError",
+            Self::Eval => "EvalError",
+            Self::Range => "RangeError",
+            Self::Reference => "ReferenceError",
+            Self::Syntax => "SyntaxError",
+            Self::Type => "TypeError",
+            Self::Uri => "URIError",
+        }
+    }
 }
 
 /// The last value thrown.
@@ -133,35 +144,5 @@ impl Vm {
     pub(crate) fn quiet_get(&mut self, object: Object, key: Key) -> Option<String> {
         let string = self.find_property(object, key)?.value.as_string()?;
         Some(self.heap.flatten(string).units().to_string())
-    }
-
-    /// A few words for a value, in a message. No script runs.
-    pub(crate) fn show(&mut self, value: Value) -> String {
-        match value.variant() {
-            Variant::Undefined => "undefined".into(),
-            Variant::Null => "null".into(),
-            Variant::Boolean(boolean) => boolean.to_string(),
-            Variant::Number(number) => ryu_js::Buffer::new().format(number).into(),
-            Variant::String(string) => format!("'{}'", self.abridged(string)),
-            Variant::Symbol(symbol) => self.show_key(symbol.into()),
-            Variant::Instance(instance) => {
-                format!("an instance of {}", self.heap.value_class(instance.class()).class)
-            }
-            Variant::Object(object) if object.is_callable() => "a function".into(),
-            Variant::Object(object) if object.kind() == Kind::Array => "an array".into(),
-            Variant::Object(_) => "an object".into(),
-        }
-    }
-
-    /// A key's text, for a message.
-    pub(crate) fn show_key(&mut self, key: Key) -> String {
-        let string = self.key_to_string(key);
-        let text = self.abridged(string);
-        if key.as_symbol().is_some() && !key.is_private() { format!("Symbol({text})") } else { text }
-    }
-
-    fn abridged(&mut self, string: Str) -> String {
-        let dots = if string.len() > QUOTED_UNITS { "…" } else { "" };
-        format!("{}{dots}", self.heap.flatten(string).units().slice(0..string.len().min(QUOTED_UNITS)))
     }
 }

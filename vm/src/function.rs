@@ -114,6 +114,16 @@ pub(crate) fn fields(native: Native, name: Value, length: f64, data: Value) -> [
     [Value::int(native.0), name, Value::number(length), data]
 }
 
+#[inline]
+pub(crate) fn as_function(value: Value) -> Option<Object> {
+    value.as_object().filter(|object| object.is_callable())
+}
+
+#[inline]
+pub(crate) fn as_constructor(value: Value) -> Option<Object> {
+    value.as_object().filter(|&object| is_constructor(object))
+}
+
 pub(crate) fn is_constructor(function: Object) -> bool {
     match Code::of(function) {
         Some(code) => code.function().kind.is_constructor(),

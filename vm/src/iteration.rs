@@ -7,7 +7,8 @@ use hidden_class_heap::{Attributes, Key, Kind, Object, Value};
 use hidden_class_shapes::Slot;
 
 use crate::exception::{JsResult, Thrown};
-use crate::function::{self, Args, Native};
+use crate::function::{self, Args, Native, as_function};
+use crate::message::is_not;
 use crate::object::Known;
 use crate::vm::Vm;
 
@@ -61,9 +62,8 @@ impl Vm {
 
     /// Like `get_iterator`, where `iterable[Symbol.iterator]` has been read already.
     pub(crate) fn get_iterator_from(&mut self, iterable: Value, method: Value) -> JsResult<Iteration> {
-        if !method.as_object().is_some_and(Object::is_callable) {
-            let shown = self.show(iterable);
-            return Err(self.type_error(format_args!("{shown} is not iterable")));
+        if as_function(method).is_none() {
+            return Err(is_not(self, iterable, "iterable"));
         }
         let iterator = self.call(method, iterable, &[])?;
         let iterator = self.protocol_object(iterator, "Symbol.iterator")?;

@@ -22,6 +22,7 @@ mod globals;
 mod interpreter;
 mod iteration;
 mod limits;
+mod message;
 mod names;
 mod number;
 mod object;

@@ -75,6 +75,12 @@ pub(crate) fn parse_integer(digits: &str, radix: u32) -> Option<f64> {
     Some(leading as f64 * scale)
 }
 
+/// The number in `count` hexadecimal digits from `at` on, of which there are at most four.
+pub(crate) fn hexadecimal(units: Units<'_>, at: usize, count: usize) -> Option<u16> {
+    (at..at + count)
+        .try_fold(0, |sum, at| Some(sum << 4 | char::from_u32(units.get(at)?.into())?.to_digit(16)? as u16))
+}
+
 /// The low 32 bits of the number's whole part; zero if it has none.
 #[inline]
 pub(crate) fn to_int32(number: f64) -> i32 {

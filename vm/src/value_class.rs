@@ -4,21 +4,12 @@
 //! starts at its class's prototype.
 
 use hidden_class_heap::{ClassNumber, Instance, Kind, Object, Value};
-use hidden_class_meta::Registry;
 
-use crate::function::{self, Native};
+use crate::function;
 use crate::vm::Vm;
 
 /// A constructor's field after those of a native function. Its data is its `init`, or `undefined`.
 pub(crate) const NUMBER: usize = 4;
-
-/// What a VM needs to define classes.
-#[derive(Default)]
-pub(crate) struct Classes {
-    pub(crate) registry: Registry,
-    /// The code that all value classes share, once the first has been defined.
-    pub(crate) natives: Option<[Native; 4]>,
-}
 
 /// The class that `function` constructs, if it is a value class.
 #[inline(always)]

@@ -9,6 +9,7 @@
 use std::io::Write;
 
 use hidden_class_heap::{Collection, Heap, Tracer};
+use hidden_class_meta::Registry;
 
 use crate::embed::{Colours, Embedding};
 use crate::exception::Exception;
@@ -23,7 +24,6 @@ use crate::realm::Realm;
 use crate::regexp::RegExps;
 use crate::require::Loaders;
 use crate::symbols::Symbols;
-use crate::value_class::Classes;
 
 pub(crate) struct Vm {
     pub(crate) stack: Stack,
@@ -35,7 +35,7 @@ pub(crate) struct Vm {
     pub(crate) symbols: Symbols,
     pub(crate) coroutines: Coroutines,
     pub(crate) sites: Sites,
-    pub(crate) classes: Classes,
+    pub(crate) classes: Registry,
     pub(crate) exception: Exception,
     pub(crate) promises: Promises,
     pub(crate) jobs: Jobs,
@@ -85,7 +85,7 @@ impl Vm {
             sites: Sites::new(&names, &symbols),
             names,
             symbols,
-            classes: Classes::default(),
+            classes: Registry::new(),
             exception: Exception::default(),
             natives: function::FIRST_NATIVES.to_vec(),
             steppers: Vec::new(),

@@ -5,7 +5,9 @@ use std::fmt::Display;
 use hidden_class_heap::{Kind, Object, Value};
 
 use crate::exception::{JsResult, Thrown};
+pub(super) use crate::function::as_function;
 use crate::function::{self, Args};
+pub(super) use crate::message::is_not;
 pub(super) use crate::object::MAX_SAFE_INTEGER;
 use crate::vm::Vm;
 
@@ -54,11 +56,6 @@ pub(super) fn index_for_at(vm: &mut Vm, value: Value, length: u64) -> JsResult<O
     Ok(index.filter(|&index| index < length))
 }
 
-#[inline]
-pub(super) fn as_function(value: Value) -> Option<Object> {
-    value.as_object().filter(|object| object.is_callable())
-}
-
 /// The brand check: the object, if it is of this built-in class or a subclass.
 #[inline]
 pub(super) fn as_kind(value: Value, kind: Kind) -> Option<Object> {
@@ -74,12 +71,6 @@ pub(super) fn callable(vm: &mut Vm, value: Value) -> JsResult {
 /// The value, which must be an object.
 pub(super) fn object(vm: &mut Vm, value: Value) -> JsResult<Object> {
     value.as_object().ok_or_else(|| is_not(vm, value, "an object"))
-}
-
-#[cold]
-pub(super) fn is_not(vm: &mut Vm, value: Value, expected: &str) -> Thrown {
-    let shown = vm.show(value);
-    vm.type_error(format_args!("{shown} is not {expected}"))
 }
 
 /// The primitive in a wrapper; any other value as it is.
@@ -98,6 +89,21 @@ pub(super) fn native_name(vm: &mut Vm, native: Object) -> String {
 pub(super) fn wrong_receiver(vm: &mut Vm, args: &Args<'_>, expected: impl Display) -> Thrown {
     let (name, shown) = (native_name(vm, args.callee), vm.show(args.this));
     vm.type_error(format_args!("{name} must be called on {expected}, not on {shown}"))
+}
+
+#[inline]
+pub(super) fn this_object(vm: &mut Vm, args: &Args<'_>) -> JsResult<Object> {
+    args.this.as_object().ok_or_else(|| wrong_receiver(vm, args, "an object"))
+}
+
+/// Refuses a call of a constructor without `new`.
+#[inline]
+pub(super) fn require_new(vm: &mut Vm, args: &Args<'_>) -> JsResult<()> {
+    if args.new_target.is_some() {
+        return Ok(());
+    }
+    let name = native_name(vm, args.callee);
+    Err(vm.type_error(format_args!("{name} must be called with 'new'")))
 }
 
 /// The prototype of the object that a [constructor](super::define::constructor) is to make.

@@ -2,7 +2,7 @@
 
 use hidden_class_heap::{Attributes, Key, Object, Str, Value};
 
-use super::argument::{given, new_prototype, object, wrong_receiver};
+use super::argument::{given, new_prototype, object, this_object};
 use super::define::{self, Method};
 use crate::exception::{ErrorKind, JsResult};
 use crate::function::Args;
@@ -20,17 +20,7 @@ pub(super) fn install(vm: &mut Vm) {
 }
 
 fn install_kind(vm: &mut Vm, kind: ErrorKind) -> Object {
-    let name = match kind {
-        ErrorKind::Error => "Error",
-        ErrorKind::Aggregate => "AggregateError",
-        ErrorKind::Eval => "EvalError",
-        ErrorKind::Range => "RangeError",
-        ErrorKind::Reference => "ReferenceError",
-        ErrorKind::Syntax => "SyntaxError",
-        ErrorKind::Type => "TypeError",
-        ErrorKind::Uri => "URIError",
-    };
-    let prototype = vm.realm.error_prototypes[kind as usize];
+    let (name, prototype) = (kind.name(), vm.realm.error_prototypes[kind as usize]);
     let method: Method = match kind {
         ErrorKind::Aggregate => (name, 2, aggregate),
         _ => (name, 1, |vm, args| construct(vm, args, 0).map(Value::from)),
@@ -72,7 +62,7 @@ fn capture_stack_trace(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 }
 
 fn to_string(vm: &mut Vm, args: &Args<'_>) -> JsResult {
-    let error = args.this.as_object().ok_or_else(|| wrong_receiver(vm, args, "an object"))?;
+    let error = this_object(vm, args)?;
     let name = text_of(vm, error, vm.names.name, "Error")?;
     let message = text_of(vm, error, vm.names.message, "")?;
     let separator = vm.text(if name.is_empty() || message.is_empty() { "" } else { ": " });

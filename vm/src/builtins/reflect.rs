@@ -6,7 +6,7 @@ use super::argument::{self, callable, is_not};
 use super::define::{self, Method};
 use super::object::{key_array, prototype_argument};
 use crate::exception::JsResult;
-use crate::function::{Args, is_constructor};
+use crate::function::{Args, as_constructor};
 use crate::vm::Vm;
 
 const FUNCTIONS: &[Method] = &[
@@ -81,12 +81,7 @@ fn apply(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 }
 
 fn construct(vm: &mut Vm, args: &Args<'_>) -> JsResult {
-    let mut constructor = |value: Value| {
-        value
-            .as_object()
-            .filter(|&object| is_constructor(object))
-            .ok_or_else(|| is_not(vm, value, "a constructor"))
-    };
+    let mut constructor = |value| as_constructor(value).ok_or_else(|| is_not(vm, value, "a constructor"));
     let (function, new_target) = (constructor(args.get(0))?, constructor(receiver(args, 2))?);
     let arguments = arguments(vm, args.get(1))?;
     vm.construct(function.into(), &arguments, new_target)

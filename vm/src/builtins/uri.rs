@@ -6,6 +6,7 @@ use super::buffer::Buffer;
 use super::define::{self, Method};
 use crate::exception::{ErrorKind, JsResult, Thrown};
 use crate::function::Args;
+use crate::number::hexadecimal;
 use crate::vm::Vm;
 
 /// What has a meaning in a whole URI, and none in a component.
@@ -26,12 +27,6 @@ const FUNCTIONS: &[Method] = &[
 
 pub(super) fn install(vm: &mut Vm) {
     define::methods(vm, vm.realm.global, FUNCTIONS);
-}
-
-/// The number in `count` hexadecimal digits from `at` on, of which there are at most four.
-pub(super) fn hexadecimal(units: Units<'_>, at: usize, count: usize) -> Option<u16> {
-    (at..at + count)
-        .try_fold(0, |sum, at| Some(sum << 4 | char::from_u32(units.get(at)?.into())?.to_digit(16)? as u16))
 }
 
 #[inline]

@@ -13,7 +13,8 @@ use super::{Arguments, Exception, FromJs, HostFunction, IntoJs, Raw, Result, Val
 use crate::Error;
 use crate::engine::{compile, run_unit};
 use crate::exception::JsResult;
-use crate::function::is_constructor;
+use crate::function::as_constructor;
+use crate::message::is_not;
 use crate::object::Descriptor;
 use crate::uncaught::outcome;
 use crate::vm::Vm;
@@ -108,10 +109,7 @@ impl<'a> Context<'a> {
         let arguments = arguments.into_values(self)?;
         let result = self.run(|vm| {
             let (callee, arguments) = (vm.open(constructor)?, vm.open_all(&arguments)?);
-            let Some(target) = callee.as_object().filter(|&callee| is_constructor(callee)) else {
-                let callee = vm.show(callee);
-                return Err(vm.type_error(format_args!("{callee} is not a constructor")));
-            };
+            let target = as_constructor(callee).ok_or_else(|| is_not(vm, callee, "a constructor"))?;
             vm.construct(callee, &arguments, target)
         })?;
         self.conclude(&result)

@@ -27,23 +27,26 @@ enum Cause {
 
 impl Exception {
     #[cold]
-    fn new(kind: ErrorKind, name: &str, message: impl Display) -> Self {
-        Self(Box::new((Cause::New(kind, message.to_string()), Error::new(format!("{name}: {message}")))))
+    fn new(kind: ErrorKind, message: impl Display) -> Self {
+        Self(Box::new((
+            Cause::New(kind, message.to_string()),
+            Error::new(format!("{}: {message}", kind.name())),
+        )))
     }
 
     /// An `Error` with this message. It suits `map_err`.
     pub fn error(message: impl Display) -> Self {
-        Self::new(ErrorKind::Error, "Error", message)
+        Self::new(ErrorKind::Error, message)
     }
 
     /// A `TypeError`.
     pub fn type_error(message: impl Display) -> Self {
-        Self::new(ErrorKind::Type, "TypeError", message)
+        Self::new(ErrorKind::Type, message)
     }
 
     /// A `RangeError`.
     pub fn range_error(message: impl Display) -> Self {
-        Self::new(ErrorKind::Range, "RangeError", message)
+        Self::new(ErrorKind::Range, message)
     }
 
     /// Any value, to be thrown as it is.

@@ -83,6 +83,11 @@ impl Vm {
         self.shape_of(object).tag().prototype().map(|prototype| *prototype.object())
     }
 
+    /// An object and then its prototypes. No proxy is asked.
+    pub(crate) fn chain(&self, object: Object) -> impl Iterator<Item = Object> {
+        std::iter::successors(Some(object), |&link| self.prototype_of(link))
+    }
+
     /// `Reflect.getPrototypeOf(object)`
     #[inline]
     pub(crate) fn get_prototype(&mut self, object: Object) -> JsResult<Option<Object>> {

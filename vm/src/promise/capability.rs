@@ -4,7 +4,8 @@ use hidden_class_heap::{Object, Value};
 
 use super::{Outcome, items};
 use crate::exception::JsResult;
-use crate::function::{Args, NativeFn, is_constructor};
+use crate::function::{Args, NativeFn, as_constructor, as_function};
+use crate::message::is_not;
 use crate::vm::Vm;
 
 #[derive(Clone, Copy)]
@@ -84,15 +85,12 @@ impl Vm {
     }
 
     fn construct_capability(&mut self, constructor: Value) -> JsResult<Capability> {
-        let Some(new_target) = constructor.as_object().filter(|&object| is_constructor(object)) else {
-            let shown = self.show(constructor);
-            return Err(self.type_error(format_args!("{shown} is not a constructor of promises")));
-        };
+        let new_target = as_constructor(constructor)
+            .ok_or_else(|| is_not(self, constructor, "a constructor of promises"))?;
         let given = self.heap.values_from(&[Value::UNDEFINED; 2]);
         let executor = self.new_callback(executor, 2, given);
         let promise = self.construct(constructor, &[executor], new_target)?.as_object();
-        match promise.filter(|_| given.iter().all(|given| given.as_object().is_some_and(Object::is_callable)))
-        {
+        match promise.filter(|_| given.iter().all(|given| as_function(given).is_some())) {
             Some(promise) => Ok(Capability { promise, functions: Some(items(given)) }),
             None => Err(self.type_error("The promise's constructor did not give its executor two functions")),
         }

@@ -12,6 +12,7 @@ use jobs::Job;
 pub(crate) use jobs::Jobs;
 
 use crate::exception::JsResult;
+use crate::function::as_function;
 use crate::object::{Known, root};
 use crate::realm::Realm;
 use crate::vm::Vm;
@@ -103,7 +104,7 @@ impl Vm {
             false => self.get_known(thenable, Known::Then),
         };
         match self.caught(then) {
-            Ok(then) if then.as_object().is_some_and(Object::is_callable) => {
+            Ok(then) if as_function(then).is_some() => {
                 self.jobs.push(Job::Follow { promise, thenable, then });
             }
             then => self.settle(promise, then.and(outcome)),

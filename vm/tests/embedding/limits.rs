@@ -64,6 +64,8 @@ fn an_interrupt_stops_the_loops_of_built_in_functions() {
         "[].values.call(huge).drop(2 ** 51).next()",
         "new Set({ [Symbol.iterator]: Object.bind(null, { next: Object }) })",
         "tree.flat(Infinity)",
+        "[].keys.call(huge).includes(-1)",
+        "JSON.stringify({}, Array(4e9))",
     ] {
         let source = format!("trip(); {source}");
         assert_eq!(cx.eval::<()>("", &source).unwrap_err().stop(), Some(&Stop::Interrupted), "{source}");
@@ -126,6 +128,11 @@ fn the_heap_limit_stops_growth_and_allows_garbage() {
         "Array(1e8).join('abc')",
         "[...Array(1e8).keys()]",
         "'x'.repeat(3e6).split('')",
+        "Array(1e8).keys().chunks(1e8).next()",
+        "Array(1e8).keys().windows(1e8).next()",
+        "'ab'.split(Object.assign(/a/, { constructor: { [Symbol.species]: function () {
+                return { exec() { this.lastIndex = 1; return { length: 1e8 } } }
+            } } }))",
     ] {
         assert_eq!(engine.run("", source).expect_err(source).stop, Some(Stop::HeapLimit(LIMIT)), "{source}");
         assert!(engine.memory_usage() < 4 * LIMIT, "{source}: {}", engine.memory_usage());

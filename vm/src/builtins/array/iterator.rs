@@ -58,7 +58,7 @@ fn step(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
     iterator.set_field(&mut vm.heap, INDEX, number(index + 1));
     Ok(Some(match iterator.field(GIVES) {
         VALUES => list.get(vm, index)?,
-        KEYS => number(index),
+        KEYS => vm.poll().map(|()| number(index))?,
         _ => {
             let value = list.get(vm, index)?;
             vm.new_array(&[number(index), value]).into()

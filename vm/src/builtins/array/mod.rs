@@ -101,9 +101,7 @@ fn construct(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 }
 
 fn of(vm: &mut Vm, args: &Args<'_>) -> JsResult {
-    let Some(constructor) =
-        args.this.as_object().filter(|&this| !is_array_constructor(vm, this) && is_constructor(this))
-    else {
+    let Some(constructor) = other_constructor(vm, args.this) else {
         return Ok(vm.new_array(args.values).into());
     };
     let list = List::construct(vm, constructor, args.values.len() as u64)?;
@@ -113,10 +111,7 @@ fn of(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 }
 
 fn from(vm: &mut Vm, args: &Args<'_>) -> JsResult {
-    let (source, constructor) = (
-        args.get(0),
-        args.this.as_object().filter(|&this| !is_array_constructor(vm, this) && is_constructor(this)),
-    );
+    let (source, constructor) = (args.get(0), other_constructor(vm, args.this));
     let map = given(args.get(1)).map(|function| callable(vm, function)).transpose()?;
     if constructor.is_none() && map.is_none() && vm.untouched_array(source).is_some() {
         let array = vm.new_array(&[]);
@@ -150,6 +145,12 @@ fn from(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     };
     list.set_length(vm, list.length)?;
     Ok(list.into())
+}
+
+/// The receiver of `of` or `from`, if it is a constructor other than `Array`.
+#[inline]
+fn other_constructor(vm: &Vm, this: Value) -> Option<Object> {
+    this.as_object().filter(|&this| !is_array_constructor(vm, this) && is_constructor(this))
 }
 
 /// Whether it is `Array` itself.

@@ -3,7 +3,6 @@
 //! Only a proxy can tell whether an absent index was asked for. So with a proxy in the chain every index
 //! counts as present here, and otherwise no absent one is asked for.
 
-use std::iter::successors;
 use std::ops::Range;
 
 use hidden_class_heap::{Key, Object, Value};
@@ -57,8 +56,7 @@ pub(super) fn seek(vm: &mut Vm, object: Object, mut range: Range<u64>, direction
             return Some(index);
         }
     }
-    let holders = successors(Some(object), |&holder| vm.prototype_of(holder));
-    direction.first(holders.filter_map(|holder| first_own(vm, holder, &range, direction)))
+    direction.first(vm.chain(object).filter_map(|holder| first_own(vm, holder, &range, direction)))
 }
 
 fn below(range: &Range<u64>, end: usize) -> Range<u64> {

@@ -6,6 +6,7 @@ use super::table::{Cursor, Table};
 use super::{kind, this_table};
 use crate::builtins::argument::{as_kind, is_not};
 use crate::builtins::define::{self, Method};
+use crate::builtins::iterator::stepping_prototype;
 use crate::exception::JsResult;
 use crate::function::Args;
 use crate::vm::Vm;
@@ -25,9 +26,7 @@ const fn iterator_kind(collection: Kind) -> Kind {
 }
 
 pub(super) fn install<const K: u8>(vm: &mut Vm, collections: Object) {
-    let prototype = vm.new_object_from(Some(vm.realm.iterator_prototype));
-    vm.install_next(prototype, step::<K>);
-    define::tag(vm, prototype, &format!("{} Iterator", kind(K).class()));
+    let prototype = stepping_prototype(vm, &format!("{} Iterator", kind(K).class()), step::<K>);
     let methods: [Method; _] = [
         ("entries", 0, |vm, args| start::<K>(vm, args, ENTRIES)),
         ("values", 0, |vm, args| start::<K>(vm, args, VALUES)),

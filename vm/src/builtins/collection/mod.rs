@@ -3,12 +3,13 @@
 mod iterator;
 mod table;
 
-use hidden_class_heap::{Key, Kind, Object, Origin, Value};
+use hidden_class_heap::{Kind, Object, Origin, Value};
 
 pub(super) use self::iterator::preview;
 pub(super) use self::table::Table;
-use super::argument::{self, callable, is_not, new_prototype, wrong_receiver};
+use super::argument::{self, callable, is_not, new_prototype, require_new, wrong_receiver};
 use super::define::{self, Method};
+use super::object::{group, read_entry};
 use crate::exception::JsResult;
 use crate::function::Args;
 use crate::object::Known;
@@ -64,9 +65,7 @@ fn this_table<const K: u8>(vm: &mut Vm, args: &Args<'_>) -> JsResult<Table> {
 }
 
 fn construct<const K: u8>(vm: &mut Vm, args: &Args<'_>) -> JsResult {
-    if args.new_target.is_none() {
-        return Err(vm.type_error(format_args!("{} must be called with 'new'", kind(K).class())));
-    }
+    require_new(vm, args)?;
     let prototype = new_prototype(vm, args)?;
     let table = Table::new(vm, prototype, kind(K));
     let collection = table.object();
@@ -78,11 +77,7 @@ fn construct<const K: u8>(vm: &mut Vm, args: &Args<'_>) -> JsResult {
             table.reserve(&mut vm.heap, array.length() as usize);
         }
         vm.iterate(args.get(0), |vm, item| {
-            let mut pair = [item, Value::UNDEFINED];
-            if has_values(K) {
-                let entry = argument::object(vm, item)?;
-                pair = [vm.get(entry, Key::index(0))?, vm.get(entry, Key::index(1))?];
-            }
+            let pair = if has_values(K) { read_entry(vm, item)? } else { [item, Value::UNDEFINED] };
             if is_original {
                 return insert::<K>(vm, table, pair).and_then(|()| vm.admit(0));
             }
@@ -139,16 +134,14 @@ fn for_each<const K: u8>(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 }
 
 fn group_by(vm: &mut Vm, args: &Args<'_>) -> JsResult {
-    let (classify, prototype) = (callable(vm, args.get(1))?, vm.to_object(args.data())?);
-    let (groups, mut index) = (Table::new(vm, prototype, Kind::Map), 0.0);
-    vm.iterate(args.get(0), |vm, value| {
-        let key = vm.call(classify, Value::UNDEFINED, &[value, Value::number(index)])?;
-        index += 1.0;
+    let prototype = vm.to_object(args.data())?;
+    let groups = Table::new(vm, prototype, Kind::Map);
+    group(vm, args, |vm, key| {
         if let Some(group) = groups.get(vm, key).and_then(Value::as_object) {
-            return vm.checked_push(group, value);
+            return Ok(group);
         }
-        let group = vm.new_array(&[value]);
-        groups.set(vm, key, group.into())
+        let group = vm.new_array(&[]);
+        groups.set(vm, key, group.into()).map(|()| group)
     })?;
     Ok(groups.object().into())
 }

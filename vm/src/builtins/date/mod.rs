@@ -12,7 +12,7 @@ use hidden_class_heap::{Flat, Kind, Object, Units, Value};
 
 use self::calendar::{YEAR, clip};
 use self::zone::Zone;
-use super::argument::{as_kind, is_not, new_prototype, wrong_receiver};
+use super::argument::{as_kind, is_not, new_prototype, this_object, wrong_receiver};
 use super::define::{self, Method};
 use crate::convert::Hint;
 use crate::exception::JsResult;
@@ -161,7 +161,7 @@ fn to_json(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 }
 
 fn to_primitive(vm: &mut Vm, args: &Args<'_>) -> JsResult {
-    let object = args.this.as_object().ok_or_else(|| wrong_receiver(vm, args, "an object"))?;
+    let object = this_object(vm, args)?;
     let hint = match args.get(0).as_string().map(|hint| vm.heap.intern(hint)) {
         Some(hint) if hint == vm.names.string || hint == vm.names.default => Hint::String,
         Some(hint) if hint == vm.names.number => Hint::Number,

@@ -12,9 +12,7 @@ impl Inspector<'_> {
     /// Old scripts make errors by inheritance alone.
     pub(super) fn is_error(&self, object: Object) -> bool {
         let base = self.vm.realm.error_prototypes[ErrorKind::Error as usize];
-        let mut chain =
-            std::iter::successors(self.vm.prototype_of(object), |&link| self.vm.prototype_of(link));
-        object.kind() == Kind::Error || chain.any(|prototype| prototype == base)
+        object.kind() == Kind::Error || self.vm.chain(object).skip(1).any(|prototype| prototype == base)
     }
 
     /// Takes from `keys` those that the text gives already, and adds the hidden ones that matter.

@@ -67,7 +67,7 @@ impl Inspector<'_> {
 
     /// The nearest `constructor` of which the object is an instance.
     fn constructor_name(&mut self, object: Object) -> Option<String> {
-        let chain: Vec<_> = std::iter::successors(Some(object), |&link| self.vm.prototype_of(link)).collect();
+        let chain: Vec<_> = self.vm.chain(object).collect();
         let named = chain.iter().find_map(|&holder| {
             let (name, prototype) = self.constructor_in(holder)?;
             (prototype != object && (prototype == holder || chain.contains(&prototype))).then_some(name)

@@ -98,7 +98,7 @@ pub(super) fn next_undropped(vm: &mut Vm, helper: Helper) -> JsResult<Option<Val
 fn fill(vm: &mut Vm, helper: Helper, array: Object) -> JsResult<bool> {
     while Some(array.length().into()) != helper.memory()[0].as_number() {
         let Some(value) = helper.pull(vm, 0)? else { return Ok(false) };
-        vm.push(array, value);
+        vm.checked_push(array, value)?;
     }
     Ok(true)
 }

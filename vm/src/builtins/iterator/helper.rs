@@ -5,7 +5,7 @@
 
 use hidden_class_heap::{Kind, Object, Value, Values};
 
-use super::{adapt, combine};
+use super::{adapt, combine, stepping_prototype};
 use crate::builtins::argument::{as_kind, is_not};
 use crate::builtins::define;
 use crate::exception::{JsResult, Thrown};
@@ -53,10 +53,8 @@ rules! {
 pub(super) struct Helper(Object);
 
 pub(super) fn prototype(vm: &mut Vm) -> Object {
-    let prototype = vm.new_object_from(Some(vm.realm.iterator_prototype));
-    vm.install_next(prototype, step);
+    let prototype = stepping_prototype(vm, "Iterator Helper", step);
     define::methods(vm, prototype, &[("return", 0, stop)]);
-    define::tag(vm, prototype, "Iterator Helper");
     prototype
 }
 

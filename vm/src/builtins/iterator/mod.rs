@@ -11,7 +11,7 @@ use super::argument::{self, as_kind, callable, is_not, new_prototype, wrong_rece
 use super::define::{self, Method};
 use crate::exception::JsResult;
 use crate::function::Args;
-use crate::iteration::Iteration;
+use crate::iteration::{Iteration, Stepper};
 use crate::object::Known;
 use crate::vm::Vm;
 
@@ -54,6 +54,14 @@ pub(super) fn install(vm: &mut Vm) {
     define::methods_with(vm, constructor, combine::FUNCTIONS, helpers.into());
     define::methods_with(vm, prototype, adapt::METHODS, helpers.into());
     define::methods(vm, prototype, consume::METHODS);
+}
+
+/// The prototype of the built-in iterators that have this tag and this `next`.
+pub(super) fn stepping_prototype(vm: &mut Vm, tag: &str, stepper: Stepper) -> Object {
+    let prototype = vm.new_object_from(Some(vm.realm.iterator_prototype));
+    vm.install_next(prototype, stepper);
+    define::tag(vm, prototype, tag);
+    prototype
 }
 
 fn construct(vm: &mut Vm, args: &Args<'_>) -> JsResult {

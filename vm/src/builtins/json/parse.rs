@@ -10,8 +10,8 @@ use hidden_class_shapes::{ShapeId, Slot};
 
 use super::transitions::Transition;
 use crate::builtins::buffer::Buffer;
-use crate::builtins::uri::hexadecimal;
 use crate::exception::{ErrorKind, JsResult, Thrown};
+use crate::number::hexadecimal;
 use crate::object::DEFINED_KEYS;
 use crate::vm::Vm;
 

@@ -68,6 +68,7 @@ fn listed_keys(vm: &mut Vm, list: Value) -> JsResult<Option<Values>> {
     }
     let (list, keys, mut seen) = (vm.to_object(list)?, vm.new_array(&[]), FxHashSet::default());
     for index in 0..vm.length_of(list)? {
+        vm.poll()?;
         let key = key_at(vm, index);
         let item = vm.get(list, key)?;
         if matches!(unwrapped(item).variant(), Variant::Number(_) | Variant::String(_)) {

@@ -4,12 +4,11 @@ use hidden_class_compiler::parameter_names;
 use hidden_class_heap::{Attributes, Key, Kind, Object, Value, ValueClass};
 use hidden_class_meta::{Class, Definition, Member};
 
-use super::instance::natives;
-use super::{Interface, declared_class};
+use super::{Interface, declared_class, instance};
 use crate::builtins::argument::{as_function, callable, given, is_not, object};
 use crate::builtins::define;
 use crate::exception::JsResult;
-use crate::function::{self, Args};
+use crate::function::{self, Args, NativeFn};
 use crate::interpreter::Code;
 use crate::object::{Descriptor, GETTER, SETTER};
 use crate::value_class::NUMBER;
@@ -58,12 +57,12 @@ fn supertype(vm: &mut Vm, value: Value) -> JsResult<Class> {
 }
 
 fn finish(vm: &mut Vm, definition: Definition) -> JsResult<Class> {
-    vm.classes.registry.define(definition).map_err(|error| vm.type_error(error))
+    vm.classes.define(definition).map_err(|error| vm.type_error(error))
 }
 
 /// Gives a value class or an interface its `name`, and makes `instanceof` go by the hierarchy.
 fn equip(vm: &mut Vm, object: Object, name: &str) {
-    let (name, code) = (vm.text(name), natives(vm).has_instance);
+    let (name, code) = (vm.text(name), vm.native_for(instance::has_instance, false));
     vm.add_property(object, vm.names.name, name.into(), Attributes::CONFIGURABLE);
     define::native(vm, object, "[Symbol.hasInstance]", 1, code, object.into());
 }
@@ -158,8 +157,10 @@ pub(crate) fn build(vm: &mut Vm, class: Class, prototype: Object, init: Value) -
     let field = vm.key(field_name);
     check_members(vm, &class, field, prototype)?;
 
-    let (code, text) = (natives(vm), vm.text(class.name()));
-    let [entry, text, length, init] = function::fields(code.construct, text.into(), 1.0, init);
+    let codes: [NativeFn; 3] = [instance::construct, instance::read_field, instance::to_string];
+    let [construct, read_field, to_string] = codes.map(|code| vm.native_for(code, false));
+    let text = vm.text(class.name());
+    let [entry, text, length, init] = function::fields(construct, text.into(), 1.0, init);
     let fields = [entry, text, length, init, Value::UNDEFINED];
     let constructor = vm.new_with_fields(vm.realm.function_prototype, Kind::ValueClass, fields);
     vm.add_property(constructor, vm.names.length, length, Attributes::CONFIGURABLE);
@@ -167,10 +168,10 @@ pub(crate) fn build(vm: &mut Vm, class: Class, prototype: Object, init: Value) -
     vm.link_constructor(constructor, prototype, Attributes::NONE);
 
     let getter_name = vm.text(&format!("get {field_name}"));
-    let getter = vm.new_native(code.read_field, getter_name.into(), 0.0, constructor.into());
+    let getter = vm.new_native(read_field, getter_name.into(), 0.0, constructor.into());
     vm.define_property(prototype, field, &Descriptor { get: Some(getter.into()), ..Descriptor::default() })?;
     if !vm.has_own(prototype, vm.names.to_string)? {
-        define::native(vm, prototype, "toString", 0, code.to_string, constructor.into());
+        define::native(vm, prototype, "toString", 0, to_string, constructor.into());
     }
     let shape = vm.make_prototype(prototype).id();
     let number = vm.heap.add_value_class(ValueClass { constructor, prototype, shape, field, class });

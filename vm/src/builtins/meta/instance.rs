@@ -6,29 +6,12 @@ use super::{brand, declared_class};
 use crate::builtins::argument::{given, unwrapped, wrong_receiver};
 use crate::builtins::inspect::{Style, inspect};
 use crate::exception::JsResult;
-use crate::function::{Args, Native, NativeFn};
+use crate::function::Args;
 use crate::value_class::class_number;
 use crate::vm::Vm;
 
-pub(super) struct Natives {
-    pub(super) construct: Native,
-    pub(super) read_field: Native,
-    pub(super) to_string: Native,
-    pub(super) has_instance: Native,
-}
-
-pub(super) fn natives(vm: &mut Vm) -> Natives {
-    let all = vm.classes.natives.unwrap_or_else(|| {
-        let code: [NativeFn; 4] = [construct, read_field, to_string, has_instance];
-        code.map(|code| vm.register(code, false))
-    });
-    vm.classes.natives = Some(all);
-    let [construct, read_field, to_string, has_instance] = all;
-    Natives { construct, read_field, to_string, has_instance }
-}
-
 /// The data is the class's `init`, if it has one.
-fn construct(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+pub(super) fn construct(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let number = class_number(args.callee).expect("only a value class has this code");
     if let Some(init) = given(args.data()) {
         vm.call(init, Value::UNDEFINED, &[args.get(0)])?;
@@ -45,18 +28,18 @@ fn this_instance(vm: &mut Vm, args: &Args<'_>) -> JsResult<Instance> {
     })
 }
 
-fn read_field(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+pub(super) fn read_field(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     this_instance(vm, args).map(Instance::payload)
 }
 
-fn to_string(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+pub(super) fn to_string(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let instance = this_instance(vm, args)?;
     let text = inspect(vm, instance.into(), Style::new(false));
     Ok(vm.text(&text).into())
 }
 
 /// The data is a value class or an interface.
-fn has_instance(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+pub(super) fn has_instance(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let class = args.data().as_object().and_then(|class| declared_class(vm, class));
     Ok(class.is_some_and(|class| brand(vm, args.get(0)).is_subclass_of(&class)).into())
 }

@@ -1,6 +1,6 @@
 //! The functions of `Object` that list keys and values, or make an object from a list.
 
-use hidden_class_heap::{Key, Value, Values};
+use hidden_class_heap::{Key, Object, Value, Values};
 
 use crate::builtins::argument::{self, callable};
 use crate::exception::JsResult;
@@ -81,30 +81,49 @@ fn list(vm: &mut Vm, args: &Args<'_>, item: impl Fn(&mut Vm, Key, Value) -> Valu
     Ok(array.into())
 }
 
+/// The key and value in something like `[key, value]`.
+#[inline]
+pub(in crate::builtins) fn read_entry(vm: &mut Vm, entry: Value) -> JsResult<[Value; 2]> {
+    let entry = argument::object(vm, entry)?;
+    Ok([vm.get(entry, Key::index(0))?, vm.get(entry, Key::index(1))?])
+}
+
 pub(super) fn from_entries(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let expected = args.get(0).as_object().map_or(0, |list| list.length() as usize);
     let object = vm.new_object(expected);
     vm.iterate(args.get(0), |vm, entry| {
-        let entry = argument::object(vm, entry)?;
-        let (key, value) = (vm.get(entry, Key::index(0))?, vm.get(entry, Key::index(1))?);
+        let [key, value] = read_entry(vm, entry)?;
         let key = vm.to_key(key)?;
         vm.create_property(object, key, value)
     })?;
     Ok(object.into())
 }
 
-pub(super) fn group_by(vm: &mut Vm, args: &Args<'_>) -> JsResult {
-    let (classify, groups, mut index) = (callable(vm, args.get(1))?, vm.new_object_from(None), 0.0);
+/// Adds each value of the first argument to the array that `group_for` gives for the second's answer.
+#[inline]
+pub(in crate::builtins) fn group(
+    vm: &mut Vm,
+    args: &Args<'_>,
+    group_for: impl Fn(&mut Vm, Value) -> JsResult<Object>,
+) -> JsResult<()> {
+    let (classify, mut index) = (callable(vm, args.get(1))?, 0.0);
     vm.iterate(args.get(0), |vm, value| {
         let key = vm.call(classify, Value::UNDEFINED, &[value, Value::number(index)])?;
-        let key = vm.to_key(key)?;
         index += 1.0;
+        let group = group_for(vm, key)?;
+        vm.checked_push(group, value)
+    })
+}
+
+pub(super) fn group_by(vm: &mut Vm, args: &Args<'_>) -> JsResult {
+    let groups = vm.new_object_from(None);
+    group(vm, args, |vm, key| {
+        let key = vm.to_key(key)?;
         if let Some(group) = vm.get(groups, key)?.as_object() {
-            vm.push(group, value);
-            return Ok(());
+            return Ok(group);
         }
-        let group = vm.new_array(&[value]);
-        vm.create_property(groups, key, group.into())
+        let group = vm.new_array(&[]);
+        vm.create_property(groups, key, group.into()).map(|()| group)
     })?;
     Ok(groups.into())
 }

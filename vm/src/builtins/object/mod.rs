@@ -6,7 +6,7 @@ mod prototype;
 
 use hidden_class_heap::{Object, Value};
 
-pub(super) use self::entries::key_array;
+pub(super) use self::entries::{group, key_array, read_entry};
 pub(super) use self::prototype::class_text;
 use super::argument::{self, given, is_not, new_prototype};
 use super::define::{self, Method};

@@ -5,7 +5,7 @@ mod combine;
 use hidden_class_heap::{Object, Value};
 
 use self::combine::{Combinator, combine};
-use super::argument::{as_function, callable, new_prototype, wrong_receiver};
+use super::argument::{as_function, callable, new_prototype, require_new, this_object, wrong_receiver};
 use super::define::{self, Method};
 use crate::exception::JsResult;
 use crate::function::{Args, NativeFn};
@@ -41,9 +41,7 @@ pub(super) fn install(vm: &mut Vm) {
 }
 
 fn construct(vm: &mut Vm, args: &Args<'_>) -> JsResult {
-    if args.new_target.is_none() {
-        return Err(vm.type_error("Promise must be called with 'new'"));
-    }
+    require_new(vm, args)?;
     let executor = callable(vm, args.get(0))?;
     let prototype = new_prototype(vm, args)?;
     let promise = vm.new_promise_from(prototype);
@@ -93,7 +91,7 @@ fn invoke_then(vm: &mut Vm, promise: Value, handlers: &[Value]) -> JsResult {
 }
 
 fn finally(vm: &mut Vm, args: &Args<'_>) -> JsResult {
-    let promise = args.this.as_object().ok_or_else(|| wrong_receiver(vm, args, "an object"))?;
+    let promise = this_object(vm, args)?;
     let (constructor, action) = (species(vm, promise)?, args.get(0));
     if as_function(action).is_none() {
         return invoke_then(vm, args.this, &[action; 2]);

@@ -16,7 +16,7 @@ use hidden_class_regexp::Flags;
 
 use self::exec::has_ready_last_index;
 pub(super) use self::source::literal_text;
-use super::argument::{given, new_prototype, wrong_receiver};
+use super::argument::{given, new_prototype, this_object, wrong_receiver};
 use super::define::{self, Method};
 use crate::exception::JsResult;
 use crate::function::Args;
@@ -123,11 +123,6 @@ fn construct(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let derived = vm.new_with_fields(prototype, Kind::RegExp, [plain.field(0)]);
     vm.add_property(derived, vm.names.last_index, Value::int(0), Attributes::WRITABLE);
     Ok(derived.into())
-}
-
-#[inline]
-fn this_object(vm: &mut Vm, args: &Args<'_>) -> JsResult<Object> {
-    args.this.as_object().ok_or_else(|| wrong_receiver(vm, args, "an object"))
 }
 
 /// The receiver, and the first argument as text.

@@ -7,7 +7,7 @@ use hidden_class_regexp::{Flags, Wanted};
 
 use super::exec::{advance, group, invoke_exec, named_groups, next_start, set_last_index, step_past};
 use super::{Letters, operands, untouched};
-use crate::builtins::argument::{MAX_SAFE_INTEGER, clamped, given};
+use crate::builtins::argument::{clamped, given};
 use crate::builtins::buffer::Buffer;
 use crate::builtins::string::{Piece, Replacement, pieces};
 use crate::exception::JsResult;
@@ -116,7 +116,7 @@ fn replace_by_exec(vm: &mut Vm, regexp: Object, text: Flat, with: Replacement) -
     }
     let (len, mut buffer, mut done) = (text.units().len(), Buffer::default(), 0);
     for index in 0..results.length() {
-        let result = vm.get(results, Key::index(index))?;
+        let result = vm.get(results, Key::index(index))?.as_object().expect("exec gave objects");
         let (found, replacement) = substitute(vm, result, text, with)?;
         if found.start >= done {
             buffer.push(text.units().slice(done..found.start));
@@ -129,23 +129,22 @@ fn replace_by_exec(vm: &mut Vm, regexp: Object, text: Flat, with: Replacement) -
 }
 
 /// Where a result of `exec` says that the match lies, which may end beyond the text, and what replaces it.
-fn substitute(vm: &mut Vm, result: Value, text: Flat, with: Replacement) -> JsResult<(Range<usize>, Value)> {
-    let (len, length) = (text.units().len(), vm.get_value(result, vm.names.length)?);
-    let count = clamped(vm, length, MAX_SAFE_INTEGER)?.max(1);
+fn substitute(vm: &mut Vm, result: Object, text: Flat, with: Replacement) -> JsResult<(Range<usize>, Value)> {
+    let (len, count) = (text.units().len(), vm.length_of(result)?.max(1));
     if count > MAX_ARGUMENTS.into() {
         return Err(vm.range_error(format_args!("Too many groups: the limit is {MAX_ARGUMENTS}")));
     }
-    let matched = vm.get_value(result, Key::index(0))?;
+    let matched = vm.get(result, Key::index(0))?;
     let matched = vm.to_string(matched)?;
-    let index = vm.get_value(result, vm.names.index)?;
+    let index = vm.get(result, vm.names.index)?;
     let start = clamped(vm, index, len as u64)? as usize;
     let groups = vm.heap.values(count as u32, |_| matched.into());
     for number in 1..count as u32 {
-        let group = vm.get_value(result, Key::index(number))?;
+        let group = vm.get(result, Key::index(number))?;
         let group = given(group).map_or(Ok(group), |group| vm.to_string(group).map(Value::from))?;
         groups.set(&mut vm.heap, number as usize, group);
     }
-    let (found, named) = (start..start + matched.len(), given(vm.get_value(result, vm.names.groups)?));
+    let (found, named) = (start..start + matched.len(), given(vm.get(result, vm.names.groups)?));
     let template = match with {
         Replacement::Text(template) | Replacement::Template(template) => template,
         Replacement::Function(function) => {

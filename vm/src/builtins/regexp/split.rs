@@ -5,7 +5,6 @@ use hidden_class_regexp::Wanted;
 
 use super::exec::{group, invoke_exec, last_index, next_start, set_last_index};
 use super::{derive, operands, untouched};
-use crate::builtins::argument::{MAX_SAFE_INTEGER, clamped};
 use crate::builtins::string::split_limit;
 use crate::exception::JsResult;
 use crate::function::Args;
@@ -24,7 +23,7 @@ impl Parts {
     fn push(&self, vm: &mut Vm, part: impl FnOnce(&mut Vm) -> JsResult) -> JsResult<()> {
         if !self.is_full() {
             let part = part(vm)?;
-            vm.push(self.0, part);
+            vm.checked_push(self.0, part)?;
         }
         Ok(())
     }
@@ -94,9 +93,7 @@ fn split_by_exec(
         parts.push_text(vm, text, done..at)?;
         (done, at) = (end, end);
         if !parts.is_full() {
-            let length = vm.get(result, vm.names.length)?;
-            let groups =
-                clamped(vm, length, MAX_SAFE_INTEGER)?.min(u64::from(parts.1 - parts.0.length()) + 1);
+            let groups = vm.length_of(result)?.min(u64::from(parts.1 - parts.0.length()) + 1);
             (1..groups)
                 .try_for_each(|group| parts.push(vm, |vm| vm.get(result, Key::index(group as u32))))?;
         }

@@ -3,7 +3,8 @@
 use hidden_class_heap::{Str, Value};
 
 use super::{End, receiver, this_text};
-use crate::builtins::argument::{MAX_SAFE_INTEGER, clamped, given, integer};
+use crate::builtins::argument::{given, integer};
+use crate::builtins::array::key_at;
 use crate::builtins::buffer::Buffer;
 use crate::exception::JsResult;
 use crate::function::Args;
@@ -42,12 +43,12 @@ pub(super) fn raw(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let template = vm.to_object(args.get(0))?;
     let raw = vm.get(template, vm.names.raw)?;
     let raw = vm.to_object(raw)?;
-    let (length, mut buffer) = (vm.get(raw, vm.names.length)?, Buffer::default());
-    for index in 0..clamped(vm, length, MAX_SAFE_INTEGER)? {
+    let (length, mut buffer) = (vm.length_of(raw)?, Buffer::default());
+    for index in 0..length {
         if let Some(&value) = args.values.get(index as usize).filter(|_| index > 0) {
             buffer.push_value(vm, value)?;
         }
-        let key = vm.to_key(Value::number(index as f64))?;
+        let key = key_at(vm, index);
         let part = vm.get(raw, key)?;
         buffer.push_value(vm, part)?;
     }

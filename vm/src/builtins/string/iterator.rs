@@ -5,6 +5,7 @@ use hidden_class_heap::{Kind, Value};
 use super::this_text;
 use crate::builtins::argument::{as_kind, is_not};
 use crate::builtins::define;
+use crate::builtins::iterator::stepping_prototype;
 use crate::exception::JsResult;
 use crate::function::Args;
 use crate::regexp::as_text;
@@ -15,9 +16,7 @@ const TEXT: usize = 0;
 const POSITION: usize = 1;
 
 pub(super) fn install(vm: &mut Vm) {
-    let prototype = vm.new_object_from(Some(vm.realm.iterator_prototype));
-    vm.install_next(prototype, next);
-    define::tag(vm, prototype, "String Iterator");
+    let prototype = stepping_prototype(vm, "String Iterator", next);
     define::methods_with(vm, vm.realm.string_prototype, &[("[Symbol.iterator]", 0, start)], prototype.into());
 }
 

@@ -40,7 +40,7 @@ const METHODS: &[Method] = &[
     ("includes", 1, search::includes),
     ("indexOf", 1, search::index_of),
     ("isWellFormed", 0, unicode::is_well_formed),
-    ("lastIndexOf", 1, |vm, args| search::last(vm, args).map(search::index_or_minus_one)),
+    ("lastIndexOf", 1, search::last_index_of),
     ("localeCompare", 1, unicode::locale_compare),
     ("match", 1, |vm, args| protocol::by_regexp(vm, args, Known::Match, "")),
     ("matchAll", 1, protocol::match_all),

@@ -2,7 +2,7 @@
 
 use hidden_class_heap::{Flat, Value};
 
-use super::finder::Finder;
+use super::finder::{Finder, occurs_at};
 use super::{length, this_text};
 use crate::builtins::argument::{clamped, given};
 use crate::builtins::regexp::is_regexp;
@@ -10,7 +10,7 @@ use crate::exception::JsResult;
 use crate::function::Args;
 use crate::vm::Vm;
 
-pub(super) fn index_or_minus_one(index: Option<usize>) -> Value {
+fn index_or_minus_one(index: Option<usize>) -> Value {
     Value::int(index.map_or(-1, |index| index as i32))
 }
 
@@ -45,25 +45,24 @@ fn first(vm: &mut Vm, args: &Args<'_>, (text, pattern): (Flat, Flat)) -> JsResul
     Ok(Finder::new(text.units(), pattern.units()).first(from as usize))
 }
 
-pub(super) fn last(vm: &mut Vm, args: &Args<'_>) -> JsResult<Option<usize>> {
+pub(super) fn last_index_of(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let (text, pattern) = text_and_pattern(vm, args)?;
     // `min` passes over `NaN`, which stands for the end.
     let from = vm.to_number(args.get(1))?.min(length(text) as f64);
-    Ok(Finder::new(text.units(), pattern.units()).last(from as usize))
-}
-
-fn occurs_at(text: Flat, pattern: Flat, start: u64) -> bool {
-    let end = start + length(pattern);
-    end <= length(text) && text.units().slice(start as usize..end as usize) == pattern.units()
+    Ok(index_or_minus_one(Finder::new(text.units(), pattern.units()).last(from as usize)))
 }
 
 pub(super) fn starts_with(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let (text, pattern) = text_and_plain_pattern(vm, args)?;
-    Ok(occurs_at(text, pattern, clamped(vm, args.get(1), length(text))?).into())
+    let start = clamped(vm, args.get(1), length(text))?;
+    Ok(occurs_at(text.units(), pattern.units(), start as usize).into())
 }
 
 pub(super) fn ends_with(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let (text, pattern) = text_and_plain_pattern(vm, args)?;
     let end = given(args.get(1)).map_or(Ok(length(text)), |end| clamped(vm, end, length(text)))?;
-    Ok(end.checked_sub(length(pattern)).is_some_and(|start| occurs_at(text, pattern, start)).into())
+    Ok(end
+        .checked_sub(length(pattern))
+        .is_some_and(|start| occurs_at(text.units(), pattern.units(), start as usize))
+        .into())
 }

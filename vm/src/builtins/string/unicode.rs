@@ -95,7 +95,10 @@ pub(super) fn locale_compare(vm: &mut Vm, args: &Args<'_>) -> JsResult {
         let same = a.iter().zip(b.iter()).take_while(|(a, b)| a == b).count();
         compare([a, b].map(|text| text.slice(same..text.len()).iter().map(|unit| char::from(unit as u8))))
     } else {
-        compare(texts.map(|text| text.units().to_string().nfd().collect::<Vec<_>>().into_iter()))
+        let characters = texts.each_ref().map(|text| char::decode_utf16(text.units().iter()));
+        compare(
+            characters.map(|text| text.map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER)).nfd()),
+        )
     };
     Ok(Value::int(order as i32))
 }
