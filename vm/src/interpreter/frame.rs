@@ -6,6 +6,7 @@
 
 #![allow(unsafe_code)]
 
+use std::alloc::{GlobalAlloc, Layout, System, handle_alloc_error};
 use std::ptr::NonNull;
 
 use hidden_class_bytecode::{Register, Window};
@@ -277,12 +278,17 @@ pub(crate) struct Stack {
     pub(super) next: Option<(Pc, Frame)>,
     /// The addresses that the native stack may use; the end is where the host called in.
     pub(super) native: std::ops::Range<usize>,
-    memory: NonNull<[u64]>,
+    memory: NonNull<u64>,
 }
 
 impl Stack {
+    const LAYOUT: Layout = Layout::new::<[u64; STACK_WORDS + SLACK_WORDS]>();
+
     pub(crate) fn new() -> Self {
-        let memory = NonNull::from(vec![0_u64; STACK_WORDS + SLACK_WORDS].leak());
+        // The host's allocator might clear a huge page for it, where most scripts need one small page.
+        // SAFETY: the size is not zero.
+        let memory = NonNull::new(unsafe { System.alloc_zeroed(Self::LAYOUT) });
+        let memory = memory.unwrap_or_else(|| handle_alloc_error(Self::LAYOUT)).cast();
         let floor = Frame(memory.cast());
         Self {
             limit: floor.0.as_ptr() as usize + STACK_WORDS * 8,
@@ -338,7 +344,7 @@ impl Stack {
 
     /// The registers in use, until JavaScript next runs.
     pub(super) fn words(&self) -> NonNull<[u64]> {
-        let len = (self.top().0.as_ptr() as usize - self.memory.cast::<u64>().as_ptr() as usize) / 8;
+        let len = (self.top().0.as_ptr() as usize - self.memory.as_ptr() as usize) / 8;
         NonNull::slice_from_raw_parts(self.memory.cast(), len)
     }
 
@@ -351,7 +357,7 @@ impl Stack {
 
 impl Drop for Stack {
     fn drop(&mut self) {
-        // SAFETY: the memory was leaked from a vector with no spare capacity.
-        drop(unsafe { Box::from_raw(self.memory.as_ptr()) });
+        // SAFETY: the memory came from that allocator, with that layout.
+        unsafe { System.dealloc(self.memory.as_ptr().cast(), Self::LAYOUT) };
     }
 }
