@@ -117,12 +117,16 @@ impl Vm {
     /// asks, and reaches no safepoint meanwhile.
     #[inline]
     pub(crate) fn admit(&mut self, bytes: usize) -> JsResult<()> {
-        match self.limits.heap_bytes {
-            Some(limit) if self.heap.cell_bytes().saturating_add(bytes) / 2 > limit => {
-                Err(self.stop(Stop::HeapLimit(limit)))
-            }
-            _ => self.poll(),
+        match self.limit_passed_by(bytes) {
+            Some(limit) => Err(self.stop(Stop::HeapLimit(limit))),
+            None => self.poll(),
         }
+    }
+
+    /// The limit on the heap, if it cannot take this many more bytes.
+    #[inline]
+    pub(crate) fn limit_passed_by(&self, bytes: usize) -> Option<usize> {
+        self.limits.heap_bytes.filter(|&limit| self.heap.cell_bytes().saturating_add(bytes) / 2 > limit)
     }
 
     pub(crate) fn is_over_limit(&self) -> bool {

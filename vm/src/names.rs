@@ -60,6 +60,7 @@ names! {
     length = "length",
     message = "message",
     mode = "mode",
+    minus_one = "-1",
     multiline = "multiline",
     name = "name",
     next = "next",

@@ -2,6 +2,7 @@
 
 #![cfg(all(feature = "jit", target_arch = "x86_64", unix))]
 
+use hidden_class_vm::embed::Value;
 use hidden_class_vm::{Caching, Engine, Interrupt, Jit, Limits, Options, Stop};
 
 const MODES: [Jit; 3] = [Jit::Auto, Jit::Eager, Jit::Stress];
@@ -112,6 +113,31 @@ fn a_program_that_keeps_changing_is_not_compiled_for_ever() {
     assert_eq!(engine.evaluate("restless.js", script).unwrap(), "20000");
     let statistics = engine.jit_statistics();
     assert!(statistics.discarded > 0 && statistics.compiled < 60, "{statistics:?}");
+}
+
+#[test]
+fn a_shape_that_code_expects_lives_as_long_as_its_prototype() {
+    let mut engine = engine(Jit::Stress, Limits::default());
+    let script = "
+        var Parser = class { constructor() { this.depth = 1; } };
+        Parser.prototype.ballast = new Array(1 << 20).fill(0);
+        var parser = new Parser(), read = parser => parser.depth;
+        for (let i = 0; i < 1000; i++) read(parser);";
+    engine.run("hot.js", script).unwrap();
+    let mut shape_after = |script: &str| {
+        let mut context = engine.context();
+        context.collect_garbage().unwrap();
+        let object: Value = context.eval("shape.js", script).unwrap();
+        context.describe_shape(&object).unwrap()
+    };
+    let first = shape_after("parser");
+    shape_after("parser = null");
+    assert_eq!(shape_after("new Parser()"), first);
+
+    let before = engine.memory_usage();
+    engine.run("drop.js", "Parser = null").unwrap();
+    engine.context().collect_garbage().unwrap();
+    assert!(engine.memory_usage() + (4 << 20) < before);
 }
 
 /// The bytes of executable memory that belongs to no file.

@@ -83,6 +83,8 @@ pub struct Helpers {
     pub strict_equals: u64,
     /// `(vm, value, _) -> boolean`.
     pub is_truthy: u64,
+    /// `(vm, a, b) -> value`: `a + b` for strings, or `EMPTY`.
+    pub concat: u64,
     /// `(vm, a, b) -> value`: `a % b` for numbers, or `EMPTY`.
     pub remainder: u64,
     /// `(vm, string, index)`: finds the code unit, or NaN.

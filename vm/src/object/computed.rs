@@ -1,8 +1,8 @@
 //! The quick ways to use a property whose key is computed. None runs a script, or changes a prototype.
 
-use hidden_class_heap::{Key, Object, Str, Value};
-use hidden_class_ic::{Caching, Define, Delete, Load, Pairs, PassingPairs, Store};
-use hidden_class_shapes::Slot;
+use hidden_class_heap::{Js, Key, Object, Str, Value};
+use hidden_class_ic::{Caching, Define, Delete, Load, Operation, Pairs, PassingPairs, Store};
+use hidden_class_shapes::{ShapeId, Slot};
 
 use super::{data, is_map};
 use crate::vm::Vm;
@@ -14,6 +14,7 @@ pub(crate) struct Computed {
     pub(crate) stores: Pairs,
     other_loads: PassingPairs<Load<Object>>,
     other_stores: PassingPairs<Store<Object>>,
+    defines: PassingPairs<Define>,
     deletes: PassingPairs<Delete>,
     prototypes: PassingPairs<Value>,
 }
@@ -24,6 +25,7 @@ impl Computed {
         self.loads.forget_absent();
         self.other_loads.clear();
         self.other_stores.clear();
+        self.defines.clear();
         self.deletes.clear();
         self.prototypes.clear();
     }
@@ -102,19 +104,33 @@ impl Vm {
         })
     }
 
-    /// How to delete from an object with a shared shape, likewise. No prototype has a say in that.
-    #[inline]
-    pub(crate) fn quick_delete(&mut self, object: Object, key: Value) -> Option<Delete> {
-        let (key, shape) = (name_of(key)?, object.shape());
-        self.computed.deletes.get(shape, key.stored().to_bits(), 0).or_else(|| {
-            let answer = self
-                .heap
-                .model
-                .cached(&key, shape)
-                .filter(|_| self.may_remember() && !shape.is_dictionary())?;
-            self.computed.deletes.insert(shape, key.stored().to_bits(), 0, answer);
+    /// What the model has cached for a shared shape, and no prototype has a say in.
+    #[inline(always)]
+    fn own_answer<Op: Operation<Js> + Copy>(
+        &mut self,
+        pairs: fn(&mut Computed) -> &mut PassingPairs<Op>,
+        shape: ShapeId,
+        key: Key,
+    ) -> Option<Op> {
+        let word = key.stored().to_bits();
+        pairs(&mut self.computed).get(shape, word, 0).or_else(|| {
+            (self.may_remember() && !shape.is_dictionary()).then_some(())?;
+            let answer = self.heap.model.cached(&key, shape)?;
+            pairs(&mut self.computed).insert(shape, word, 0, answer);
             Some(answer)
         })
+    }
+
+    /// How to delete a key, likewise.
+    #[inline]
+    pub(crate) fn quick_delete(&mut self, object: Object, key: Value) -> Option<Delete> {
+        self.own_answer(|computed| &mut computed.deletes, object.shape(), name_of(key)?)
+    }
+
+    /// How to define a key that is no index, likewise.
+    #[inline]
+    pub(crate) fn quick_define(&mut self, object: Object, key: Key) -> Option<Define> {
+        self.own_answer(|computed| &mut computed.defines, object.shape(), key)
     }
 
     /// The slot of a private member, likewise.

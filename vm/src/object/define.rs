@@ -78,7 +78,7 @@ impl Vm {
             return self.finish_define(None, object, key, value);
         }
         self.wake(object);
-        let answer = match self.ask(object, key) {
+        let answer = match self.quick_define(object, key).or_else(|| self.ask(object, key)) {
             Some(Define::Add(slot, _)) if slot.index() >= DEFINED_KEYS => {
                 self.make_dictionary(object, "a key was defined on an object with 64 properties");
                 Some(Define::Insert)

@@ -70,10 +70,11 @@ impl Builder<'_> {
         Some(Cond::If(self.cursor().ins().fcmp(how, a, b)))
     }
 
-    fn ask_equals(&mut self, operands: [Val; 2]) -> Cond {
+    fn ask_equals(&mut self, operands: [Val; 2]) -> ir::Value {
         let [a, b] = operands.map(|val| self.word(val));
         let answer = self.ask(self.runtime.helpers.strict_equals, a, b, Types::BOOLEAN);
-        self.is_same([answer, Val::constant(true)])
+        let equal = self.is_same([answer, Val::constant(true)]);
+        self.flag(equal)
     }
 
     /// Two strings that have both been interned are equal only if their keys are.
@@ -89,8 +90,13 @@ impl Builder<'_> {
         let least = self.cursor().ins().umin(a_key, b_key);
         let unknown = self.compare_with(IntCC::Equal, least, 0);
         let by_text = |this: &mut Self| {
-            let equal = this.ask_equals(operands);
-            this.flag(equal)
+            let [a, b] = [a, b].map(|address| this.length(address));
+            let differ = this.compare(IntCC::NotEqual, a, b);
+            this.choose(
+                (differ, false),
+                |this| this.flag(Cond::Known(false)),
+                |this| this.ask_equals(operands),
+            )
         };
         Cond::If(
             self.choose((unknown, true), by_text, |this| {
@@ -151,10 +157,7 @@ impl Builder<'_> {
         let [a_tag, b_tag] = [a, b].map(|word| self.mask(word, (1 << layout::TAG_BITS) - 1));
         let greater = self.cursor().ins().umax(a_tag, b_tag);
         let has_double = self.compare_with(IntCC::UnsignedGreaterThanOrEqual, greater, layout::DOUBLE);
-        let by_helper = |this: &mut Self| {
-            let equal = this.ask_equals(operands);
-            this.flag(equal)
-        };
+        let by_helper = |this: &mut Self| this.ask_equals(operands);
         let by_content = |this: &mut Self| {
             let [a, b] = operands.map(|val| this.is(val, Types::STRING));
             let other = this.either(!a, !b);

@@ -95,7 +95,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn for_in_start(&mut self, state: Register, src: Register) -> Option<()> {
-        (self.op().operands[0] == Types::OBJECT && !self.op().overflowed).then(|| self.be_careful())?;
+        (self.op().operands[0].meets(Types::OBJECT) && !self.op().overflowed).then(|| self.be_careful())?;
         let (state, mut object) = (self.at(state), self.checked(src, Types::OBJECT));
         let word = self.word(object);
         let keys = self.demand(self.runtime.helpers.keys, word, word, Types::OTHER);

@@ -48,6 +48,11 @@ impl Builder<'_> {
         use Instruction::*;
         let (dst, operands) = self.operands(instruction)?;
         let result = match instruction {
+            Add { .. } if self.op().operands == [Types::STRING; 2] => {
+                self.be_careful();
+                let [a, b] = operands.map(|val| self.word(val));
+                Some(self.demand(self.runtime.helpers.concat, a, b, Types::STRING))
+            }
             Add { .. } | AddInt { .. } | Increment { .. } => self.arithmetic(Arithmetic::Add, operands),
             Sub { .. } | SubInt { .. } => self.arithmetic(Arithmetic::Sub, operands),
             Mul { .. } | Negate { .. } => self.arithmetic(Arithmetic::Mul, operands),

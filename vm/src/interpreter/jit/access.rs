@@ -41,6 +41,7 @@ impl Camera<'_> {
             // Only the site knows whether a lazy object's shape tells the truth about this key.
             let cached = site.with(|site| site.get(ShapeId::from_bits(seen.bits)));
             let was_cached = cached.is_some();
+            self.expected.insert(ShapeId::from_bits(seen.bits));
             match answer(self, seen, cached) {
                 Some((answer, assumed)) => {
                     cases.extend(self.room_for(seen, &answer).map(|layout| Case { layout, answer, assumed }))
@@ -178,7 +179,11 @@ impl Camera<'_> {
             Types::OBJECT
         };
         self.careful |= !note.operands[0].within(covered);
-        (!cases.is_empty() || string.is_some())
+        // With no case, the code is left here, and the instruction learns the shapes that have come instead.
+        let has_died =
+            |(seen, _): &(Layout, u32)| !self.vm.heap.model.shapes().contains(ShapeId::from_bits(seen.bits));
+        let is_outdated = note.objects.as_ref().is_some_and(|objects| objects.layouts.iter().any(has_died));
+        (!cases.is_empty() || string.is_some() || (is_outdated && others == Others::Chain))
             .then(|| Detail::Access(Access { key: key.stored(), cases, string, others }))
     }
 

@@ -106,6 +106,13 @@ extern "C" fn is_truthy(_: &mut Vm, value: Value, _: Value) -> Value {
     value.is_truthy().into()
 }
 
+/// It allocates, so it is left to the step once a collection is due, and if a limit refuses it.
+extern "C" fn concat(vm: &mut Vm, a: Value, b: Value) -> Value {
+    let strings = a.as_string().zip(b.as_string()).filter(|_| vm.heap.collection_due().is_none());
+    let strings = strings.filter(|(a, b)| vm.limit_passed_by(a.len() + b.len()).is_none());
+    strings.and_then(|(a, b)| vm.heap.concat(a, b)).map_or(Value::EMPTY, Value::from)
+}
+
 extern "C" fn remainder(_: &mut Vm, a: Value, b: Value) -> Value {
     steps::remainder(a, b)
 }
@@ -166,7 +173,7 @@ impl Vm {
                 call_bytes: offset_of!(Code, call_bytes) as i32,
                 parameters: offset_of!(Code, parameters) as i32,
             },
-            helpers: helpers!(leave refill remember pad load row load_keyed has_keyed has_own inherits keys parent character instance strict_equals is_truthy remainder code_unit),
+            helpers: helpers!(leave refill remember pad load row load_keyed has_keyed has_own inherits keys parent character instance strict_equals is_truthy concat remainder code_unit),
             vm: address(from_mut(self)),
         }
     }

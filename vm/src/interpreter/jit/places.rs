@@ -106,6 +106,7 @@ impl Camera<'_> {
     ) -> Option<Places> {
         ((1..=MAX_SHAPES).contains(&shapes.len()) && !note.unsettled && self.can_afford()).then_some(())?;
         let entries: Vec<_> = shapes.into_iter().filter_map(|shape| describe(self, shape)).collect();
+        self.expected.extend(entries.iter().map(|entry| ShapeId::from_bits(entry.shape)));
         let getters = entries.iter().any(|entry| entry.shape & Place::GETTER != 0);
         let bits = (entries.len() * 4).next_power_of_two().ilog2().max(1);
         let spread = |places: &Places| {

@@ -250,8 +250,8 @@ impl Note {
                 self.element(a, b, matches!(instruction, SetKeyed { .. }))
             }
             ForInStart { .. } => {
-                self.overflowed |=
-                    frame.code().function().kind.is_resumable() || !a.as_object().is_some_and(is_record);
+                self.overflowed |= frame.code().function().kind.is_resumable()
+                    || a.as_object().is_some_and(|it| !is_record(it));
             }
             IterateStart { .. } => {
                 self.overflowed |=

@@ -7,7 +7,7 @@ use hidden_class_heap::{Attributes, Boxed, Header, Key, Object, Value};
 use hidden_class_ic::{Load, Store};
 use hidden_class_jit::{Call, Detail, Heirs, Holder, Layout, Op, Places, Plan, Probe, Snapshot, Types};
 use hidden_class_shapes::{ShapeId, Slot};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::helpers::address;
 use super::profile::Note;
@@ -44,6 +44,8 @@ pub(super) struct Camera<'a> {
     pub(super) candidates: Vec<Candidate>,
     /// The places of the methods that wait for their calls, by register.
     pub(super) methods: Vec<(u16, Places)>,
+    /// The shapes that the code expects objects to have.
+    pub(super) expected: FxHashSet<ShapeId>,
 }
 
 pub(super) fn holder(object: Object, slot: Slot) -> Holder {
@@ -66,11 +68,13 @@ impl Vm {
             index: 0,
             candidates: Vec::new(),
             methods: Vec::new(),
+            expected: FxHashSet::default(),
         };
         let mut plans = Vec::new();
         while plans.len() < camera.grounds.plans.len() {
             plans.push(camera.plan(plans.len()));
         }
+        camera.keep_expected();
         let fuel = camera.declined.then(|| address(&version.fuel));
         version.grounds.get_or_init(|| camera.grounds);
         version.checked.set(self.heap.model.assumptions_version().get());
@@ -113,6 +117,26 @@ impl Camera<'_> {
         self.vm.heap.tenure(value);
         self.grounds.values.push(value);
         value
+    }
+
+    /// Keeps each expected shape for as long as its prototype. Otherwise it would die whenever no object has it, as a
+    /// parser's does between two texts, and come back with an id that the code does not know.
+    fn keep_expected(&mut self) {
+        let heap = &mut self.vm.heap;
+        let pairs = heap.weak_pairs(2 * self.expected.len() as u32);
+        for (at, &shape) in self.expected.iter().enumerate().filter(|(_, shape)| !shape.is_dictionary()) {
+            let Ok(view) = heap.model.shapes().get(shape) else { continue };
+            match view.tag().prototype().map(|prototype| *prototype.object()) {
+                Some(prototype) => {
+                    // Only the collector ever sees this object.
+                    let bearer = heap.plain(shape, 1);
+                    pairs.set(heap, 2 * at, prototype.into());
+                    pairs.set(heap, 2 * at + 1, bearer.into());
+                }
+                None => self.grounds.shapes.push(shape),
+            }
+        }
+        self.keep(pairs);
     }
 
     /// Whether the function is worth what takes long to describe or to compile.

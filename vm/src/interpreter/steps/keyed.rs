@@ -33,12 +33,24 @@ impl Form for ByIndex<op::GetKeyed> {
     }
 }
 
-/// Its narrow form has dealt with elements.
+/// Its narrow form has dealt with the elements that are present.
 impl Step for op::GetKeyed {
     #[inline(always)]
     fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
-        let object = frame.get(self.object).as_object();
-        frame.give(self.dst, object.and_then(|object| vm.quick_load(object, frame.get(self.key)).present()))
+        let (Some(object), key) = (frame.get(self.object).as_object(), frame.get(self.key)) else {
+            return Flow::Miss;
+        };
+        frame.give(
+            self.dst,
+            match key.as_int() {
+                Some(0..) => vm
+                    .regular_elements(object)
+                    .map(|_| element(object.into(), key).unwrap_or(Value::UNDEFINED)),
+                // The last element of an empty list.
+                Some(-1) => vm.quick_load(object, vm.names.minus_one.stored()).present(),
+                _ => vm.quick_load(object, key).present(),
+            },
+        )
     }
 
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {

@@ -231,8 +231,10 @@ fn in_full<Op: Reads>(op: &Op, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
     if is_map(object) {
         vm.heap.edit(object, |model, slots| model.share_if_settled(slots));
     }
+    // A number's methods and a native getter come here each time, with nothing to learn.
+    let is_new = !is_map(object) && site.with(|site| site.get(object.shape())).is_none();
     let (before, answer) = (site.tier(), site.lookup(vm, object.shape()));
-    let is_elsewhere = match answer.filter(|_| !is_map(object)) {
+    let is_elsewhere = match answer.filter(|_| is_new) {
         Some(Load::Own(_)) => object.header().capacity() == 0,
         answer => matches!(answer, Some(Load::Inherited(..))),
     };

@@ -113,6 +113,19 @@ const total = test => records.reduce((sum, record) => sum + names.reduce((sum, n
   show([0.5, -0.5, 1.5, -1.5, 2.4, -2.6, 0.49999999999999994, 0.2, -0.2, -0, 2 ** 52 + 1, -(2 ** 52) - 1, 2 ** 52 - 0.5, 2 ** 53 + 2, NaN, -Infinity].map(round));
 }
 
+// Elements that are not there.
+{
+  const at = (list, index) => list[index], all = () => [-2, -1, 0, 1, 5].map(index => at([7, , 9], index));
+  show(heat(all));
+  Array.prototype[-1] = 'before';
+  Object.prototype[5] = 'after';
+  show(all(), at(Object.assign([], { '-1': 'own' }), -1), at(new Proxy([], { get: (_, key) => key }), -1));
+  delete Array.prototype[-1];
+  delete Object.prototype[5];
+  const keys = object => { let text = ''; for (const key in object) text = text + key; return text; };
+  show(heat(i => keys(i % 2 ? records[i % 40] : undefined)), keys(null), keys('ab'), keys(1));
+}
+
 // Squares.
 {
   const square = a => a ** 2;
