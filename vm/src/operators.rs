@@ -64,11 +64,18 @@ impl Vm {
         self.heap.flatten(a).units().cmp(&self.heap.flatten(b).units())
     }
 
+    /// A `switch` tries many strings of one length, and the first unit spares most of them a call.
+    #[inline]
+    fn same_text(&mut self, a: Str, b: Str) -> bool {
+        let (a, b) = (self.heap.flatten(a), self.heap.flatten(b));
+        a.units().get(0) == b.units().get(0) && a.units() == b.units()
+    }
+
     /// `a === b`
     #[inline]
     pub(crate) fn strict_equals(&mut self, a: Value, b: Value) -> bool {
         quick_strict_equals(a, b).unwrap_or_else(|| {
-            a.as_string().zip(b.as_string()).is_some_and(|(a, b)| self.compare_strings(a, b).is_eq())
+            a.as_string().zip(b.as_string()).is_some_and(|(a, b)| self.same_text(a, b))
                 || a.as_instance().zip(b.as_instance()).is_some_and(|(a, b)| self.same_instance(a, b))
         })
     }

@@ -157,6 +157,7 @@ impl<Op: Reads> Form for ByProbe<Op> {
     type Op = Op;
 
     #[inline(always)]
+    #[expect(clippy::redundant_closure, reason = "the call of a function item may stay out of line")]
     fn run(op: &Op, frame: Frame, _: &mut Vm) -> Flow {
         narrow(
             op,
