@@ -21,20 +21,24 @@ impl AsRef<str> for Package {
     }
 }
 
-const PACKAGES: [Package; 15] = [
+const PACKAGES: [Package; 19] = [
     Package("acorn", &["dist/acorn.js"]),
     Package("decimal.js", &["decimal.js"]),
+    Package("diff", &["dist/diff.js"]),
     Package("esprima", &["dist/esprima.js"]),
+    Package("fuse.js", &["dist/fuse.js"]),
     Package("handlebars", &["dist/handlebars.js"]),
     Package("immer", &["dist/immer.umd.production.min.js"]),
     Package("immutable", &["dist/immutable.js"]),
     Package("js-yaml", &["dist/js-yaml.js"]),
+    Package("katex", &["dist/katex.js"]),
     Package("lodash", &["lodash.js"]),
     Package("marked", &["lib/marked.umd.js"]),
     Package("mobx", &["dist/mobx.umd.production.min.js"]),
     Package("moment", &["moment.js"]),
     Package("papaparse", &["papaparse.js"]),
     Package("ramda", &["dist/ramda.js"]),
+    Package("rxjs", &["dist/bundles/rxjs.umd.js"]),
     Package("typescript", &["lib/typescript.js"]),
     Package(
         "uglify-js",
