@@ -146,6 +146,15 @@ fn the_heap_limit_stops_growth_and_allows_garbage() {
 }
 
 #[test]
+fn large_garbage_does_not_outrun_the_sweep_of_a_large_heap() {
+    let mut engine = limited(Limits { heap_bytes: Some(330 << 20), ..Limits::default() });
+    let script = "const kept = Array.from({ length: 2e5 }, () => Array(120).fill(0));
+        for (let i = 0; i < 60; i++) 'x'.repeat(6e7 + i);
+        kept.length";
+    assert_eq!(engine.evaluate("", script).unwrap(), "200000");
+}
+
+#[test]
 fn a_script_can_let_go_after_the_heap_limit() {
     let mut engine = limited(Limits { heap_bytes: Some(LIMIT), ..Limits::default() });
     let error = engine.run("", "let list = null; for (;;) list = { list }").unwrap_err();

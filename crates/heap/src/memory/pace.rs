@@ -21,6 +21,8 @@ const SHAPE_WEIGHT: usize = 3;
 const SLICE: usize = 96 << 10;
 /// The blocks that are swept in about as long.
 const SWEPT_BLOCKS: usize = 256;
+/// A sweep does at least one block for so many bytes allocated since it began, which is eight bytes for each.
+const BYTES_PER_SWEPT_BLOCK: usize = 8 << 10;
 /// How often a major collection may stop again, after it seemed to have marked everything.
 const LAST_TRIES: u8 = 3;
 /// Shapes can grow much faster than the cells that have them, so the heap's size is looked at this often.
@@ -246,7 +248,10 @@ impl Heap {
             let kind = if count % STRESS_PERIOD == 0 { Collection::Major } else { Collection::Minor };
             return Some(if is_over { Collection::Full } else { next_slice.unwrap_or(kind) });
         }
-        self.sweep(SWEPT_BLOCKS).then_some(())?;
+        // Nothing is collected until the sweep has ended, so it must keep up with large cells, and at the limit.
+        let is_full = self.memory_usage() >= self.pace.full_at;
+        let owed = if is_full { usize::MAX } else { self.space.young_bytes / BYTES_PER_SWEPT_BLOCK };
+        self.sweep(SWEPT_BLOCKS.max(owed)).then_some(())?;
         let (young, pace) = (self.space.young_bytes, &self.pace);
         let old = self.memory_usage() - young;
         let waiting = self.space.idle_bytes + if pace.rest > 0 { young } else { 0 };
