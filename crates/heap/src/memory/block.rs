@@ -63,10 +63,6 @@ impl Block {
         Self(unsafe { NonNull::new_unchecked((address & !(BLOCK_BYTES - 1)) as *mut u8) })
     }
 
-    pub(super) fn start(self) -> NonNull<u8> {
-        self.0
-    }
-
     pub(super) fn address(self) -> usize {
         self.0.as_ptr() as usize
     }

@@ -18,6 +18,7 @@ mod ephemerons;
 mod native_stack;
 mod pace;
 mod space;
+mod system;
 mod tracer;
 
 pub use pace::Collection;

@@ -1,16 +1,17 @@
 //! The allocator: a bump pointer for each size of cell, over blocks from larger chunks.
 
-use std::alloc::{self, Layout};
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::ptr::NonNull;
 
 use super::Collection;
 use super::block::{BLOCK_BYTES, Block, CARD_WORDS, COLOURS, Info, TABLE_BYTES};
+use super::system::{CHUNK_BYTES, NextChunk, release, reserve};
 use crate::cell::Cell;
 
-const CHUNK_BYTES: usize = 1 << 21;
 const CELL_AREA: usize = BLOCK_BYTES - TABLE_BYTES;
+
+/// From this many chunks on, the heap has huge pages.
+const MANY_CHUNKS: usize = 2;
 
 const FIRST_RUN_WORDS: usize = 256;
 /// A collection shortens runs by this factor. A run counts as allocated at once, so a whole block for each size
@@ -70,6 +71,7 @@ pub(crate) struct Space {
     surplus: usize,
     /// Sorted addresses.
     chunks: Vec<usize>,
+    next_chunk: NextChunk,
     /// By address.
     large: BTreeMap<usize, Block>,
     pub(super) remembered: Vec<Cell>,
@@ -92,28 +94,6 @@ fn class_of(words: usize) -> Option<(usize, usize)> {
     LARGER.get(index).map(|&size| (EXACT_WORDS + 1 + index, size))
 }
 
-fn layout(bytes: usize) -> Layout {
-    let alignment = if bytes >= CHUNK_BYTES { CHUNK_BYTES } else { BLOCK_BYTES };
-    Layout::from_size_align(bytes, alignment).expect("a cell has fewer than 2^33 words")
-}
-
-/// With `huge`, it asks for pages of a chunk's size: marking a large heap mostly waits for addresses to be
-/// translated. A small one is better off touching only the pages that it uses.
-fn reserve(bytes: usize, huge: bool) -> NonNull<u8> {
-    // SAFETY: the size is not zero.
-    let start = NonNull::new(unsafe { alloc::alloc(layout(bytes)) });
-    let start = start.unwrap_or_else(|| alloc::handle_alloc_error(layout(bytes)));
-    assert!((start.as_ptr() as usize + bytes) >> 48 == 0, "values have room for 48 bits of address");
-    if huge && bytes >= CHUNK_BYTES {
-        // SAFETY: the range is ours, and advice changes none of its contents. It does no harm if refused.
-        #[cfg(target_os = "linux")]
-        unsafe {
-            libc::madvise(start.as_ptr().cast(), bytes - bytes % CHUNK_BYTES, libc::MADV_HUGEPAGE)
-        };
-    }
-    start
-}
-
 impl Space {
     pub(crate) fn new(stress: bool) -> Self {
         Self {
@@ -130,6 +110,7 @@ impl Space {
             colour: COLOURS & COLOURS << 1,
             surplus: 0,
             chunks: Vec::new(),
+            next_chunk: NextChunk::default(),
             large: BTreeMap::new(),
             remembered: Vec::new(),
             cards: Vec::new(),
@@ -205,7 +186,14 @@ impl Space {
 
     /// Adds a chunk of empty blocks, and returns one of them.
     fn grow(&mut self) -> Block {
-        let start = reserve(CHUNK_BYTES, self.chunks.len() >= 2);
+        let start = if self.chunks.len() < MANY_CHUNKS {
+            reserve(CHUNK_BYTES, false)
+        } else {
+            self.next_chunk.take()
+        };
+        if self.chunks.len() >= MANY_CHUNKS {
+            self.next_chunk.prepare();
+        }
         let address = start.as_ptr() as usize;
         self.chunks.insert(self.chunks.partition_point(|&other| other < address), address);
         // SAFETY: the chunk is aligned, and a whole number of blocks.
@@ -361,9 +349,7 @@ impl Space {
             self.chunks.retain(|&chunk| is_kept(chunk));
             self.empty.retain(|block| is_kept(block.address()));
             // SAFETY: the chunks have no cells, and no list has their blocks any more.
-            released
-                .iter()
-                .for_each(|&chunk| unsafe { alloc::dealloc(chunk as *mut u8, layout(CHUNK_BYTES)) });
+            released.iter().for_each(|&chunk| unsafe { release(chunk, CHUNK_BYTES) });
         }
     }
 }
@@ -396,8 +382,8 @@ impl crate::Heap {
 /// The block is a large one, and is not used again.
 unsafe fn release_large(block: Block) {
     let cell_bytes = block.info(std::mem::take).cell_bytes;
-    // SAFETY: this is the layout that it was reserved with.
-    unsafe { alloc::dealloc(block.start().as_ptr(), layout(TABLE_BYTES + cell_bytes)) }
+    // SAFETY: this is the size that it was reserved with.
+    unsafe { release(block.address(), TABLE_BYTES + cell_bytes) }
 }
 
 impl Drop for Space {
@@ -406,7 +392,7 @@ impl Drop for Space {
         unsafe {
             self.boxed.iter().for_each(|cell| cell.drop_payload());
             self.large.values().for_each(|&block| release_large(block));
-            self.chunks.iter().for_each(|&chunk| alloc::dealloc(chunk as *mut u8, layout(CHUNK_BYTES)));
+            self.chunks.iter().for_each(|&chunk| release(chunk, CHUNK_BYTES));
         }
     }
 }
