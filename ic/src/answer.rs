@@ -98,7 +98,7 @@ pub trait Sealed<H: Host>: Sized {
     fn resolve(model: &mut Model<H>, shape: ShapeId, key: &H::Key) -> Result<Entry<H::Object>, Error>;
 
     /// The same, where answers that are cached may cut a long walk short.
-    #[inline]
+    #[inline(always)]
     fn resolve_quickly(
         model: &mut Model<H>,
         shape: ShapeId,
@@ -148,7 +148,7 @@ impl<H: Host> Sealed<H> for Load<H::Object> {
         Ok(load_entry::<H>(shape, model.find_exactly(key, shape)?))
     }
 
-    #[inline]
+    #[inline(always)]
     fn resolve_quickly(
         model: &mut Model<H>,
         shape: ShapeId,
@@ -198,7 +198,7 @@ impl<H: Host> Sealed<H> for Store<H::Object> {
         model.store_entry(shape, key, model.find_exactly(key, shape)?)
     }
 
-    #[inline]
+    #[inline(always)]
     fn resolve_quickly(
         model: &mut Model<H>,
         shape: ShapeId,

@@ -3,6 +3,7 @@
 //! No host code runs between the two except `Hash`, `Eq` and `Clone`, while the model is borrowed
 //! exclusively. So no invalidation can overtake a fill.
 
+use alloc::rc::Rc;
 use core::hash::Hash;
 
 use hidden_class_shapes::{Attributes, Equivalent, Error, Property, ShapeId, Slot};
@@ -80,7 +81,7 @@ impl<H: Host> Model<H> {
         Ok(answer::<H, Op>(&self.resolve_checked::<Op>(key, shape)?))
     }
 
-    #[inline]
+    #[inline(always)]
     fn resolve_checked<Op: Operation<H>>(
         &mut self,
         key: &H::Key,
@@ -88,10 +89,15 @@ impl<H: Host> Model<H> {
     ) -> Result<Entry<H::Object>, Error> {
         let fresh = Op::resolve_quickly(self, shape, key)?;
         if self.caching == Caching::Verify {
-            let exact = Op::resolve(self, shape, key)?.summary();
-            assert!(fresh.summary() == exact, "stale cache: for {shape:?} the answer is now {exact:?}");
+            self.verify_shortcuts::<Op>(key, shape)?;
         }
         Ok(fresh)
+    }
+
+    #[cold]
+    fn verify_shortcuts<Op: Operation<H>>(&mut self, key: &H::Key, shape: ShapeId) -> Result<(), Error> {
+        let quick = Op::resolve_quickly(self, shape, key)?;
+        self.verify::<Op>(key, shape, Some(Cached::Entry(Rc::new(quick))))
     }
 
     /// Where to read `key`, which may be any borrowed form of a key. It neither reads nor fills any cache.
@@ -121,6 +127,9 @@ impl<H: Host> Model<H> {
         if self.recorder.as_ref().is_some_and(|recorder| !recorder.paused) {
             return self.lookup_recorded(cache, key, shape);
         }
+        if shape.is_volatile() {
+            return Op::on_dictionary(self, cache, key, shape);
+        }
         let first = cache.is_new().then(|| self.recall(key, shape).or_else(|| self.first_fill(key, shape)));
         match first.flatten().and_then(|(slot, filled)| Some((Op::own(slot)?, filled))) {
             Some((answer, filled)) => {
@@ -147,19 +156,30 @@ impl<H: Host> Model<H> {
         started(shape, own)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn fill<Op: Operation<H>>(
         &mut self,
         cache: &mut SiteCache<H, Op>,
         key: &H::Key,
         shape: ShapeId,
     ) -> Result<Op, Error> {
-        if shape.is_volatile() {
-            return Op::on_dictionary(self, cache, key, shape);
-        }
         let fresh = self.resolve_checked::<Op>(key, shape)?;
         let answer = answer::<H, Op>(&fresh);
-        if (!cache.is_crowded() || self.caches.draws_lot()) && self.admit::<Op>(&fresh)? {
+        if !cache.is_crowded() || self.caches.draws_lot() {
+            self.keep(cache, key, fresh)?;
+        }
+        Ok(answer)
+    }
+
+    #[inline(never)]
+    fn keep<Op: Operation<H>>(
+        &mut self,
+        cache: &mut SiteCache<H, Op>,
+        key: &H::Key,
+        fresh: Entry<H::Object>,
+    ) -> Result<(), Error> {
+        let shape = fresh.shape();
+        if self.admit::<Op>(&fresh)? {
             let is_live = |shape| self.shapes.contains(shape);
             if cache.is_full(is_live) {
                 let (_, table) = self.caches.insert(key, Op::TABLE, fresh);
@@ -171,7 +191,7 @@ impl<H: Host> Model<H> {
                 cache.record(shape, cached, is_live);
             }
         }
-        Ok(answer)
+        Ok(())
     }
 
     #[inline(never)]
@@ -214,6 +234,7 @@ impl<H: Host> Model<H> {
     }
 
     /// A dictionary probes itself, and the rest of the look-up is cached under its prototype's id.
+    #[inline]
     pub(crate) fn load_from_dictionary(
         &mut self,
         cache: &mut SiteCache<H, Load<H::Object>>,

@@ -29,7 +29,7 @@ impl<H: Host> Model<H> {
     }
 
     /// It gives up, with nothing, after a prototype that lacks the key and for which `stops` says so.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find_until<'a, Q>(
         &'a self,
         mut view: View<'a, H>,
@@ -53,7 +53,7 @@ impl<H: Host> Model<H> {
     }
 
     /// The pinned shape `id`, noted as one that an answer may rest on.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn walk(&self, id: ShapeId) -> Result<View<'_, H>, Error> {
         let view = self.shapes.get(id)?;
         view.tag().walked.set(true);
@@ -69,7 +69,7 @@ impl<H: Host> Model<H> {
         Ok(self.find(key, shape)?.map(|(holder, property)| (holder.cloned(), property)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn store_entry(&mut self, shape: ShapeId, key: &H::Key, found: Found<H>) -> Resolved<H> {
         match found {
             Some((holder, p)) if p.attributes.is_accessor() => {

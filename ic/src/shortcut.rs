@@ -20,7 +20,7 @@ impl<H: Host> Model<H> {
     const LOADS: usize = <Load<H::Object> as Sealed<H>>::TABLE;
 
     /// What [`find`](Self::find) gives.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find_quickly(&mut self, key: &H::Key, shape: ShapeId) -> Result<Found<H>, Error> {
         let (mut steps, mut far) = (0, None);
         let found = self.find_until(self.shapes.get(shape)?, key, |prototype| {

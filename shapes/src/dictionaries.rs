@@ -72,6 +72,7 @@ impl<D> Dictionaries<D> {
         self.all.values_mut()
     }
 
+    #[inline(always)]
     pub(crate) fn insert(&mut self, id: ShapeId, dictionary: D) {
         let (at, _) = self.all.insert_full(id, dictionary);
         self.guess(id).store(at as u32, Relaxed);

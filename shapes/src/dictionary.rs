@@ -55,6 +55,14 @@ impl<K, A, T> Dictionary<K, A, T> {
         self.index.capacity() > 0
     }
 
+    /// Empties a small dictionary, and gives the room that its entries had.
+    pub(crate) fn take_room(&mut self) -> Option<Vec<Entry<K, A>>> {
+        (1..=SCAN_LIMIT).contains(&self.entries.capacity()).then(|| {
+            self.entries.clear();
+            core::mem::take(&mut self.entries)
+        })
+    }
+
     /// The slots in insertion order, or `None` if that is `0..len`.
     pub(crate) fn order(&self) -> Option<Vec<u32>> {
         let sequences = self.entries.iter().map(|entry| entry.sequence);
@@ -90,21 +98,24 @@ impl<K, A, T> Dictionary<K, A, T> {
 }
 
 impl<K: Eq + Hash + Clone, A: Copy, T> Dictionary<K, A, T> {
+    /// `entries` is empty, and may have room.
+    #[inline(always)]
     pub(crate) fn new(
+        mut entries: Vec<Entry<K, A>>,
         properties: &[(K, A)],
         hasher: KeyHasher,
         tag: T,
         extensible: bool,
         backoff: u8,
     ) -> Self {
-        let entries = properties.iter().zip(0..).map(|((key, attributes), sequence)| Entry {
+        entries.extend(properties.iter().zip(0..).map(|((key, attributes), sequence)| Entry {
             key: key.clone(),
             attributes: *attributes,
             hash: hasher.hash_one(key) as u32,
             sequence,
-        });
+        }));
         let mut dictionary = Self {
-            entries: entries.collect(),
+            entries,
             index: HashTable::new(),
             hasher,
             tag,
@@ -204,7 +215,8 @@ mod tests {
 
     #[test]
     fn order_survives_the_end_of_the_sequence_numbers() {
-        let mut dictionary = Dictionary::new(&[(0, ()), (1, ()), (2, ())], KeyHasher::default(), (), true, 0);
+        let mut dictionary =
+            Dictionary::new(Vec::new(), &[(0, ()), (1, ()), (2, ())], KeyHasher::default(), (), true, 0);
         dictionary.next_sequence = u32::MAX - 1;
         assert_eq!(dictionary.remove(&0, |()| true), Ok((Slot(0), 0)));
         (3..6).for_each(|key| assert!(dictionary.add(key, ()).is_ok()));

@@ -44,8 +44,7 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
             self.note(|history| history.made(pinned));
             pinned
         } else {
-            let dictionary = self.new_dictionary(shape)?;
-            self.install(dictionary, true)
+            self.dictionary_from(shape, true)?
         };
         object.set_shape(pinned);
         Ok(pinned)
@@ -55,7 +54,8 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
     /// [`make_dictionary_because`](Self::make_dictionary_because).
     pub fn empty_dictionary(&mut self, tag: T, reason: &'static str) -> ShapeId {
         self.needs_dictionary(DictionaryReason::Requested(reason));
-        self.install(Dictionary::new(&[], self.hasher.clone(), tag, true, 0), false)
+        let room = self.spare_entries.pop().unwrap_or_default();
+        self.install(Dictionary::new(room, &[], self.hasher.clone(), tag, true, 0), false)
     }
 
     /// Returns a dictionary object to a shared shape, with its values put in insertion order.
@@ -89,6 +89,7 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
     /// Counts a read that a shared shape would have made faster, and [shares](Self::share) a
     /// dictionary that has had many since its last add or remove. Returns whether it did, in which
     /// case slots have moved. Each attempt doubles the wait for the next.
+    #[inline]
     pub fn share_if_settled(&mut self, object: &mut impl Storage) -> bool {
         let Some(dictionary) = self.dictionaries.get_mut(object.shape()) else {
             return false;
@@ -110,18 +111,19 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
     ) -> Result<&mut Dictionary<K, A, T>, Error> {
         let mut shape = object.shape();
         if !shape.is_dictionary() {
-            let dictionary = self.new_dictionary(shape)?;
-            shape = self.install(dictionary, false);
+            shape = self.dictionary_from(shape, false)?;
             object.set_shape(shape);
         }
         self.dictionaries.get_mut(shape).ok_or(Error::UnknownShape)
     }
 
+    /// A new dictionary with the properties of a shared shape.
     #[cold]
-    fn new_dictionary(&mut self, shared: ShapeId) -> Result<Dictionary<K, A, T>, Error> {
+    fn dictionary_from(&mut self, shared: ShapeId, pinned: bool) -> Result<ShapeId, Error> {
         let node = self.nodes[self.node_key(shared)?];
         let tag = self.trees[node.tree].tag.clone();
         let dictionary = Dictionary::new(
+            self.spare_entries.pop().unwrap_or_default(),
             self.properties_of(&node),
             self.hasher.clone(),
             tag,
@@ -129,10 +131,10 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
             node.backoff,
         );
         self.dictionary_entries += dictionary.entries.len();
-        Ok(dictionary)
+        Ok(self.install(dictionary, pinned))
     }
 
-    #[cold]
+    #[inline(always)]
     fn install(&mut self, dictionary: Dictionary<K, A, T>, pinned: bool) -> ShapeId {
         let shape = self.ids.dictionary(pinned);
         self.dictionaries.insert(shape, dictionary);

@@ -9,6 +9,9 @@ use crate::dictionary::Dictionary;
 use crate::table::Tree;
 use crate::{ShapeId, Shapes};
 
+/// The most small dictionaries whose room is kept from one sweep to the next: about a megabyte.
+const MAX_SPARE: usize = 1 << 13;
+
 /// Something of the host's that a marked shape keeps alive.
 #[derive(Debug)]
 pub enum Reference<'a, K, T> {
@@ -78,11 +81,18 @@ impl<K, A, T> Shapes<K, A, T> {
             core::mem::take(&mut layout.live) > 0
         });
 
+        let drops = core::mem::needs_drop::<(K, T)>();
+        self.spare_entries.clear();
         let is_live = |dictionary: &mut Dictionary<K, A, T>| {
-            self.dictionary_entries -= if dictionary.marked { 0 } else { dictionary.entries.len() };
+            if !dictionary.marked {
+                self.dictionary_entries -= dictionary.entries.len();
+                if !drops && self.spare_entries.len() < MAX_SPARE {
+                    self.spare_entries.extend(dictionary.take_room());
+                }
+            }
             core::mem::take(&mut dictionary.marked)
         };
-        let _dead = self.dictionaries.sweep(is_live, core::mem::needs_drop::<(K, T)>());
+        let _dead = self.dictionaries.sweep(is_live, drops);
         self.sweep_history();
         before - self.len()
     }

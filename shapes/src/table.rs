@@ -14,7 +14,7 @@ use rustc_hash::FxBuildHasher;
 use slotmap::{Key, SlotMap, new_key_type};
 
 use crate::dictionaries::Dictionaries;
-use crate::dictionary::Dictionary;
+use crate::dictionary::{Dictionary, Entry};
 use crate::history::History;
 use crate::id::{IdHasher, Ids};
 use crate::layout::Layout;
@@ -85,6 +85,8 @@ pub struct Shapes<K, A = Flags, T = ()> {
     pub(crate) dictionaries: Dictionaries<Dictionary<K, A, T>>,
     /// Keys that were added to dictionaries after those had been marked.
     pub(crate) late_keys: Vec<K>,
+    /// The room of small dictionaries that the last sweep freed, for those that come next.
+    pub(crate) spare_entries: Vec<Vec<Entry<K, A>>>,
     pub(crate) layout_entries: usize,
     pub(crate) dictionary_entries: usize,
     pub(crate) hasher: KeyHasher,
@@ -111,6 +113,7 @@ impl<K, A, T> Shapes<K, A, T> {
             edits: HashMap::default(),
             dictionaries: Dictionaries::new(),
             late_keys: Vec::new(),
+            spare_entries: Vec::new(),
             layout_entries: 0,
             dictionary_entries: 0,
             hasher: KeyHasher::default(),
