@@ -127,18 +127,20 @@ impl Block {
 
     /// Frees the cells that are not of this colour, and counts the rest. Returns the old bytes before and after.
     pub(super) fn sweep(self, colour: u8) -> (usize, usize) {
-        // Sixteen counts of a byte each, which cannot overflow, are one vector.
-        let mut counts = [0_u8; 16];
-        self.states(|states| {
-            for row in states.as_chunks_mut::<16>().0 {
-                for (state, count) in row.iter_mut().zip(&mut counts) {
-                    let is_live = *state & colour != 0;
-                    *state = if is_live { *state } else { YOUNG };
-                    *count = count.wrapping_add(is_live.into());
-                }
+        const ONES: u64 = u64::MAX / 0xff;
+        let sweep_part = |words: &mut [[u8; 8]]| {
+            // Eight counts of a byte each, which a part is too short to overflow.
+            let mut counts = 0;
+            for word in words {
+                let states = u64::from_ne_bytes(*word);
+                let live = states >> colour.trailing_zeros() & ONES;
+                *word = (states & (live * 0xff)).to_ne_bytes();
+                counts += live;
             }
-        });
-        let cells: usize = counts.into_iter().map(usize::from).sum();
+            counts.to_ne_bytes().into_iter().map(usize::from).sum::<usize>()
+        };
+        let cells: usize =
+            self.states(|states| states.as_chunks_mut().0.chunks_mut(240).map(sweep_part).sum());
         self.info(|info| {
             info.swept = TABLE_BYTES;
             (std::mem::replace(&mut info.old_bytes, cells * info.cell_bytes), info.old_bytes)
