@@ -25,15 +25,6 @@ pub struct Moves {
     pub shape: ShapeId,
 }
 
-impl Moves {
-    /// Where the source's first slots go, if they go there in order and no others do.
-    pub fn run(&self) -> Option<core::ops::Range<u32>> {
-        let start = self.slots.first().map_or(0, |(_, to)| to.0);
-        let in_order = self.slots.iter().zip(0..).all(|(&moved, at)| moved == (Slot(at), Slot(start + at)));
-        in_order.then(|| start..start + self.slots.len() as u32)
-    }
-}
-
 impl<H: Host> Model<H> {
     /// Plans the copying of `properties`, each a key with its slot in the source, to an object with a shared shape.
     ///

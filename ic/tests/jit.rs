@@ -176,11 +176,11 @@ fn a_copy_is_planned_unless_a_key_needs_more_than_a_slot() {
     let mut target = Record::<u32>::new(model.root(None, 0));
     model.add(&mut target, 1, Flags::PLAIN, 0).unwrap();
     let appended = model.plan_copy([(2, Slot(0)), (3, Slot(1))], target.shape, Manner::Define).unwrap();
-    assert_eq!(appended.run(), Some(1..3));
+    assert_eq!(*appended.slots, [(Slot(0), Slot(1)), (Slot(1), Slot(2))]);
     assert_eq!(model.lookup_uncached(&3, appended.shape), Ok(Load::Own(Slot(2))));
 
     let merged = model.plan_copy([(2, Slot(0)), (1, Slot(1))], target.shape, Manner::Assign).unwrap();
-    assert_eq!((&*merged.slots, merged.run()), (&[(Slot(0), Slot(1)), (Slot(1), Slot(0))][..], None));
+    assert_eq!(*merged.slots, [(Slot(0), Slot(1)), (Slot(1), Slot(0))]);
 
     model.make_dictionary(&mut target).unwrap();
     assert_eq!(model.plan_copy([(1, Slot(0))], target.shape, Manner::Assign), None);

@@ -116,10 +116,12 @@ impl<K, A, T> Shapes<K, A, T> {
         self.nodes.retain(|_, node| {
             let tree = self.trees.get_mut(node.tree);
             if let Some(tree) = tree.filter(|_| node.made_by_delete && !node.marked) {
-                tree.delete_shapes -= 1;
+                (tree.delete_shapes, tree.wasted_shapes) = (tree.delete_shapes - 1, tree.wasted_shapes + 1);
             }
             core::mem::take(&mut node.marked)
         });
+        // If they were forgotten at once, keys that come and go would make new shapes for ever.
+        self.trees.values_mut().for_each(|tree| tree.wasted_shapes -= tree.wasted_shapes.div_ceil(8));
         dead_trees
     }
 }

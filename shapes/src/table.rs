@@ -54,7 +54,9 @@ pub(crate) struct Node {
 
 pub(crate) struct Tree<T> {
     pub(crate) tag: T,
+    /// The live shapes that deletes have made, and what is remembered of the reclaimed ones.
     pub(crate) delete_shapes: u32,
+    pub(crate) wasted_shapes: u32,
 }
 
 /// An entry of an index of nodes. It keeps its hash, so that growing calls no host code.
@@ -209,7 +211,7 @@ impl<K, A, T: Eq + Hash> Shapes<K, A, T> {
         if let Some(root) = self.roots.find(hash, same_tag) {
             return root.node;
         }
-        let tree = self.trees.insert(Tree { tag, delete_shapes: 0 });
+        let tree = self.trees.insert(Tree { tag, delete_shapes: 0, wasted_shapes: 0 });
         let node = self.insert_node(Node {
             id: ShapeId::NONE,
             parent: NodeKey::null(),

@@ -205,7 +205,8 @@ impl<K: Eq + Hash + Clone, A: Attributes, T: Eq + Hash + Clone> Shapes<K, A, T> 
         if node.len > most_properties {
             return Err(self.needs_dictionary(DictionaryReason::DeleteFromLarge(most_properties)));
         }
-        if self.trees[node.tree].delete_shapes >= most_shapes {
+        let tree = &self.trees[node.tree];
+        if tree.delete_shapes + tree.wasted_shapes >= most_shapes {
             return Err(self.needs_dictionary(DictionaryReason::Deletes(most_shapes)));
         }
         let before = self.nodes.len();

@@ -135,6 +135,25 @@ fn each_limit_makes_a_dictionary() {
 }
 
 #[test]
+fn shapes_that_deletes_have_wasted_count_for_a_while() {
+    let mut shapes = Shapes::with_limits(Limits { delete_shapes_per_root: 64, ..Limits::default() });
+    let kept = object(&mut shapes, [0]);
+    let shared_after = |shapes: &mut Shapes<u32>, sweeps, tries| {
+        for _ in 0..sweeps {
+            shapes.mark(kept.shape, |_| {});
+            shapes.sweep();
+        }
+        let stays_shared = |key: &u32| {
+            let mut object = object(shapes, [0, *key]);
+            shapes.remove(&mut object, &0).unwrap();
+            !object.shape.is_dictionary()
+        };
+        (1..=tries).filter(stays_shared).count()
+    };
+    assert_eq!([0, 1, 40].map(|sweeps| shared_after(&mut shapes, sweeps, 100)), [64, 8, 64]);
+}
+
+#[test]
 fn the_memory_budget_holds() {
     let mut shapes = Shapes::with_limits(Limits { shared_bytes: 10_000, ..Limits::default() });
     let mut closed = object(&mut shapes, [0]);

@@ -27,14 +27,33 @@ pub(super) struct Merge {
 pub(super) struct Merges {
     /// By the shapes of target and source, the manner, and the first key that is left out.
     all: FxHashMap<(ShapeId, ShapeId, Manner, Option<Key>), Merge>,
-    /// Those of spreads that only append: the first new slot, the number of them, and the shape.
-    appends: PassingPairs<(u32, u32, ShapeId)>,
+    /// The commonest of them, by the target's shape, and the source's with the manner.
+    whole: PassingPairs<Whole>,
+}
+
+/// A copy of the first few slots of a plain object.
+#[derive(Clone, Copy)]
+struct Whole {
+    shape: ShapeId,
+    /// Where each goes.
+    slots: [u8; 15],
+    len: u8,
+}
+
+impl Whole {
+    fn of(moves: &Moves) -> Option<Self> {
+        let mut slots = [0; _];
+        for (at, &(from, to)) in moves.slots.iter().enumerate() {
+            *slots.get_mut(at).filter(|_| from.index() == at)? = to.0.try_into().ok()?;
+        }
+        Some(Self { shape: moves.shape, slots, len: moves.slots.len() as u8 })
+    }
 }
 
 impl Merges {
     pub(super) fn clear(&mut self) {
         self.all.clear();
-        self.appends.clear();
+        self.whole.clear();
     }
 }
 
@@ -68,21 +87,28 @@ impl Vm {
         self.copy(target, source, excluded, Manner::Define)
     }
 
-    /// A spread that has been seen to append to the target, if that has room and needs no barrier.
+    /// A word for the source's shape and the manner, and the epoch for which a plan of that copy holds.
+    #[inline]
+    fn name_of_copy(&self, source: Object, manner: Manner) -> (u64, u64) {
+        let assigns = manner == Manner::Assign;
+        (
+            source.shape().to_bits() | u64::from(assigns),
+            if assigns { self.heap.model.prototype_epoch() } else { 0 },
+        )
+    }
+
+    /// Makes a copy between plain objects, if the same has been made lately. Returns whether it did.
     #[inline(never)]
-    pub(crate) fn quick_spread(&mut self, target: Object, source: Object) -> bool {
-        let known = self.plans.merges.appends.get(target.shape(), source.shape().to_bits(), 0);
+    pub(crate) fn quick_copy(&mut self, target: Object, source: Object, manner: Manner) -> bool {
+        let (word, epoch) = self.name_of_copy(source, manner);
         let is_plain = |object: Object| object.kind() == Kind::Plain && !object.is_irregular();
-        let Some((first, count, shape)) = known.filter(|_| is_plain(target) && is_plain(source)) else {
-            return false;
-        };
-        let moved =
-            |at| source.try_slot(Slot(at)).is_some_and(|it| target.try_set_slot(Slot(first + at), it));
-        let done = (0..count).rev().all(moved);
-        if done {
-            target.set_shape(&mut self.heap, shape);
+        let known = self.plans.merges.whole.get(target.shape(), word, epoch);
+        let Some(whole) = known.filter(|_| is_plain(target) && is_plain(source)) else { return false };
+        for (from, &to) in whole.slots[..whole.len.into()].iter().enumerate().rev() {
+            target.set_slot(&mut self.heap, Slot(to.into()), source.slot(Slot(from as u32)));
         }
-        done
+        target.set_shape(&mut self.heap, whole.shape);
+        true
     }
 
     /// `Object.assign(target, source)`
@@ -96,7 +122,8 @@ impl Vm {
             return Ok(());
         }
         let source = self.to_object(source)?;
-        if self.copy_by_plan(target, source, excluded, manner)
+        if (excluded.is_empty() && self.quick_copy(target, source, manner))
+            || self.copy_by_plan(target, source, excluded, manner)
             || self.copy_map(target, source, excluded, manner)
         {
             return Ok(());
@@ -141,9 +168,9 @@ impl Vm {
         {
             return false;
         }
-        let epoch = if manner == Manner::Assign { self.heap.model.prototype_epoch() } else { 0 };
+        let (word, epoch) = self.name_of_copy(source, manner);
         let pair = (target.shape(), source.shape(), manner, excluded.first().copied());
-        let may_append = manner == Manner::Define && excluded.is_empty() && self.may_remember();
+        let may_be_whole = excluded.is_empty() && self.may_remember();
         let is_current = |merge: &&Merge| merge.epoch == epoch && merge.excluded.iter().eq(excluded);
         let merge = match self.plans.merges.all.get(&pair).filter(is_current) {
             Some(merge) if caching == Caching::On => merge,
@@ -159,16 +186,14 @@ impl Vm {
             }
         };
         let Some(moves) = &merge.moves else { return false };
-        let (run, shape) = (may_append.then(|| moves.run()).flatten(), moves.shape);
         // From the end, so that the target grows at most once.
         for &(from, to) in moves.slots.iter().rev() {
             target.set_slot(&mut self.heap, to, source.slot(from));
         }
-        if let Some(run) = run.filter(|run| run.start as usize == self.shape_of(target).len()) {
-            let append = (run.start, run.end - run.start, shape);
-            self.plans.merges.appends.insert(target.shape(), source.shape().to_bits(), 0, append);
+        if let Some(whole) = may_be_whole.then(|| Whole::of(moves)).flatten() {
+            self.plans.merges.whole.insert(target.shape(), word, epoch, whole);
         }
-        target.set_shape(&mut self.heap, shape);
+        target.set_shape(&mut self.heap, moves.shape);
         true
     }
 

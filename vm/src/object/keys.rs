@@ -141,7 +141,11 @@ impl Vm {
         if let Some(keys) = cached.filter(|_| caching == Caching::On) {
             return Ok(KeyList { keys, fixed_by_shape: false });
         }
-        let (mut holder, mut inherits_none, mut shapes_tell) = (Some(object), true, planned);
+        let parent = self.prototype_of(object).map(|parent| (parent, epoch));
+        if !planned && !object.is_proxy() && parent == self.plans.bare && caching == Caching::On {
+            return Ok(KeyList { keys: self.own_visible_keys(object), fixed_by_shape: false });
+        }
+        let (mut holder, mut inherits_none, mut shapes_tell) = (Some(object), true, true);
         while let Some(next) = holder {
             if next.is_proxy() {
                 return Ok(KeyList { keys: self.walk_keys(object)?, fixed_by_shape: false });
@@ -153,8 +157,11 @@ impl Vm {
                 inherits_none &= self.list_own(prototype, is_visible).is_empty();
             }
         }
+        if inherits_none && shapes_tell {
+            self.plans.bare = parent;
+        }
         let keys = if inherits_none { self.own_visible_keys(object) } else { self.walk_keys(object)? };
-        let plan = self.plans.own.get_mut(&shape).filter(|_| shapes_tell);
+        let plan = self.plans.own.get_mut(&shape).filter(|_| planned && shapes_tell);
         let is_stale = match plan {
             Some(plan) if inherits_none => {
                 plan.inherits_none_in = Some(epoch);

@@ -31,6 +31,7 @@ pub(crate) use create::root;
 pub(crate) use descriptor::Descriptor;
 pub(crate) use elements::{LENGTH, MAX_DENSE, MAX_SAFE_INTEGER, quick_length};
 pub(crate) use integrity::Integrity;
+pub(crate) use keys::KeyList;
 pub(crate) use known::{Known, Sites};
 pub(crate) use own::{DEFINED_KEYS, Property};
 #[cfg(feature = "jit")]

@@ -43,6 +43,8 @@ pub(crate) struct Plans {
     pub(super) own: FxHashMap<ShapeId, Plan>,
     /// For shapes that do inherit enumerable keys: the epoch, and what `for`-`in` visits.
     pub(super) inherited: FxHashMap<ShapeId, (u64, Values)>,
+    /// The last prototype that had no enumerable key and inherited none, and the epoch of that.
+    pub(super) bare: Option<(Object, u64)>,
     pub(super) merges: Merges,
     /// The shape that sealing or freezing leads to. Its slots are the same.
     pub(super) locks: FxHashMap<(ShapeId, super::Integrity), ShapeId>,
@@ -53,6 +55,7 @@ impl Plans {
     pub(crate) fn clear(&mut self) {
         self.own.clear();
         self.inherited.clear();
+        self.bare = None;
         self.merges.clear();
         self.locks.clear();
         self.json.clear();

@@ -11,6 +11,8 @@ use crate::vm::Vm;
 
 const SAMPLES: usize = 8;
 pub(crate) const MAX_CAPACITY: usize = 64;
+/// If the samples differ, one object in nine is larger than them all. So they get up to this many slots more.
+const MAX_MARGIN: usize = 2;
 /// The room to spare in an object that starts with some properties, and in one that starts with none.
 const SPARE: [usize; 2] = [4, 12];
 
@@ -46,11 +48,12 @@ impl Vm {
         if samples[0].is_some() {
             // A dictionary is a map, for which no size is right.
             let shared = samples.iter().flatten().filter(|object| !object.shape().is_dictionary());
-            let largest = shared
-                .filter_map(|object| Some(self.heap.model.shapes().get(object.shape()).ok()?.len()))
-                .max()
-                .unwrap_or(0);
-            *header = Header::plain(shape, largest.max(expected).min(MAX_CAPACITY) as u8);
+            let sizes =
+                shared.filter_map(|object| Some(self.heap.model.shapes().get(object.shape()).ok()?.len()));
+            let (least, largest) =
+                sizes.fold((usize::MAX, 0), |(least, most), size| (size.min(least), size.max(most)));
+            let capacity = largest + largest.saturating_sub(least).div_ceil(2).min(MAX_MARGIN);
+            *header = Header::plain(shape, capacity.max(expected).min(MAX_CAPACITY) as u8);
             *samples = Default::default();
         }
         let generous = (expected + SPARE[usize::from(expected == 0)]).min(MAX_CAPACITY) as u8;

@@ -19,7 +19,7 @@ impl Builder<'_> {
     /// Requires an object, and gives it with the value that names a key.
     fn named(&mut self, object: Register, key: Register) -> Option<[Val; 2]> {
         matches!(self.op().detail, Detail::Names { .. }).then_some(())?;
-        if self.op().operands[1] == Types::STRING {
+        if self.op().operands[1] & (Types::STRING | Types::OTHER) == Types::STRING {
             self.checked(key, Types::STRING);
         }
         Some([self.checked(object, Types::OBJECT), self.get(key)])

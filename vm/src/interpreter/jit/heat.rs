@@ -19,8 +19,9 @@ use crate::vm::Vm;
 const MAX_ENTRIES: usize = 16;
 /// The most instructions of a callee that is observed along with its caller, in case it can be inlined.
 const MAX_FOLLOWED: usize = 200;
-/// How often a function runs out of fuel before it is compiled again, if as many others are waiting.
-const PATIENCE: usize = 8;
+/// For each other that is waiting, a function runs out of fuel this often more before it is compiled again; but no
+/// more often than the second number.
+const PATIENCE: [usize; 2] = [12, 64];
 
 struct Pace {
     /// The ticks between two samples. They vary, so as to keep step with no loop.
@@ -36,7 +37,7 @@ struct Pace {
     fuel: i64,
 }
 
-const STEADY: Pace = Pace { period: 16..48, warm: 96, hot: 96, exit: 4, windows: [80, 12], fuel: 150_000 };
+const STEADY: Pace = Pace { period: 16..48, warm: 96, hot: 96, exit: 4, windows: [80, 12], fuel: 20_000 };
 const HASTY: Pace = Pace { period: 1..3, warm: 1, hot: 4, exit: 1, windows: [3, 2], fuel: 8 };
 
 impl Vm {
@@ -155,7 +156,7 @@ impl Vm {
         refills.set(refills.get().saturating_add(1));
         if version.is_in_use()
             && warm.may_compile()
-            && refills.get() as usize > self.jit.waiting.len().min(PATIENCE)
+            && refills.get() as usize > (self.jit.waiting.len() * PATIENCE[0]).min(PATIENCE[1])
         {
             warm.proven.set(true);
             self.replace(code, version);

@@ -12,7 +12,7 @@ use super::version::{Assumed, Question};
 use crate::interpreter::operand::Cache;
 
 /// The most shapes for which a table is made, and the factors to try for it.
-const MAX_SHAPES: usize = 256;
+const MAX_SHAPES: usize = 1024;
 const TRIES: u64 = 32;
 
 /// The holder of whatever is absent: the header of an object with room for one slot, and that slot.

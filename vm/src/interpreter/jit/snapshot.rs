@@ -217,7 +217,7 @@ impl Camera<'_> {
         let ([object, key], objects) = (note.operands, note.objects.as_deref());
         if note.count > 0 && !object.meets(Types::OBJECT) {
             None
-        } else if key != Types::NONE && key.within(Types::STRING | Types::OTHER) {
+        } else if key.meets(Types::STRING | Types::OTHER) && !key.meets(Types::NUMBER) {
             self.careful |= object != Types::OBJECT || note.overflowed;
             Some(Detail::Names { maps: objects?.odd, spilled: objects?.spilled })
         } else if matches!(instruction, Instruction::HasKeyed { .. }) {

@@ -10,6 +10,7 @@ use crate::exception::JsResult;
 use crate::interpreter::dispatch::{Flow, Step};
 use crate::interpreter::frame::Frame;
 use crate::interpreter::op;
+use crate::object::KeyList;
 use crate::vm::Vm;
 
 const OBJECT: usize = 0;
@@ -23,8 +24,11 @@ const _: () = assert!(CHECKED == hidden_class_jit::POSITIONS);
 impl Step for op::ForInStart {
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
         let (state, subject) = (frame.up(self.state.0.into()), frame.get(self.src));
-        let object = if subject.is_nullish() { vm.new_object_from(None) } else { vm.to_object(subject)? };
-        let list = vm.enumerable_keys(object)?;
+        // With no keys, any object will do.
+        let (object, list) = match subject.is_nullish() {
+            true => (vm.realm.object_prototype, KeyList { keys: vm.realm.no_elements, fixed_by_shape: true }),
+            false => vm.to_object(subject).and_then(|object| Ok((object, vm.enumerable_keys(object)?)))?,
+        };
         state.put(OBJECT, object.into());
         state.put(KEYS, list.keys.into());
         // Only the second form is also a number, which a suspended frame can hold.

@@ -48,6 +48,7 @@ impl Step for op::GetKeyed {
                     .map(|_| element(object.into(), key).unwrap_or(Value::UNDEFINED)),
                 // The last element of an empty list.
                 Some(-1) => vm.quick_load(object, vm.names.minus_one.stored()).present(),
+                _ if key.is_undefined() => vm.quick_load(object, vm.names.undefined.stored()).present(),
                 _ => vm.quick_load(object, key).present(),
             },
         )

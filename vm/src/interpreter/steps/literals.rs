@@ -2,7 +2,9 @@
 
 use hidden_class_bytecode::Member;
 use hidden_class_heap::{Attributes, Key, Value};
+use hidden_class_ic::Manner;
 use hidden_class_shapes::{ShapeId, Slot};
+use smallvec::SmallVec;
 
 use super::next_if;
 use crate::exception::JsResult;
@@ -11,6 +13,9 @@ use crate::interpreter::frame::Frame;
 use crate::interpreter::op;
 use crate::object::{Descriptor, SizedBy};
 use crate::vm::Vm;
+
+/// The inline slots of the object that `...rest` makes.
+const REST_CAPACITY: usize = 4;
 
 impl Step for op::NewObject {
     #[inline(always)]
@@ -117,7 +122,7 @@ impl Step for op::CopyProperties {
     #[inline(always)]
     fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
         let objects = frame.get(self.object).as_object().zip(frame.get(self.src).as_object());
-        next_if(objects.is_some_and(|(target, source)| vm.quick_spread(target, source)))
+        next_if(objects.is_some_and(|(target, source)| vm.quick_copy(target, source, Manner::Define)))
     }
 
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
@@ -134,7 +139,7 @@ impl Step for op::NewRestObject {
         let excluded = (0..self.count.into())
             .map(|index| vm.to_key(keys.at(index)).inspect(|key| keys.put(index, key.stored())));
         let (excluded, rest) =
-            (excluded.collect::<JsResult<Vec<_>>>()?, vm.new_object_from(Some(vm.realm.object_prototype)));
+            (excluded.collect::<JsResult<SmallVec<[_; 8]>>>()?, vm.new_object(REST_CAPACITY));
         vm.copy_data_properties(rest, source, &excluded)?;
         frame.finish(self.dst, rest)
     }

@@ -126,6 +126,23 @@ const total = test => records.reduce((sum, record) => sum + names.reduce((sum, n
   show(heat(i => keys(i % 2 ? records[i % 40] : undefined)), keys(null), keys('ab'), keys(1));
 }
 
+// Copies that overwrite, and prototypes that come to have a say in them.
+{
+  class Target { a = 0; z = 0; }
+  const merged = source => Object.assign(new Target(), source), spread = source => ({ a: 0, z: 0, ...source });
+  show(heat(i => [merged(records[i % 40]), spread(records[i % 40])]));
+  Object.defineProperty(Target.prototype, 'b', { set(value) { this.z = value; } });
+  show(merged(records[39]), spread(records[39]), Object.assign(records[3], records[3]));
+  const map = { gone: 1 }, keys = () => { const all = []; for (const key in map) all.push(key); return all.slice(-2); };
+  for (let i = 0; i < 100; i++) map['k' + i] = i;
+  show(keys(), keys());
+  Object.prototype.late = 1;
+  show(keys());
+  delete Object.prototype.late;
+  const pick = key => ({ a: 1, undefined: 2, null: 3 })[key];
+  show(keys(), heat(i => pick(i % 2 ? undefined : 'a')), pick(null), pick(1));
+}
+
 // Squares.
 {
   const square = a => a ** 2;
