@@ -30,7 +30,7 @@ use clap::{Parser, ValueEnum};
 use crate::engine::{Engine, Peer, Tier};
 use crate::error::Error;
 use crate::filter::Filter;
-use crate::runner::Runner;
+use crate::runner::{Runner, Summary};
 use crate::scratch::Scratch;
 
 /// Times hcjs beside the peers on PATH.
@@ -56,6 +56,10 @@ struct Options {
     /// Report the median of this many runs
     #[arg(long, value_name = "N", default_value = "3")]
     runs: NonZeroU32,
+
+    /// Report the best run instead, for a machine whose speed comes and goes
+    #[arg(long)]
+    best: bool,
 
     /// Compare with these peers only, separated by commas; one that lacks the tier runs as an interpreter
     #[arg(long, value_delimiter = ',')]
@@ -104,10 +108,12 @@ fn compare(options: &Options, out: &mut dyn Write) -> Result<(), Error> {
     filter.finish()?;
 
     let scratch = Scratch::new()?;
-    let mut runner = Runner::new(find_engines(options, &scratch, out)?, options.runs);
+    let (name, summary): (_, Summary) =
+        if options.best { ("best", stats::least) } else { ("median", stats::median) };
+    let mut runner = Runner::new(find_engines(options, &scratch, out)?, options.runs, summary);
     writeln!(
         out,
-        "\nRuns per figure (median): {}. A ratio above 1 means hcjs beats every peer.",
+        "\nRuns per figure ({name}): {}. A ratio above 1 means hcjs beats every peer.",
         options.runs
     )?;
 

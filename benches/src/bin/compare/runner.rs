@@ -9,13 +9,16 @@ use std::num::NonZeroU32;
 
 use crate::engine::Engine;
 use crate::error::{Error, Failure};
-use crate::{process, stats};
+use crate::process;
 
 /// The position of hcjs among the engines, and so among the figures.
 pub const HCJS: usize = 0;
 
 /// A figure for each engine that did not fail.
 pub type Figures = Vec<Option<f64>>;
+
+/// Makes one figure of those of several runs, of which the lowest is the best.
+pub type Summary = fn(Vec<f64>) -> Option<f64>;
 
 /// The outcome of one run.
 #[derive(Debug, PartialEq)]
@@ -29,13 +32,14 @@ pub struct Sample {
 pub struct Runner {
     engines: Vec<Engine>,
     runs: NonZeroU32,
+    summary: Summary,
     problems: Vec<String>,
 }
 
 impl Runner {
     /// `engines` starts with hcjs.
-    pub fn new(engines: Vec<Engine>, runs: NonZeroU32) -> Self {
-        Self { engines, runs, problems: Vec::new() }
+    pub fn new(engines: Vec<Engine>, runs: NonZeroU32, summary: Summary) -> Self {
+        Self { engines, runs, summary, problems: Vec::new() }
     }
 
     /// The engines' names, in the order of their figures.
@@ -43,7 +47,7 @@ impl Runner {
         self.engines.iter().map(Engine::name).collect()
     }
 
-    /// Returns each engine's median figure: none for an engine that fails, and none at all if the
+    /// Returns each engine's figure: none for an engine that fails, and none at all if the
     /// checksums differ.
     pub fn measure(
         &mut self,
@@ -52,6 +56,16 @@ impl Runner {
     ) -> Figures {
         let [figures] = self.measure_sizes(program, |engine| Ok([run(engine)?]));
         figures
+    }
+
+    /// As [`Self::measure`], where the highest figure is the best.
+    pub fn measure_score(
+        &mut self,
+        program: &str,
+        mut run: impl FnMut(&Engine) -> Result<Sample, Failure>,
+    ) -> Figures {
+        let negated = |engine: &Engine| run(engine).map(|sample| Sample { figure: -sample.figure, ..sample });
+        self.measure(program, negated).into_iter().map(|figure| Some(-figure?)).collect()
     }
 
     /// As [`Self::measure`], for a program that gives a sample for each of `N` sizes.
@@ -94,7 +108,7 @@ impl Runner {
         }
         array::from_fn(|size| {
             runs.iter()
-                .map(|runs| stats::median(runs.as_ref()?.iter().map(|run| run[size]).collect()))
+                .map(|runs| (self.summary)(runs.as_ref()?.iter().map(|run| run[size]).collect()))
                 .collect()
         })
     }
@@ -124,6 +138,7 @@ fn mismatch(checksums: &[(&str, String)]) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::stats;
 
     fn sample(checksum: &str, figure: f64) -> Result<Sample, Failure> {
         Ok(Sample { checksum: checksum.into(), figure })
@@ -133,11 +148,14 @@ mod tests {
         Err(Failure::NoResult(String::new()))
     }
 
+    fn runner(runs: u32, summary: Summary) -> Runner {
+        let engines = ["ours", "peer"].map(|name| Engine::hcjs(name.into(), crate::engine::Tier::Baseline));
+        Runner::new(engines.into(), NonZeroU32::new(runs).unwrap(), summary)
+    }
+
     /// Measures two engines whose successive runs give `outcomes`.
     fn measure(runs: u32, outcomes: Vec<Result<Sample, Failure>>) -> (Vec<Option<f64>>, Vec<String>) {
-        let engines =
-            ["ours", "peer"].map(|name| Engine::hcjs(name.into(), crate::engine::Tier::Baseline)).into();
-        let mut runner = Runner::new(engines, NonZeroU32::new(runs).unwrap());
+        let mut runner = runner(runs, stats::median);
         let mut outcomes = outcomes.into_iter();
         let figures = runner.measure("getter", |_| outcomes.next().unwrap());
         (figures, runner.problems)
@@ -147,6 +165,15 @@ mod tests {
     fn engines_take_turns() {
         let outcomes = [3.0, 30.0, 1.0, 10.0, 2.0, 20.0].map(|figure| sample("7", figure));
         assert_eq!(measure(3, outcomes.into()), (vec![Some(2.0), Some(20.0)], vec![]));
+    }
+
+    #[test]
+    fn the_best_is_the_least_time_and_the_greatest_score() {
+        let mut figures = [3.0, 30.0, 1.0, 10.0, 2.0, 20.0].into_iter().cycle();
+        let (mut runner, mut run) =
+            (runner(3, stats::least), |_: &Engine| sample("7", figures.next().unwrap()));
+        assert_eq!(runner.measure("getter", &mut run), [Some(1.0), Some(10.0)]);
+        assert_eq!(runner.measure_score("splay", &mut run), [Some(3.0), Some(30.0)]);
     }
 
     #[test]

@@ -24,6 +24,10 @@ pub fn median(mut values: Vec<f64>) -> Option<f64> {
     Some(values[last / 2].midpoint(values[values.len() / 2]))
 }
 
+pub fn least(values: Vec<f64>) -> Option<f64> {
+    values.into_iter().min_by(f64::total_cmp)
+}
+
 /// The geometric mean of positive values.
 pub fn geometric_mean(values: &[f64]) -> Option<f64> {
     let logs: f64 = values.iter().map(|value| value.ln()).sum();
