@@ -63,6 +63,19 @@ fn a_very_long_list_survives_and_is_then_freed() {
 }
 
 #[test]
+fn an_address_within_a_list_keeps_it_only_if_it_is_that_of_a_value() {
+    for (offset, is_kept) in [(4000, true), (4001, false)] {
+        let mut heap = heap();
+        // One in each of many lists, so that a stray word or two cannot decide.
+        let within = |_| (Value::from(heap.values(10_000, |_| Value::NULL)).to_bits() >> 16) + offset;
+        let (words, base): (Vec<_>, _) = ((0..100).map(within).collect(), 0_u8);
+        // SAFETY: no handle is used afterwards.
+        unsafe { heap.collect(Collection::Full, (&raw const base).addr(), &words, |_| {}) };
+        assert_eq!(heap.memory_usage() > 50 * 80_000, is_kept, "{}", heap.memory_usage());
+    }
+}
+
+#[test]
 fn a_minor_collection_keeps_what_an_old_list_was_given() {
     for len in [2, 100_000] {
         let mut heap = heap();

@@ -28,7 +28,7 @@ impl Heap {
     /// reached are free; and after a major one, the keys and shapes too.
     ///
     /// `words` are ambiguous roots, like those of the native stack: any that is a value, or an address
-    /// within a live cell, keeps that cell alive. `roots` shows the tracer the others. Unless the collection
+    /// within a live cell (in a list, an aligned one), keeps that cell alive. `roots` shows the tracer the others. Unless the collection
     /// [is major](Collection::is_major), it may leave out those that are old.
     ///
     /// # Safety

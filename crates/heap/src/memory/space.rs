@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::Collection;
 use super::block::{BLOCK_BYTES, Block, CARD_WORDS, COLOURS, Info, TABLE_BYTES};
 use super::system::{CHUNK_BYTES, NextChunk, release, reserve};
-use crate::cell::Cell;
+use crate::cell::{Cell, Kind};
 
 const CELL_AREA: usize = BLOCK_BYTES - TABLE_BYTES;
 
@@ -246,7 +246,7 @@ impl Space {
         }
     }
 
-    /// The live cell that covers `address`, which may be any number. No sweep is under way.
+    /// The live cell that `address` may point into. It may be any number. No sweep is under way.
     pub(super) fn cell_at(&self, address: usize) -> Option<Cell> {
         if address < BLOCK_BYTES || address >> 48 != 0 {
             return None;
@@ -259,7 +259,11 @@ impl Space {
             let block = *self.large.range(..=address).next_back()?.1;
             (address - block.address() < TABLE_BYTES + block.info(|info| info.cell_bytes)).then_some(block)?
         };
-        block.cell_at(address - block.address())
+        // A flag in the low byte of a register that once had an address would otherwise keep a large list alive.
+        let is_between_values = |cell: &Cell| {
+            cell.header().kind() == Kind::Values && address > cell.address() + 8 && !address.is_multiple_of(8)
+        };
+        block.cell_at(address - block.address()).filter(|cell| !is_between_values(cell))
     }
 
     fn blocks_of(chunk: usize) -> impl DoubleEndedIterator<Item = Block> {
