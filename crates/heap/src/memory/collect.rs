@@ -28,8 +28,8 @@ impl Heap {
     /// reached are free; and after a major one, the keys and shapes too.
     ///
     /// `words` are ambiguous roots, like those of the native stack: any that is a value, or an address
-    /// within a live cell (in a list, an aligned one), keeps that cell alive. `roots` shows the tracer the others. Unless the collection
-    /// [is major](Collection::is_major), it may leave out those that are old.
+    /// within a live cell (in a list, an aligned one), keeps that cell alive. `roots` shows the tracer the others.
+    /// Unless the collection [is major](Collection::is_major), it may leave out those that are old.
     ///
     /// # Safety
     /// `stack_base` is the address of a local in a function that the caller was called from. A handle
