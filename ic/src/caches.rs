@@ -94,9 +94,9 @@ impl<H: Host> Caches<H> {
         self.tables(key).is_some() || self.sightings.repeats(self.hasher.hash_one(key))
     }
 
-    /// Whether a crowded table is to take an answer: one in 16, so that a shape which keeps coming soon gets in.
+    /// Whether a crowded table is to take an answer: one in 64, so that a shape which keeps coming soon gets in.
     pub(crate) fn draws_lot(&mut self) -> bool {
-        self.sightings.random() >> 28 == 0
+        self.sightings.random() >> 26 == 0
     }
 
     /// The key's table, which is made if need be.

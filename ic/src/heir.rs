@@ -1,37 +1,44 @@
-//! Objects that are the only ones to inherit from their prototype.
+//! Objects that are among only a few to inherit from their prototype.
 //!
-//! A tree of shapes, and cached answers about it, pay only if more objects come. Where a program makes a
-//! prototype for each object, as for nested scopes, a dictionary costs less; and is needed anyway once the
+//! A tree of shapes, and cached answers about it, pay only if many objects come. Where a program makes a
+//! prototype for every few objects, as for nested scopes, a dictionary costs less; and is needed anyway once the
 //! object is inherited from in turn.
 
 use hidden_class_shapes::ShapeId;
 
 use crate::{Host, Model, Prototype, Tag};
 
-/// After this many more first heirs than second ones, the next is expected to stay alone. Programs that only
-/// set up their classes in this way seldom get here.
-const MANY: u16 = 256;
-/// A second heir counts for this many first ones, since it has the most to lose.
-const SECOND_WEIGHT: u16 = 2;
+/// The heirs from which on shared shapes pay.
+const MANY_HEIRS: u8 = 8;
+/// After this many prototypes that have not had so many, the next is expected not to. Programs that only set up
+/// their classes in this way seldom get here.
+const MANY_PROTOTYPES: u16 = 256;
+/// One that has had so many counts for this many that have not, since it has the most to lose.
+const WEIGHT: u16 = 2;
 
 impl<H: Host> Model<H> {
     /// The shape for one new object that has this prototype and class. That is the [`root`](Self::root); or a
-    /// dictionary for a prototype's first heir, while hundreds of others have had no second.
+    /// dictionary for a prototype's first eight heirs, while hundreds of others have had fewer.
     pub fn heir(&mut self, prototype: Prototype<H::Object>, class: H::Class) -> ShapeId {
-        let earlier = self.shapes.get(prototype.id).map(|view| {
+        let earlier = self.shapes.get(prototype.id).map_or(MANY_HEIRS, |view| {
             let heirs = &view.tag().heirs;
-            heirs.replace(2.min(heirs.get() + 1))
+            heirs.replace(MANY_HEIRS.min(heirs.get() + 1))
         });
-        match earlier {
-            Ok(0) => self.lone_heirs = (2 * MANY).min(self.lone_heirs + 1),
-            Ok(1) => self.lone_heirs = self.lone_heirs.saturating_sub(SECOND_WEIGHT),
-            _ => {}
+        if earlier == 0 {
+            self.barren = (2 * MANY_PROTOTYPES).min(self.barren + 1);
+        } else if earlier == MANY_HEIRS - 1 {
+            self.barren = self.barren.saturating_sub(WEIGHT);
         }
         let tag = Tag::new(Some(prototype), class);
-        if earlier == Ok(0) && self.lone_heirs > MANY {
-            self.shapes.empty_dictionary(tag, "hundreds of prototypes have had only one object each")
+        if earlier < MANY_HEIRS && self.barren > MANY_PROTOTYPES {
+            self.shapes.empty_dictionary(tag, "hundreds of prototypes have had only a few objects each")
         } else {
             self.shapes.root(tag)
         }
+    }
+
+    /// Whether [`heir`](Self::heir) gives the root for this prototype from now on, so that a host may keep that.
+    pub fn has_many_heirs(&self, prototype: &Prototype<H::Object>) -> bool {
+        self.shapes.get(prototype.id).is_ok_and(|view| view.tag().heirs.get() == MANY_HEIRS)
     }
 }

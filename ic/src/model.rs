@@ -81,8 +81,8 @@ pub struct Model<H: Host> {
     pub(crate) caches: Caches<H>,
     pub(crate) caching: Caching,
     pub(crate) epoch: u64,
-    /// Rises with each first heir of a prototype, and falls faster with each second.
-    pub(crate) lone_heirs: u16,
+    /// Rises with each prototype that gets its first heir, and falls faster with each that gets many.
+    pub(crate) barren: u16,
     pub(crate) recorder: Option<Box<Recorder<H>>>,
     #[cfg(feature = "sync")]
     pub(crate) link: crate::sync::Link<H>,
@@ -102,7 +102,7 @@ impl<H: Host> Model<H> {
             caches,
             caching: options.caching,
             epoch: 0,
-            lone_heirs: 0,
+            barren: 0,
             recorder: None,
             #[cfg(feature = "sync")]
             link: crate::sync::Link::NONE,

@@ -1,6 +1,6 @@
 //! Answers by shape and key together, for accesses whose key is computed.
 //!
-//! The host names each key by a word, such as its address. Neither cache takes memory before its first use.
+//! The host names each key by a word, such as its address. The cache takes no memory before its first use.
 
 use alloc::boxed::Box;
 use alloc::vec;
@@ -12,14 +12,13 @@ use crate::{Host, Load, Model, ProbeLayout};
 /// The least and the most entries, as powers of two.
 const FIRST_BITS: u32 = 8;
 const LAST_BITS: u32 = 16;
-const LAST_PASSING_BITS: u32 = 14;
 /// A table grows once one entry in this many is taken. An entry has only one place, so two that meet keep missing.
 const SPARSENESS: usize = 8;
 /// The marks of absent keys. They lie above every slot.
 const MARKS: core::ops::Range<u64> = ProbeLayout::SLOTS..0x1_0000;
 
 #[inline]
-fn place(shape: ShapeId, key: u64, shift: u64) -> usize {
+pub(crate) fn place(shape: ShapeId, key: u64, shift: u64) -> usize {
     let sum =
         shape.to_bits().wrapping_mul(ProbeLayout::SCATTER).wrapping_add(key.wrapping_mul(Pairs::KEY_FACTOR));
     (sum >> shift) as usize
@@ -27,7 +26,7 @@ fn place(shape: ShapeId, key: u64, shift: u64) -> usize {
 
 /// The bits of the size that a table is due to get, if any.
 #[inline]
-fn grown(len: usize, taken: usize, last: u32) -> Option<u32> {
+pub(crate) fn grown(len: usize, taken: usize, last: u32) -> Option<u32> {
     let bits = || len.checked_ilog2().map_or(FIRST_BITS, |bits| bits + 1);
     (taken * SPARSENESS >= len && len < 1 << last).then(bits)
 }
@@ -155,58 +154,5 @@ impl<H: Host> Model<H> {
     /// The [`prototype_epoch`](Self::prototype_epoch), at an address that stays while the model is not moved.
     pub fn published_epoch(&self) -> &u64 {
         &self.epoch
-    }
-}
-
-/// Any other answers, each for one [epoch](Model::prototype_epoch). They keep nothing alive, so
-/// [`clear`](Self::clear) them whenever keys, shapes or prototypes may be freed.
-///
-/// It grows with the pairs that it meets, up to 16,384 entries.
-pub struct PassingPairs<T> {
-    entries: Box<[Option<Passing<T>>]>,
-    shift: u64,
-    taken: usize,
-}
-
-#[derive(Clone, Copy)]
-struct Passing<T> {
-    shape: ShapeId,
-    key: u64,
-    epoch: u64,
-    answer: T,
-}
-
-impl<T: Copy> PassingPairs<T> {
-    /// The answer that has been inserted in this epoch, unless another has taken its place.
-    #[inline]
-    pub fn get(&self, shape: ShapeId, key: u64, epoch: u64) -> Option<T> {
-        let entry = self.entries.get(place(shape, key, self.shift))?.as_ref()?;
-        ((entry.shape, entry.key, entry.epoch) == (shape, key, epoch)).then_some(entry.answer)
-    }
-
-    /// Remembers an answer, unless the shape is that of a dictionary which is no prototype.
-    pub fn insert(&mut self, shape: ShapeId, key: u64, epoch: u64, answer: T) {
-        if shape.is_volatile() {
-            return;
-        }
-        if let Some(bits) = grown(self.entries.len(), self.taken, LAST_PASSING_BITS) {
-            let entries = vec![None; 1 << bits].into();
-            let old = core::mem::replace(self, Self { entries, shift: (64 - bits).into(), taken: 0 });
-            let current = old.entries.iter().flatten().filter(|entry| entry.epoch == epoch);
-            current.for_each(|entry| self.insert(entry.shape, entry.key, epoch, entry.answer));
-        }
-        let entry = &mut self.entries[place(shape, key, self.shift)];
-        self.taken += usize::from(entry.replace(Passing { shape, key, epoch, answer }).is_none());
-    }
-
-    /// Forgets every answer.
-    pub fn clear(&mut self) {
-        *self = Self::default();
-    }
-}
-
-impl<T> Default for PassingPairs<T> {
-    fn default() -> Self {
-        Self { entries: Box::default(), shift: 63, taken: 0 }
     }
 }

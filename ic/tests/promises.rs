@@ -270,17 +270,19 @@ fn reading_through_each_link_of_a_growing_chain_is_linear() {
 }
 
 #[test]
-fn first_heirs_get_dictionaries_only_while_they_stay_alone() {
+fn first_heirs_get_dictionaries_only_while_they_stay_few() {
     let mut vm = Vm::verified();
     let mut heirs = |count: usize| {
         let parent = vm.object(None, &[]);
         let prototype = vm.prototype(Some(parent)).unwrap();
-        Vec::from_iter((0..count).map(|_| vm.model.heir(prototype, ()).is_dictionary()))
+        let dictionaries = (0..count).filter(|_| vm.model.heir(prototype, ()).is_dictionary()).count();
+        assert_eq!(vm.model.has_many_heirs(&prototype), count >= 8);
+        dictionaries
     };
-    assert!((0..1000).all(|_| heirs(2) == [false; 2]));
-    assert!((0..200).all(|_| heirs(1) == [false]));
-    (0..1000).for_each(|_| drop(heirs(1)));
-    assert_eq!(heirs(3), [true, false, false]);
-    (0..300).for_each(|_| drop(heirs(2)));
-    assert_eq!(heirs(1), [false]);
+    assert!((0..1000).all(|_| heirs(8) == 0));
+    assert!((0..200).all(|_| heirs(3) == 0));
+    (0..1000).for_each(|_| _ = heirs(3));
+    assert_eq!(heirs(20), 8);
+    (0..300).for_each(|_| _ = heirs(8));
+    assert_eq!(heirs(1), 0);
 }

@@ -1,6 +1,6 @@
 //! The objects that the runtime needs by identity. They start bare; `builtins` fills them in.
 
-use hidden_class_heap::{Attributes, Class, Header, Heap, Kind, Object, Str, Tracer, Value, Values};
+use hidden_class_heap::{Attributes, Class, Header, Heap, Kind, Object, Tracer, Value, Values};
 use hidden_class_shapes::ShapeId;
 
 use crate::exception::ErrorKind;
@@ -34,15 +34,16 @@ pub(crate) struct Realm {
     /// The original `values` of arrays, and the original `next` of their iterators.
     pub(crate) array_iteration: [Value; 2],
     pub(crate) array_iterator: Header,
-    /// The original `eval`.
+    /// The original `eval` and `Array`.
     pub(crate) eval: Value,
+    pub(crate) array_constructor: Value,
     pub(crate) array: Header,
     pub(crate) arguments: Header,
     pub(crate) closure: Header,
     pub(crate) native: Header,
     pub(crate) no_elements: Values,
-    /// The strings of one Latin-1 unit, made when first needed.
-    pub(crate) characters: [Option<Str>; 256],
+    /// The strings of one Latin-1 unit, each `EMPTY` until it is needed.
+    pub(crate) characters: [Value; 256],
 }
 
 fn header(heap: &mut Heap, prototype: Object, kind: Kind, lazy: bool) -> Header {
@@ -108,13 +109,14 @@ impl Realm {
             iterator_result: heap.model.with_added(empty_object, result).expect(OWN_SHAPE),
             array_iteration: [none; 2],
             eval: none,
+            array_constructor: none,
             array_iterator: header(heap, array_iterator_prototype, Kind::ArrayIterator, false),
             array: Header::object(array, Kind::Array.into()),
             arguments: header(heap, object_prototype, Kind::Arguments, true),
             closure: header(heap, function_prototype, Kind::Closure, true),
             native,
             no_elements,
-            characters: [None; 256],
+            characters: [Value::EMPTY; 256],
         };
         for object in realm.objects() {
             root(heap, Some(object), Kind::Plain.into());
@@ -137,9 +139,11 @@ impl Realm {
     pub(crate) fn trace(&self, tracer: &mut Tracer<'_>) {
         self.objects().for_each(|object| tracer.value(object));
         [self.forbidden, self.no_elements].into_iter().for_each(|list| tracer.value(list));
-        self.characters.iter().flatten().for_each(|&string| tracer.value(string));
-        tracer.value(self.eval);
-        self.array_iteration.into_iter().for_each(|function| tracer.value(function));
+        self.characters.iter().for_each(|&string| tracer.value(string));
+        self.array_iteration
+            .into_iter()
+            .chain([self.eval, self.array_constructor])
+            .for_each(|function| tracer.value(function));
         let headers = [self.array, self.array_iterator, self.arguments, self.closure, self.native];
         headers
             .map(Header::shape)

@@ -46,14 +46,17 @@ impl Vm {
     /// The string of one unit.
     #[inline]
     pub(crate) fn character(&mut self, unit: u16) -> Str {
-        let Some(known) = self.realm.characters.get_mut(usize::from(unit)) else {
-            return self.heap.string(Units::Utf16(&[unit]));
-        };
-        *known.get_or_insert_with(|| {
-            let string = self.heap.string(Units::Utf16(&[unit]));
-            self.heap.tenure(string.into());
-            self.heap.intern(string).as_string().unwrap_or(string)
-        })
+        let known = self.realm.characters.get(usize::from(unit)).and_then(|known| known.as_string());
+        known.unwrap_or_else(|| self.new_character(unit))
+    }
+
+    fn new_character(&mut self, unit: u16) -> Str {
+        let string = self.heap.string(Units::Utf16(&[unit]));
+        let Some(known) = self.realm.characters.get_mut(usize::from(unit)) else { return string };
+        self.heap.tenure(string.into());
+        let string = self.heap.intern(string).as_string().unwrap_or(string);
+        *known = string.into();
+        string
     }
 
     pub(crate) fn concat(&mut self, left: Str, right: Str) -> JsResult<Str> {

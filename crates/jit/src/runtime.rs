@@ -71,7 +71,8 @@ pub struct Helpers {
     pub has_own: u64,
     /// `(vm, shape, prototype)`: finds whether it inherits, as one or zero; or two if that takes a proxy.
     pub inherits: u64,
-    /// `(vm, object, _) -> list`: what `for`-`in` visits if the shape decides that, or `EMPTY`.
+    /// `(vm, object, _) -> list`: what `for`-`in` visits if the shape decides that, or `EMPTY`. It fills
+    /// [`Runtime::key_lists`].
     pub keys: u64,
     /// `(vm, value, _) -> value`: the prototype that `super` looks in.
     pub parent: u64,
@@ -120,6 +121,13 @@ pub struct Runtime {
     pub loads: u64,
     /// That of those for own data that may be written.
     pub stores: u64,
+    /// The [layout](hidden_class_ic::PassingLayout) of the pairs for keys that may be added. An answer is the bits of
+    /// the shape that flip, plus the slot.
+    pub additions: u64,
+    /// That of those for what `for`-`in` visits, whose key is the second byte of the object's header, in its place.
+    pub key_lists: u64,
+    /// The strings of one Latin-1 unit, each of which may still be `EMPTY`.
+    pub characters: u64,
     /// The header of a plain array.
     pub array: u64,
     /// The header of a new closure.

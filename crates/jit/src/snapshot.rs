@@ -82,10 +82,10 @@ pub enum Detail {
     Global(Holder, Value),
     /// An array's elements, and whether it has been given new ones.
     Elements(bool),
-    /// Properties by a computed string or symbol, and whether some objects have been dictionaries, or have had their
-    /// slots in a list.
+    /// Properties by a computed string or symbol, and whether some objects have been dictionaries, have had their
+    /// slots in a list, or have been given new ones.
     #[allow(missing_docs)]
-    Names { maps: bool, spilled: bool },
+    Names { maps: bool, spilled: bool, grows: bool },
     /// The prototypes that `super` looks in.
     Parents(Places),
     /// Plain arrays need no iterator while these slots, with these keys, have these values. That rests on
@@ -334,6 +334,9 @@ pub enum Intrinsic {
     Max,
     Min,
     Push,
+    /// Any whose common cases the function with this address has: `(vm, this, a, b) -> value`, or `EMPTY`. It is
+    /// like the [`Helpers`](crate::Helpers).
+    Quick(u64),
     Round,
     Sqrt,
     /// The constructor of the value class with this number.

@@ -28,16 +28,22 @@ pub(super) fn integer(vm: &mut Vm, value: Value) -> JsResult<f64> {
     Ok(if number.is_nan() { 0.0 } else { number.trunc() + 0.0 })
 }
 
+/// The same, as near as fits.
+#[inline(always)]
+fn position(vm: &mut Vm, value: Value) -> JsResult<i64> {
+    value.as_int().map_or_else(|| Ok(integer(vm, value)? as i64), |int| Ok(int.into()))
+}
+
 /// A position from zero to `length`.
 #[inline]
 pub(super) fn clamped(vm: &mut Vm, value: Value, length: u64) -> JsResult<u64> {
-    Ok((integer(vm, value)? as u64).min(length))
+    Ok((position(vm, value)?.max(0) as u64).min(length))
 }
 
 /// A position from zero to `length`, where a negative one counts from the end.
 #[inline]
 pub(super) fn relative(vm: &mut Vm, value: Value, length: u64) -> JsResult<u64> {
-    let position = integer(vm, value)? as i64;
+    let position = position(vm, value)?;
     Ok(if position < 0 { length.saturating_add_signed(position) } else { length.min(position as u64) })
 }
 
@@ -51,7 +57,7 @@ pub(super) fn span(vm: &mut Vm, start: Value, end: Value, length: u64) -> JsResu
 
 /// The index that `at` reads, if it is below `length`.
 pub(super) fn index_for_at(vm: &mut Vm, value: Value, length: u64) -> JsResult<Option<u64>> {
-    let index = integer(vm, value)? as i64;
+    let index = position(vm, value)?;
     let index = if index < 0 { length.checked_add_signed(index) } else { Some(index as u64) };
     Ok(index.filter(|&index| index < length))
 }

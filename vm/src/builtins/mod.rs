@@ -25,6 +25,7 @@ mod number;
 mod object;
 mod promise;
 mod proxy;
+mod quick;
 mod reflect;
 mod regexp;
 mod string;

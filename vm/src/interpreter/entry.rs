@@ -6,7 +6,7 @@ use std::hint::black_box;
 use std::io::Write;
 use std::marker::PhantomData;
 
-use hidden_class_heap::{Collection, Heap, Object, Value};
+use hidden_class_heap::{Boxed, Collection, Heap, Object, Value};
 
 use super::Code;
 use super::dispatch::{Flow, Pc, run};
@@ -45,6 +45,8 @@ pub(crate) fn new_vm(options: Options, output: Box<dyn Write>) -> Box<Vm> {
 pub(crate) struct Repeated<'a> {
     top: Frame,
     callee: Value,
+    /// Its code, unless it has none, or either stack is nearly used up.
+    code: Option<Boxed<Code>>,
     this: Value,
     call: PhantomData<&'a Args<'a>>,
 }
@@ -53,7 +55,18 @@ impl Repeated<'_> {
     /// Like [`Vm::call`].
     #[inline(always)]
     pub(crate) fn call<const N: usize>(&self, vm: &mut Vm, args: [Value; N]) -> JsResult {
-        vm.call_in(self.top, self.callee, self.this, &args, None)
+        const { assert!(N <= Stack::FEW_ARGUMENTS) };
+        let is_ready = |code: &Boxed<Code>| vm.stack.has_room(self.top.above_gate(), code.call_bytes.get());
+        let Some(code) = self.code.filter(is_ready).filter(|_| !vm.heap.may_be_due() && !vm.is_interrupted())
+        else {
+            std::hint::cold_path();
+            return vm.call(self.callee, self.this, &{ args });
+        };
+        let (current, floor) = (vm.stack.current, vm.stack.floor);
+        let (back, window) = vm.stack.push_call(self.top, self.callee, self.this, &args);
+        let result = vm.run_closure(&code, back, window, N as u32);
+        (vm.stack.current, vm.stack.floor) = (current, floor);
+        result.present().ok_or_else(Thrown::pending)
     }
 }
 
@@ -160,24 +173,27 @@ impl Vm {
 
     /// Calls a function. The arguments are copied before anything can be collected.
     pub(crate) fn call(&mut self, callee: Value, this: Value, args: &[Value]) -> JsResult {
-        self.call_in(self.stack.top(), callee, this, args, None)
+        self.call_or_construct(callee, this, args, None)
     }
 
     /// Readies a function that the running built-in is to call many times.
     #[inline]
     pub(crate) fn repeated<'a>(&self, _: &Args<'a>, callee: Value, this: Value) -> Repeated<'a> {
-        Repeated { top: self.stack.top(), callee, this, call: PhantomData }
+        let top = self.stack.top();
+        let has_room = self.stack.has_room_to_call(top, Stack::FEW_ARGUMENTS)
+            && native_stack_address() >= self.stack.native.start;
+        let code = callee.as_object().filter(|_| has_room).and_then(Code::of);
+        Repeated { top, callee, code, this, call: PhantomData }
     }
 
     /// `new callee(…args)`, with this `new.target`.
     pub(crate) fn construct(&mut self, callee: Value, args: &[Value], new_target: Object) -> JsResult {
-        self.call_in(self.stack.top(), callee, Value::UNDEFINED, args, Some(new_target))
+        self.call_or_construct(callee, Value::UNDEFINED, args, Some(new_target))
     }
 
     #[inline(always)]
-    fn call_in(
+    fn call_or_construct(
         &mut self,
-        top: Frame,
         callee: Value,
         this: Value,
         args: &[Value],
@@ -185,26 +201,37 @@ impl Vm {
     ) -> JsResult {
         self.check_stack()?;
         let (current, floor, count) = (self.stack.current, self.stack.floor, args.len() as u32);
-        let Some((back, window)) = self.stack.push_call(top, callee, this, args) else {
+        let top = self.stack.top();
+        if !self.stack.has_room_to_call(top, args.len()) {
             return Err(self.stack_overflow());
-        };
-        let is_plain = new_target.is_none() && self.heap.collection_due().is_none();
-        match callee.as_object().and_then(Code::of) {
-            Some(code) if is_plain && self.stack.has_room(window, code.call_bytes.get()) => {
-                window.open(back, count, code.parameters, None);
-                // SAFETY: the frame has been opened for that code.
-                unsafe {
-                    std::cfg_select! {
-                        feature = "jit" => super::jit::call_from_rust(&code, (back.frame, window), self),
-                        _ => run(code.entry.get(), window, self),
-                    }
-                }
-            }
-            _ => self.call_any(back, window, count, new_target),
         }
+        let (back, window) = self.stack.push_call(top, callee, this, args);
+        let is_plain = new_target.is_none() && self.heap.collection_due().is_none();
+        let result = match callee.as_object().and_then(Code::of) {
+            Some(code) if is_plain && self.stack.has_room(window, code.call_bytes.get()) => {
+                self.run_closure(&code, back, window, count)
+            }
+            _ => {
+                self.call_any(back, window, count, new_target);
+                back.frame.at(0)
+            }
+        };
         (self.stack.current, self.stack.floor) = (current, floor);
-        let result = back.frame.at(0).present().ok_or_else(Thrown::pending)?;
+        let result = result.present().ok_or_else(Thrown::pending)?;
         Ok(if new_target.is_some() && result.as_object().is_none() { window.at(1) } else { result })
+    }
+
+    /// Runs a window's callee, which has this code and room for its frame. Gives `EMPTY` if it throws.
+    #[inline(always)]
+    fn run_closure(&mut self, code: &Code, back: Return, window: Frame, count: u32) -> Value {
+        window.open(back, count, code.parameters, None);
+        // SAFETY: the frame has been opened for that code.
+        unsafe {
+            std::cfg_select! {
+                feature = "jit" => super::jit::call_from_rust(code, (back.frame, window), self),
+                _ => { run(code.entry.get(), window, self); back.frame.at(0) }
+            }
+        }
     }
 
     /// Leaves the result in the gate, unless the call throws.

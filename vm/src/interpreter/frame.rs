@@ -20,6 +20,8 @@ const STACK_WORDS: usize = 1 << 20;
 /// The words beyond the limit, for setting up a call to a getter or setter before checking for room.
 const SLACK_WORDS: usize = 16;
 const LINK_WORDS: usize = Window::HEADER as usize;
+/// The words from a gate to its call's window.
+const BELOW_WINDOW: usize = size_of::<Gate>() / 8 + LINK_WORDS;
 /// On [`Link::arguments`].
 const CONSTRUCTING: u32 = 1 << 31;
 
@@ -231,6 +233,12 @@ impl Frame {
         self.up(self.code().registers as usize + LINK_WORDS)
     }
 
+    /// The window of the call whose gate this is.
+    #[inline(always)]
+    pub(super) fn above_gate(self) -> Self {
+        self.up(BELOW_WINDOW)
+    }
+
     /// The running frame below this one, and an address within the instruction that it has got to.
     pub(super) fn caller(self) -> Option<(Pc, Frame)> {
         let back = self.back();
@@ -284,6 +292,9 @@ pub(crate) struct Stack {
 impl Stack {
     const LAYOUT: Layout = Layout::new::<[u64; STACK_WORDS + SLACK_WORDS]>();
 
+    /// The most arguments that a built-in function gives to a callback.
+    pub(super) const FEW_ARGUMENTS: usize = 4;
+
     pub(crate) fn new() -> Self {
         // The host's allocator might clear a huge page for it, where most scripts need one small page.
         // SAFETY: the size is not zero.
@@ -318,7 +329,13 @@ impl Stack {
         self.current.map_or(self.floor, |(_, frame)| end(frame).max(self.floor))
     }
 
-    /// Writes a gate and a call window at the [top](Self::top), and raises the floor above them.
+    /// Whether a gate and a window with this many arguments fit at `gate`.
+    #[inline(always)]
+    pub(super) fn has_room_to_call(&self, gate: Frame, count: usize) -> bool {
+        self.has_room(gate, (BELOW_WINDOW + 2 + count) * 8)
+    }
+
+    /// Writes a gate and a call window at the [top](Self::top), which has room, and raises the floor above them.
     #[inline(always)]
     pub(super) fn push_call(
         &mut self,
@@ -326,20 +343,16 @@ impl Stack {
         callee: Value,
         this: Value,
         args: &[Value],
-    ) -> Option<(Return, Frame)> {
-        const BELOW_WINDOW: usize = size_of::<Gate>() / 8 + LINK_WORDS;
-        debug_assert!(gate == self.top());
-        if !self.has_room(gate, (BELOW_WINDOW + 2 + args.len()) * 8) {
-            return None;
-        }
+    ) -> (Return, Frame) {
+        debug_assert!(gate == self.top() && self.has_room_to_call(gate, args.len()));
         // SAFETY: there is room.
         unsafe { gate.0.cast().write(Gate { result: Value::EMPTY, outer: self.current }) };
-        let window = gate.up(BELOW_WINDOW);
+        let window = gate.above_gate();
         window.set(Register::CALLEE, callee);
         window.set(Register::THIS, this);
         args.iter().enumerate().for_each(|(index, &value)| window.put(opaque(2 + index), value));
         self.floor = window.up(2 + args.len());
-        Some((Return { pc: Pc::exit(), frame: gate, dst: 0 }, window))
+        (Return { pc: Pc::exit(), frame: gate, dst: 0 }, window)
     }
 
     /// The registers in use, until JavaScript next runs.

@@ -1,8 +1,10 @@
 //! The quick ways to use a property whose key is computed. None runs a script, or changes a prototype.
 
-use hidden_class_heap::{Js, Key, Object, Str, Value};
+use std::num::NonZeroU64;
+
+use hidden_class_heap::{Js, Key, Kind, Object, Str, Value};
 use hidden_class_ic::{Caching, Define, Delete, Load, Operation, Pairs, PassingPairs, Store};
-use hidden_class_shapes::{ShapeId, Slot};
+use hidden_class_shapes::{Attributes as _, ShapeId, Slot};
 
 use super::{data, is_map};
 use crate::vm::Vm;
@@ -12,6 +14,8 @@ pub(crate) struct Computed {
     /// The slots of own data with the keys that are absent, and the slots that may be written.
     pub(crate) loads: Pairs,
     pub(crate) stores: Pairs,
+    /// See [`addition`].
+    pub(crate) additions: PassingPairs<NonZeroU64>,
     other_loads: PassingPairs<Load<Object>>,
     other_stores: PassingPairs<Store<Object>>,
     defines: PassingPairs<Define>,
@@ -23,6 +27,7 @@ impl Computed {
     /// Comes before a major collection.
     pub(crate) fn clear(&mut self) {
         self.loads.forget_absent();
+        self.additions.clear();
         self.other_loads.clear();
         self.other_stores.clear();
         self.defines.clear();
@@ -33,10 +38,15 @@ impl Computed {
 
 /// The key of a symbol, or of a string that has been interned and is no index.
 #[inline]
-fn name_of(key: Value) -> Option<Key> {
+pub(crate) fn name_of(key: Value) -> Option<Key> {
     key.as_string()
         .map_or_else(|| key.as_symbol().map(Key::from), Str::key)
         .filter(|key| key.as_index().is_none())
+}
+
+/// A [`Store::Add`] as one word: the bits of the shape that flip, plus the slot.
+fn addition(shape: ShapeId, slot: Slot, next: ShapeId) -> Option<NonZeroU64> {
+    NonZeroU64::new(shape.to_bits() ^ next.to_bits() | u64::from(u16::try_from(slot.0).ok()?))
 }
 
 impl Vm {
@@ -47,7 +57,28 @@ impl Vm {
 
     #[inline(always)]
     fn quick_answer(&mut self, object: Object, key: Value) -> Option<Load<Object>> {
-        let (key, shape, epoch) = (name_of(key)?, object.shape(), self.heap.model.prototype_epoch());
+        let key = name_of(key)?;
+        if is_map(object) { self.answer_in_map(object, key) } else { self.answer_by_shape(object, key) }
+    }
+
+    /// Nothing is cached about a map, but what it inherits is.
+    #[inline(never)]
+    fn answer_in_map(&mut self, map: Object, key: Key) -> Option<Load<Object>> {
+        let shape = self.shape_of(map);
+        let quick = match shape.find(&key) {
+            _ if map.kind() != Kind::Plain => None,
+            Some(own) => (!own.attributes.is_accessor()).then_some(Load::Own(own.slot)),
+            None => match shape.tag().prototype().map(|prototype| *prototype.object()) {
+                Some(prototype) => self.answer_by_shape(prototype, key).filter(|&it| it == Load::Absent),
+                None => Some(Load::Absent),
+            },
+        };
+        quick.or_else(|| self.answer_anew(map, key))
+    }
+
+    #[inline(always)]
+    fn answer_by_shape(&mut self, object: Object, key: Key) -> Option<Load<Object>> {
+        let (shape, epoch) = (object.shape(), self.heap.model.prototype_epoch());
         let (word, computed) = (key.stored().to_bits(), &self.computed);
         let known = computed.loads.load(shape, word, epoch);
         known
@@ -94,14 +125,29 @@ impl Vm {
         let (key, shape) = (name_of(key).filter(|_| !is_map(object))?, object.shape());
         let (word, epoch, computed) =
             (key.stored().to_bits(), self.heap.model.prototype_epoch(), &self.computed);
+        let added = |flipped: u64| {
+            Store::Add(Slot((flipped as u16).into()), ShapeId::from_bits(shape.to_bits() ^ flipped))
+        };
         let known = computed.stores.get(shape, word).map(Store::Own);
-        known.or_else(|| computed.other_stores.get(shape, word, epoch)).or_else(|| {
-            let answer = self.heap.model.cached(&key, shape).filter(|_| self.may_remember())?;
-            if !matches!(answer, Store::Own(slot) if self.computed.stores.insert(shape, word, slot)) {
-                self.computed.other_stores.insert(shape, word, epoch, answer);
+        known
+            .or_else(|| computed.additions.get(shape, word, epoch).map(|answer| added(answer.get())))
+            .or_else(|| computed.other_stores.get(shape, word, epoch))
+            .or_else(|| self.store_anew(shape, key))
+    }
+
+    #[inline(never)]
+    fn store_anew(&mut self, shape: ShapeId, key: Key) -> Option<Store<Object>> {
+        let answer = self.heap.model.cached(&key, shape).filter(|_| self.may_remember())?;
+        let (word, epoch, computed) =
+            (key.stored().to_bits(), self.heap.model.prototype_epoch(), &mut self.computed);
+        match answer {
+            Store::Own(slot) if computed.stores.insert(shape, word, slot) => {}
+            Store::Add(slot, next) => {
+                computed.additions.insert(shape, word, epoch, addition(shape, slot, next)?)
             }
-            Some(answer)
-        })
+            _ => computed.other_stores.insert(shape, word, epoch, answer),
+        }
+        Some(answer)
     }
 
     /// What the model has cached for a shared shape, and no prototype has a say in.

@@ -21,13 +21,14 @@ pub(super) struct Merge {
     excluded: Box<[Key]>,
     /// `None` if the copy has to go property by property.
     moves: Option<Moves>,
+    whole: Option<Whole>,
 }
 
 #[derive(Default)]
 pub(super) struct Merges {
     /// By the shapes of target and source, the manner, and the first key that is left out.
     all: FxHashMap<(ShapeId, ShapeId, Manner, Option<Key>), Merge>,
-    /// The commonest of them, by the target's shape, and the source's with the manner.
+    /// The commonest of those that have been used twice, by the target's shape, and the source's with the manner.
     whole: PassingPairs<Whole>,
 }
 
@@ -104,8 +105,11 @@ impl Vm {
         let is_plain = |object: Object| object.kind() == Kind::Plain && !object.is_irregular();
         let known = self.plans.merges.whole.get(target.shape(), word, epoch);
         let Some(whole) = known.filter(|_| is_plain(target) && is_plain(source)) else { return false };
-        for (from, &to) in whole.slots[..whole.len.into()].iter().enumerate().rev() {
-            target.set_slot(&mut self.heap, Slot(to.into()), source.slot(Slot(from as u32)));
+        let slots = &whole.slots[..whole.len.into()];
+        if !target.try_copy_slots(source, slots) {
+            for (from, &to) in slots.iter().enumerate().rev() {
+                target.set_slot(&mut self.heap, Slot(to.into()), source.slot(Slot(from as u32)));
+            }
         }
         target.set_shape(&mut self.heap, whole.shape);
         true
@@ -113,7 +117,9 @@ impl Vm {
 
     /// `Object.assign(target, source)`
     pub(crate) fn assign(&mut self, target: Object, source: Value) -> JsResult<()> {
-        self.copy(target, source, &[], Manner::Assign)
+        let is_done =
+            source.as_object().is_some_and(|source| self.quick_copy(target, source, Manner::Assign));
+        if is_done { Ok(()) } else { self.copy(target, source, &[], Manner::Assign) }
     }
 
     #[inline]
@@ -122,8 +128,7 @@ impl Vm {
             return Ok(());
         }
         let source = self.to_object(source)?;
-        if (excluded.is_empty() && self.quick_copy(target, source, manner))
-            || self.copy_by_plan(target, source, excluded, manner)
+        if self.copy_by_plan(target, source, excluded, manner)
             || self.copy_map(target, source, excluded, manner)
         {
             return Ok(());
@@ -173,7 +178,12 @@ impl Vm {
         let may_be_whole = excluded.is_empty() && self.may_remember();
         let is_current = |merge: &&Merge| merge.epoch == epoch && merge.excluded.iter().eq(excluded);
         let merge = match self.plans.merges.all.get(&pair).filter(is_current) {
-            Some(merge) if caching == Caching::On => merge,
+            Some(merge) if caching == Caching::On => {
+                if let Some(whole) = merge.whole {
+                    self.plans.merges.whole.insert(target.shape(), word, epoch, whole);
+                }
+                merge
+            }
             _ => {
                 let moves = self.plan_moves(target.shape(), source, excluded, manner);
                 let merges = &mut self.plans.merges.all;
@@ -182,16 +192,17 @@ impl Vm {
                 if merges.len() >= MAX_MERGES {
                     merges.clear();
                 }
-                merges.entry(pair).insert_entry(Merge { epoch, excluded: excluded.into(), moves }).into_mut()
+                let whole = moves.as_ref().filter(|_| may_be_whole).and_then(Whole::of);
+                merges
+                    .entry(pair)
+                    .insert_entry(Merge { epoch, excluded: excluded.into(), moves, whole })
+                    .into_mut()
             }
         };
         let Some(moves) = &merge.moves else { return false };
         // From the end, so that the target grows at most once.
         for &(from, to) in moves.slots.iter().rev() {
             target.set_slot(&mut self.heap, to, source.slot(from));
-        }
-        if let Some(whole) = may_be_whole.then(|| Whole::of(moves)).flatten() {
-            self.plans.merges.whole.insert(target.shape(), word, epoch, whole);
         }
         target.set_shape(&mut self.heap, moves.shape);
         true

@@ -5,12 +5,12 @@ use hidden_class_ic::{Prototype, Tag};
 use hidden_class_shapes::{Error, Shape, ShapeId};
 
 use super::proxy::REFUSED;
-use super::{OWN_SHAPE, Proxy, Verdict};
+use super::{OWN_SHAPE, Proxy, SizedBy, Verdict};
 use crate::exception::JsResult;
 use crate::vm::Vm;
 
 /// The inline slots of an object that no allocation site has measured.
-const DEFAULT_CAPACITY: u8 = 4;
+pub(crate) const DEFAULT_CAPACITY: u8 = 4;
 /// The most proxies that a walk up a chain asks for their prototype. They can make a chain endless.
 const MAX_PROXIES: u32 = 100_000;
 
@@ -43,9 +43,19 @@ impl Vm {
     }
 
     /// The shape without properties.
+    #[inline]
     pub(crate) fn root(&mut self, prototype: Option<Object>, kind: Kind) -> ShapeId {
+        let known = prototype.and_then(|prototype| self.plans.roots.get(prototype.shape(), kind as u64, 0));
+        known.unwrap_or_else(|| self.root_anew(prototype, kind))
+    }
+
+    fn root_anew(&mut self, prototype: Option<Object>, kind: Kind) -> ShapeId {
         let prototype = prototype.map(|object| self.make_prototype(object));
-        self.heap.model.root(prototype, kind.into())
+        let root = self.heap.model.root(prototype, kind.into());
+        if let Some(prototype) = prototype.filter(|_| kind != Kind::Plain && self.may_remember()) {
+            self.plans.roots.insert(prototype.id(), kind as u64, 0, root);
+        }
+        root
     }
 
     /// `{}`, with room for about this many properties.
@@ -53,12 +63,46 @@ impl Vm {
         self.heap.plain(self.realm.empty_object, capacity.min(super::sizing::MAX_CAPACITY) as u8)
     }
 
-    /// `Object.create(prototype)`
+    /// The shape and the word under which the header of a prototype's heirs is kept.
+    #[inline]
+    fn name_of_heirs(&self, prototype: Value) -> (ShapeId, u64) {
+        (prototype.as_object().map_or(self.realm.empty_object, Object::shape), prototype.to_bits())
+    }
+
+    /// `Object.create(prototype)`, if it has been done often and there is room at hand.
+    #[inline]
+    pub(crate) fn quick_heir(&mut self, prototype: Value) -> Option<Object> {
+        let (shape, word) = self.name_of_heirs(prototype);
+        self.heap.try_plain(self.plans.heirs.get(shape, word, 0)?, 0, |_| Value::UNDEFINED)
+    }
+
+    /// `Object.create(prototype)`. A prototype with many heirs is their allocation site.
     pub(crate) fn new_heir(&mut self, prototype: Option<Object>) -> Object {
-        let Some(prototype) = prototype else { return self.new_object_from(None) };
-        let prototype = self.make_prototype(prototype);
-        let shape = self.heap.model.heir(prototype, Kind::Plain.into());
-        self.heap.plain(shape, DEFAULT_CAPACITY)
+        let value = prototype.map_or(Value::NULL, Value::from);
+        if let Some(heir) = self.quick_heir(value) {
+            return heir;
+        }
+        let (shape, word) = self.name_of_heirs(value);
+        let mut header = self.plans.heirs.get(shape, word, 0).unwrap_or(Header::NONE);
+        let heir = match prototype.map(|object| (object, self.make_prototype(object))) {
+            Some((object, prototype)) if self.heap.model.has_many_heirs(&prototype) => {
+                let root = self.heap.model.heir(prototype, Kind::Plain.into());
+                self.new_sized(SizedBy::Prototype(object), &mut header, root, 0)
+            }
+            Some((_, prototype)) => {
+                let shape = self.heap.model.heir(prototype, Kind::Plain.into());
+                self.heap.plain(shape, DEFAULT_CAPACITY)
+            }
+            None => {
+                let heir = self.new_object_from(None);
+                header = heir.header();
+                heir
+            }
+        };
+        if header != Header::NONE && self.may_remember() {
+            self.plans.heirs.insert(shape, word, 0, header);
+        }
+        heir
     }
 
     /// A plain object with a shared shape and no properties.

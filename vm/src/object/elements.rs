@@ -43,6 +43,7 @@ impl Vm {
     }
 
     /// An array that owns `elements`, in which all from `length` on are [`Value::EMPTY`].
+    #[inline(always)]
     pub(crate) fn new_array_on(&mut self, elements: Values, length: u32) -> Object {
         self.heap.object(
             self.realm.array,

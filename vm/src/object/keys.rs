@@ -133,6 +133,17 @@ impl Vm {
             .then_some(plan.keys)
     }
 
+    /// Lets compiled code find the [`fixed_keys`](Self::fixed_keys) of plain objects like this one.
+    #[cfg(feature = "jit")]
+    pub(crate) fn publish_keys(&mut self, object: Object, keys: Values) {
+        let (kind, epoch) = (object.header().to_bits() & 0xff00, self.heap.model.prototype_epoch());
+        if let Some(keys) =
+            Value::from(keys).to_bits().try_into().ok().filter(|_| object.kind() == Kind::Plain)
+        {
+            self.plans.key_lists.insert(object.shape(), kind, epoch, keys);
+        }
+    }
+
     fn enumerable_keys_anew(&mut self, object: Object, planned: bool, epoch: u64) -> JsResult<KeyList> {
         self.admit_keys(object)?;
         let (shape, caching) = (object.shape(), self.heap.model.caching());

@@ -85,6 +85,12 @@ known! {
     Writable = names.writable,
 }
 
+#[inline(always)]
+fn getter(answer: Load<Object>, object: Object) -> Option<Value> {
+    let Load::Accessor(holder, slot) = answer else { return None };
+    accessor(holder.unwrap_or(object).slot(slot), GETTER)
+}
+
 impl Vm {
     #[inline]
     pub(crate) fn known_key(&self, known: Known) -> Key {
@@ -122,24 +128,24 @@ impl Vm {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_own_species(&mut self, constructor: Object) -> bool {
-        self.peek_getter(constructor, Known::Species).and_then(Value::as_object).and_then(Native::of)
-            == Some(SPECIES)
+        let getter =
+            self.locate_inline(constructor, Known::Species).and_then(|answer| getter(answer, constructor));
+        getter.and_then(Value::as_object).and_then(Native::of) == Some(SPECIES)
     }
 
     /// Whether the object's species is certain to be this constructor. No script runs.
-    #[inline]
     pub(crate) fn has_species(&mut self, object: Object, constructor: Value) -> bool {
-        self.peek(object, Known::Constructor) == Some(constructor)
+        self.locate_inline(object, Known::Constructor).and_then(|answer| data(answer, object))
+            == Some(constructor)
             && constructor.as_object().is_some_and(|constructor| self.is_own_species(constructor))
     }
 
     /// The getter that reading `object[known]` would run, if any.
     #[inline]
     pub(crate) fn peek_getter(&mut self, object: Object, known: Known) -> Option<Value> {
-        let Load::Accessor(holder, slot) = self.locate(object, known)? else { return None };
-        accessor(holder.unwrap_or(object).slot(slot), GETTER)
+        getter(self.locate(object, known)?, object)
     }
 
     /// The constructor for objects derived from this one, unless it leaves that to the default.
@@ -159,6 +165,11 @@ impl Vm {
     /// Where the property is, unless that takes asking a proxy.
     #[inline]
     pub(crate) fn locate(&mut self, object: Object, known: Known) -> Option<Load<Object>> {
+        self.locate_inline(object, known)
+    }
+
+    #[inline(always)]
+    fn locate_inline(&mut self, object: Object, known: Known) -> Option<Load<Object>> {
         let cached = self.sites.0[known as usize].get(object.shape());
         cached
             .filter(|_| self.heap.model.caching() == Caching::On)

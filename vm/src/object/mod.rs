@@ -27,16 +27,16 @@ mod trap;
 pub(crate) use access::{GETTER, SETTER, accessor, answered, data, is_map};
 pub(crate) use assign::Verdict;
 pub(crate) use computed::Computed;
-pub(crate) use create::root;
+#[cfg(feature = "jit")]
+pub(crate) use computed::name_of;
+pub(crate) use create::{DEFAULT_CAPACITY, root};
 pub(crate) use descriptor::Descriptor;
 pub(crate) use elements::{LENGTH, MAX_DENSE, MAX_SAFE_INTEGER, quick_length};
 pub(crate) use integrity::Integrity;
 pub(crate) use keys::KeyList;
 pub(crate) use known::{Known, Sites};
 pub(crate) use own::{DEFINED_KEYS, Property};
-#[cfg(feature = "jit")]
-pub(crate) use plan::is_record;
-pub(crate) use plan::{Plan, Plans};
+pub(crate) use plan::{Plan, Plans, is_record};
 pub(crate) use proxy::{Proxy, call as call_proxy};
 #[cfg(feature = "jit")]
 pub(crate) use sizing::MAX_CAPACITY;

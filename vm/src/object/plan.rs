@@ -3,8 +3,10 @@
 //! A shared shape never changes, so a plan stays true. One that rests on prototypes too has the model's
 //! prototype epoch. Plans keep nothing alive: their lists are old, and every major collection empties this.
 
-use hidden_class_heap::{Attributes, Key, Object, Value, Values};
-use hidden_class_ic::Caching;
+use std::num::NonZeroU64;
+
+use hidden_class_heap::{Attributes, Header, Key, Object, Value, Values};
+use hidden_class_ic::{Caching, PassingPairs};
 use hidden_class_shapes::{ShapeId, Slot};
 use rustc_hash::FxHashMap;
 
@@ -45,6 +47,12 @@ pub(crate) struct Plans {
     pub(super) inherited: FxHashMap<ShapeId, (u64, Values)>,
     /// The last prototype that had no enumerable key and inherited none, and the epoch of that.
     pub(super) bare: Option<(Object, u64)>,
+    /// For compiled code, the lists of the plans that inherit none.
+    pub(crate) key_lists: PassingPairs<NonZeroU64>,
+    /// By the shape of a prototype and a kind, the shape without properties.
+    pub(super) roots: PassingPairs<ShapeId>,
+    /// By the shape and the word of a prototype, the header that `Object.create` has settled on.
+    pub(super) heirs: PassingPairs<Header>,
     pub(super) merges: Merges,
     /// The shape that sealing or freezing leads to. Its slots are the same.
     pub(super) locks: FxHashMap<(ShapeId, super::Integrity), ShapeId>,
@@ -56,6 +64,9 @@ impl Plans {
         self.own.clear();
         self.inherited.clear();
         self.bare = None;
+        self.key_lists.clear();
+        self.roots.clear();
+        self.heirs.clear();
         self.merges.clear();
         self.locks.clear();
         self.json.clear();
@@ -70,7 +81,7 @@ pub(crate) fn is_record(object: Object) -> bool {
 
 impl Vm {
     /// The plan for an object, if its shape says everything about its keys.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn plan(&mut self, object: Object) -> Option<Plan> {
         self.wake(object);
         is_record(object).then(|| match self.plans.own.get(&object.shape()) {
@@ -79,6 +90,7 @@ impl Vm {
         })
     }
 
+    #[inline(never)]
     fn make_plan(&mut self, object: Object) -> Plan {
         let is_data = |attributes: Attributes| !hidden_class_shapes::Attributes::is_accessor(attributes);
         let (keys, slots): (Vec<_>, Vec<_>) = self

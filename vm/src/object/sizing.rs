@@ -1,7 +1,7 @@
 //! How many inline slots an allocation site gives its objects.
 //!
-//! A site watches its first few objects, which get room to spare, and then takes the size of the
-//! largest. Afterwards it sees only those for which the allocator needed a new run, and keeps adjusting.
+//! A site watches its first few objects, which get room to spare, and then takes the size of the largest, with
+//! a margin if they differ. Afterwards it sees only those for which the allocator needed a new run, and keeps adjusting.
 
 use hidden_class_heap::{Header, Object};
 use hidden_class_shapes::ShapeId;
@@ -20,6 +20,8 @@ const SPARE: [usize; 2] = [4, 12];
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum SizedBy {
     Constructor(Object),
+    /// For `Object.create`.
+    Prototype(Object),
     /// The address of the instruction.
     Literal(usize),
 }

@@ -161,6 +161,26 @@ impl Object {
         added
     }
 
+    /// The cell with the slots, and how many it has room for.
+    #[inline]
+    fn room(self) -> (Cell, usize) {
+        self.spilled().map_or((self.0, self.header().capacity().into()), |list| (list.0, list.len()))
+    }
+
+    /// Writes the first slots of `source` to these, as far as there is room and the collector need not be told.
+    /// Returns whether it wrote them all.
+    #[inline]
+    pub fn try_copy_slots(self, source: Self, slots: &[u8]) -> bool {
+        let ((cell, room), (from, len)) = (self.room(), source.room());
+        let copy = |(at, &to): (usize, &u8)| {
+            // SAFETY: by the three tests.
+            (usize::from(to) < room)
+                .then(|| unsafe { cell.put(1 + usize::from(to), from.get(1 + at)) })
+                .is_some()
+        };
+        !cell.needs_barrier() && slots.len() <= len && slots.iter().enumerate().all(copy)
+    }
+
     /// Writes a slot, and makes room for it if need be.
     #[inline]
     pub fn set_slot(self, heap: &mut Heap, slot: Slot, value: Value) {
@@ -418,7 +438,13 @@ impl Heap {
     ///
     /// # Panics
     /// Unless the header comes from [`Header::object`] and the fields suit its kind.
+    #[inline]
     pub fn object<const N: usize>(&mut self, header: Header, slot: Value, fields: [Value; N]) -> Object {
+        self.try_object(header, slot, fields).unwrap_or_else(|| self.object_slowly(header, slot, fields))
+    }
+
+    #[cold]
+    fn object_slowly<const N: usize>(&mut self, header: Header, slot: Value, fields: [Value; N]) -> Object {
         loop {
             match self.try_object(header, slot, fields) {
                 Some(object) => return object,

@@ -224,7 +224,13 @@ impl Heap {
     /// The pause that is due, if any. It stays so until it has run. Almost always one comparison.
     #[inline]
     pub fn collection_due(&mut self) -> Option<Collection> {
-        if self.space.young_bytes > self.pace.next_check { self.consider() } else { None }
+        if self.may_be_due() { self.consider() } else { None }
+    }
+
+    /// That comparison.
+    #[inline]
+    pub fn may_be_due(&self) -> bool {
+        self.space.young_bytes > self.pace.next_check
     }
 
     #[cold]

@@ -4,14 +4,15 @@ use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{self, Block, InstBuilder};
+use cranelift_codegen::ir::{self, InstBuilder};
 use hidden_class_bytecode::Register;
 use hidden_class_heap::Value;
 use hidden_class_heap::layout::{FIRST_VALUE, STRING_KEY};
-use hidden_class_ic::{Pairs, PairsLayout, ProbeLayout};
+use hidden_class_ic::{Pairs, PairsLayout, PassingLayout, ProbeLayout};
 
 use super::Builder;
 use super::edges::Cond;
+use super::memory::SHAPE;
 use crate::state::{Field, Val};
 use crate::{Detail, Types};
 
@@ -25,17 +26,25 @@ impl Builder<'_> {
         Some([self.checked(object, Types::OBJECT), self.get(key)])
     }
 
-    /// What the [`Pairs`] with this layout have: a slot, a mark, or something greater.
-    fn pair(&mut self, layout: u64, object: &mut Val, mut name: Val) -> ir::Value {
-        let key = match self.state.recall(name.repr, Field::Key) {
+    /// The word of the key that a value names. If it names none, that is no key's word.
+    fn key_of(&mut self, mut name: Val) -> ir::Value {
+        match self.state.recall(name.repr, Field::Key) {
             Some(key) => self.word(key),
             None if name.types == Types::STRING => {
                 let string = self.address(&mut name);
                 self.load(string, STRING_KEY)
             }
             None => self.word(name),
-        };
-        let (shape, layout) = (self.shape(object), self.bits(layout));
+        }
+    }
+
+    /// The address of the one entry, of two to the power `size` bytes, that a table may have for a shape and a key.
+    fn pair_at(&mut self, layout: u64, size: u64, shape: ir::Value, key: ir::Value) -> ir::Value {
+        const {
+            assert!(offset_of!(PairsLayout, start) == offset_of!(PassingLayout, start));
+            assert!(offset_of!(PairsLayout, shift) == offset_of!(PassingLayout, shift));
+        }
+        let layout = self.bits(layout);
         let [a, b] = [(shape, ProbeLayout::SCATTER), (key, Pairs::KEY_FACTOR)].map(|(word, factor)| {
             let factor = self.bits(factor);
             self.cursor().ins().imul(word, factor)
@@ -44,7 +53,25 @@ impl Builder<'_> {
             .map(|offset| self.load(layout, offset as i32));
         let sum = self.cursor().ins().iadd(a, b);
         let place = self.cursor().ins().ushr(sum, shift);
-        let pair = self.indexed(start, place, 4);
+        self.indexed(start, place, size)
+    }
+
+    /// Whether the passing pairs with this layout lack an answer for the epoch at hand, and otherwise that answer.
+    pub(super) fn passing(&mut self, layout: u64, shape: ir::Value, key: ir::Value) -> (Cond, ir::Value) {
+        let (entry, epoch) = (self.pair_at(layout, 5, shape, key), self.load_from(self.runtime.epoch));
+        let [a, b, c] = [(shape, 0), (key, 8), (epoch, 16)].map(|(wanted, offset)| {
+            let found = self.load(entry, offset);
+            self.cursor().ins().bxor(wanted, found)
+        });
+        let difference = self.cursor().ins().bor(a, b);
+        let (difference, answer) = (self.cursor().ins().bor(difference, c), self.load(entry, 24));
+        (self.compare_with(IntCC::NotEqual, difference, 0), answer)
+    }
+
+    /// What the [`Pairs`] with this layout have: a slot, a mark, or something greater.
+    fn pair(&mut self, layout: u64, object: &mut Val, name: Val) -> ir::Value {
+        let (key, shape) = (self.key_of(name), self.shape(object));
+        let pair = self.pair_at(layout, 4, shape, key);
         let [word, its_key] = [0, 8].map(|offset| self.load(pair, offset));
         // Two keys differ far above a mark, but a value that is no key may not.
         let (slot, difference) =
@@ -76,18 +103,9 @@ impl Builder<'_> {
         self.choose((other, true), ask, |this| this.bits(absent.to_bits()))
     }
 
-    /// Like `demand`, for use on one side of a choice.
-    fn ask_or_miss(&mut self, helper: u64, operands: [Val; 2], miss: Block) -> ir::Value {
-        let [a, b] = operands.map(|val| self.word(val));
-        let val = self.ask(helper, a, b, Types::ANY);
-        let none = self.is(val, Types::EMPTY);
-        self.jump_if(none, miss);
-        self.word(val)
-    }
-
     pub(super) fn get_named(&mut self, dst: Register, object: Register, key: Register) -> Option<()> {
         let ([mut object, name], miss) = (self.named(object, key)?, self.miss());
-        let operands = [object, name];
+        let operands = [object, name].map(|val| self.word(val));
         let ask = |this: &mut Self| this.ask_or_miss(this.runtime.helpers.load_keyed, operands, miss);
         let value = if matches!(self.op().detail, Detail::Names { maps: true, .. }) {
             ask(self)
@@ -106,8 +124,9 @@ impl Builder<'_> {
     /// Whether an object has a key. The helper decides for one that is neither own data nor absent.
     pub(super) fn has_key(&mut self, helper: u64, [mut object, name]: [Val; 2]) -> Val {
         let (miss, slot) = (self.miss(), self.pair(self.runtime.loads, &mut object, name));
+        let operands = [object, name].map(|val| self.word(val));
         let other = self.compare_with(IntCC::UnsignedGreaterThanOrEqual, slot, ProbeLayout::SLOTS);
-        let ask = |this: &mut Self| this.ask_or_miss(helper, [object, name], miss);
+        let ask = |this: &mut Self| this.ask_or_miss(helper, operands, miss);
         let rest = |this: &mut Self| this.unless_absent((slot, Value::FALSE), ask);
         Val::word(self.choose((other, false), rest, |this| this.bits(Value::TRUE.to_bits())), Types::BOOLEAN)
     }
@@ -128,11 +147,33 @@ impl Builder<'_> {
         Some((slots, self.indexed(slots, slot, 3)))
     }
 
+    /// Ends the instruction on the way on which it adds a property, as it has lately done.
+    fn add_named(&mut self, object: Register, key: Register, src: Register) -> Option<()> {
+        self.be_careful();
+        let [mut receiver, name] = self.named(object, key)?;
+        let (key, shape) = (self.key_of(name), self.shape(&mut receiver));
+        let (unknown, answer) = self.passing(self.runtime.additions, shape, key);
+        self.fork(!unknown, false, |this| {
+            let (place, val) = ([SHAPE, !SHAPE].map(|part| this.mask(answer, part)), this.get(src));
+            this.store_at(&mut receiver, place, val);
+            this.forget_properties();
+            this.next();
+        });
+        Some(())
+    }
+
     pub(super) fn set_named(&mut self, object: Register, key: Register, src: Register) -> Option<()> {
+        if matches!(self.op().detail, Detail::Names { maps: false, grows: true, .. }) {
+            self.add_named(object, key, src)?;
+        }
         let ((cell, place), val) = (self.writable(object, key)?, self.get(src));
         self.write(cell, place, FIRST_VALUE, val);
-        self.state.loads.retain(|load| !matches!(load.field, Field::Property(_)));
+        self.forget_properties();
         self.next()
+    }
+
+    fn forget_properties(&mut self) {
+        self.state.loads.retain(|load| !matches!(load.field, Field::Property(_)));
     }
 
     /// Reads or checks a private member whose name varies, as it does if its class is evaluated again.

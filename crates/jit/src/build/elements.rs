@@ -3,7 +3,7 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, InstBuilder};
 use hidden_class_bytecode::{Instruction, Label, Register};
-use hidden_class_heap::layout::{FIRST_FIELD, FIRST_VALUE, INT_SHIFT, SECOND_FIELD, TAG_BITS};
+use hidden_class_heap::layout::{FIRST_FIELD, FIRST_VALUE, INT_SHIFT, KIND_SHIFT, SECOND_FIELD, TAG_BITS};
 use hidden_class_heap::{Kind, Value};
 
 use super::Builder;
@@ -55,8 +55,7 @@ impl Builder<'_> {
             }
             _ if self.op().operands == [Types::STRING, Types::INT] => {
                 let [string, index] = [object, key].map(|register| self.get(register));
-                let [string, index] = [string, index].map(|val| self.word(val));
-                let character = self.demand(self.runtime.helpers.character, string, index, Types::STRING);
+                let character = self.character(string, index);
                 self.give(dst, character)
             }
             _ => self.get_named(dst, object, key),
@@ -97,9 +96,13 @@ impl Builder<'_> {
     pub(super) fn for_in_start(&mut self, state: Register, src: Register) -> Option<()> {
         (self.op().operands[0].meets(Types::OBJECT) && !self.op().overflowed).then(|| self.be_careful())?;
         let (state, mut object) = (self.at(state), self.checked(src, Types::OBJECT));
-        let word = self.word(object);
-        let keys = self.demand(self.runtime.helpers.keys, word, word, Types::OTHER);
-        let cursor = Val::word(self.shape(&mut object), Types::ANY);
+        let (word, header, shape, miss) =
+            (self.word(object), self.header(&mut object), self.shape(&mut object), self.miss());
+        let kind = self.mask(header, 0xff << KIND_SHIFT);
+        let (unknown, known) = self.passing(self.runtime.key_lists, shape, kind);
+        let ask = |this: &mut Self| this.ask_or_miss(this.runtime.helpers.keys, [word; 2], miss);
+        let keys = Val::word(self.choose((unknown, true), ask, |_| known), Types::OTHER);
+        let cursor = Val::word(shape, Types::ANY);
         (state..).zip([object, keys, cursor]).for_each(|(register, val)| self.set_at(register, val));
         self.next()
     }

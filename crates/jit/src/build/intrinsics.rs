@@ -3,10 +3,10 @@
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData};
-use hidden_class_heap::Kind;
 use hidden_class_heap::layout::{
     CLASS_SHIFT, INT_SHIFT, KIND, KIND_SHIFT, SLICE_START, SPECIAL, STRING_SLICE, STRING_TEXT, TAG_BITS,
 };
+use hidden_class_heap::{Kind, Value};
 
 use super::Builder;
 use super::edges::Cond;
@@ -28,6 +28,7 @@ impl Builder<'_> {
             }
             (Intrinsic::HasOwnProperty, &[key]) => Some(self.has_own(this, key)),
             (Intrinsic::HasOwn, &[object, key]) => Some(self.has_own(object, key)),
+            (Intrinsic::Quick(function), [] | [_] | [_, _]) => Some(self.quick(function, this, arguments)),
             (Intrinsic::IsArray, &[val]) => Some(self.is_array(val)),
             (Intrinsic::Make(class), &[mut payload]) if self.op().operands[0] == Types::INT => {
                 let (int, low) =
@@ -41,6 +42,16 @@ impl Builder<'_> {
             (Intrinsic::Imul | Intrinsic::Max | Intrinsic::Min, &[a, b]) => self.binary(intrinsic, [a, b]),
             _ => None,
         }
+    }
+
+    fn quick(&mut self, function: u64, this: Val, arguments: &[Val]) -> Val {
+        self.be_careful();
+        let argument = |at: usize| arguments.get(at).copied().unwrap_or(Val::constant(Value::UNDEFINED));
+        let [this, a, b] = [this, argument(0), argument(1)].map(|val| self.word(val));
+        let [vm, function] = [self.runtime.vm, function].map(|address| self.bits(address));
+        let mut result = Val::word(self.call(function, &[vm, this, a, b]), Types::ANY);
+        self.require(&mut result, !Types::EMPTY);
+        result
     }
 
     fn has_own(&mut self, mut object: Val, mut key: Val) -> Val {
@@ -116,6 +127,35 @@ impl Builder<'_> {
         self.jump(end, &[found]);
         self.block = end;
         Val::word(self.function.dfg.append_block_param(end, I64), Types::NUMBER)
+    }
+
+    /// `string[index]`
+    pub(super) fn character(&mut self, mut string: Val, mut index: Val) -> Val {
+        self.require(&mut string, Types::STRING);
+        let (index, word) = (self.int(&mut index, Types::INT), self.word(string));
+        let (address, at) = (self.address(&mut string), self.shift_right(index, INT_SHIFT));
+        let (miss, ask, end) = (self.miss(), self.new_block(false), self.new_block(false));
+        let (length, header) = (self.length(address), self.load(address, 0));
+        let beyond = self.compare(IntCC::UnsignedGreaterThanOrEqual, at, length);
+        self.jump_if(beyond, miss);
+        let form = self.mask(header, KIND | STRING_SLICE);
+        let other = self.compare_with(IntCC::NotEqual, form, (Kind::Latin1 as u64) << KIND_SHIFT);
+        self.jump_if(other, ask);
+        let place = self.indexed(address, at, 0);
+        let (unit, table) = (
+            self.cursor().ins().uload8(I64, TRUSTED, place, STRING_TEXT),
+            self.bits(self.runtime.characters),
+        );
+        let place = self.indexed(table, unit, 3);
+        let known = self.load(place, 0);
+        let is_new = self.is(Val::word(known, Types::ANY), Types::EMPTY);
+        self.jump_if(is_new, ask);
+        self.jump(end, &[known]);
+        self.block = ask;
+        let made = self.ask_or_miss(self.runtime.helpers.character, [word, index], miss);
+        self.jump(end, &[made]);
+        self.block = end;
+        Val::word(self.function.dfg.append_block_param(end, I64), Types::STRING)
     }
 
     fn unary(&mut self, intrinsic: Intrinsic, mut val: Val) -> Option<Val> {

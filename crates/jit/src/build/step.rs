@@ -70,6 +70,14 @@ impl Builder<'_> {
         val
     }
 
+    /// Like `demand`, for use on one side of a choice.
+    pub(super) fn ask_or_miss(&mut self, helper: u64, [a, b]: [ir::Value; 2], miss: ir::Block) -> ir::Value {
+        let val = self.ask(helper, a, b, Types::ANY);
+        let none = self.is(val, Types::EMPTY);
+        self.jump_if(none, miss);
+        self.word(val)
+    }
+
     /// Calls one of the helpers that give nothing.
     pub(super) fn call_rarely(&mut self, helper: u64, a: ir::Value, b: ir::Value) {
         let [vm, helper, trampoline] =

@@ -216,8 +216,13 @@ impl Builder<'_> {
     /// Writes or adds a property.
     pub(super) fn store_through(&mut self, object: &mut Val, places: Places, val: Val) {
         self.require(object, Types::OBJECT);
-        let (other, [flipped, slot]) = self.place_in(object, places, 0);
+        let (other, place) = self.place_in(object, places, 0);
         self.guard(!other);
+        self.store_at(object, place, val);
+    }
+
+    /// Requires that the object has room for a slot, writes that, and flips some bits of the shape.
+    pub(super) fn store_at(&mut self, object: &mut Val, [flipped, slot]: [ir::Value; 2], val: Val) {
         let (address, capacity, slots) =
             (self.address(object), self.inline_slots(object), self.slots(object, 0, u8::MAX));
         let listed = self.length(slots);
@@ -256,10 +261,7 @@ impl Builder<'_> {
         let (miss, word) = (self.miss(), self.word(*object));
         let ask = |this: &mut Self| {
             let site = this.bits(site);
-            let val = this.ask(this.runtime.helpers.load, site, word, Types::ANY);
-            let none = this.is(val, Types::EMPTY);
-            this.jump_if(none, miss);
-            this.word(val)
+            this.ask_or_miss(this.runtime.helpers.load, [site, word], miss)
         };
         let Some(places) = places else {
             return Val::word(ask(self), !Types::EMPTY);

@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use hidden_class_heap::{Kind, Object, Value};
 
-use super::is_array_constructor;
 use super::list::{List, checked_length, number};
 use crate::builtins::argument::{as_kind, given, is_not, span};
 use crate::exception::JsResult;
@@ -14,8 +13,13 @@ use crate::object::{Known, MAX_DENSE};
 use crate::vm::Vm;
 
 /// What a list's methods should make their results with, unless that is `Array`.
-#[inline]
+#[inline(always)]
 fn species(vm: &mut Vm, object: Object) -> JsResult<Option<Object>> {
+    let is_plain = object.kind() == Kind::Array && vm.has_species(object, vm.realm.array_constructor);
+    if is_plain { Ok(None) } else { ask_species(vm, object) }
+}
+
+fn ask_species(vm: &mut Vm, object: Object) -> JsResult<Option<Object>> {
     if !vm.is_array(object.into())? {
         return Ok(None);
     }
@@ -27,7 +31,7 @@ fn species(vm: &mut Vm, object: Object) -> JsResult<Option<Object>> {
         }
     }
     match value.as_object() {
-        Some(constructor) if is_array_constructor(vm, constructor) => Ok(None),
+        Some(_) if value == vm.realm.array_constructor => Ok(None),
         Some(constructor) if is_constructor(constructor) => Ok(Some(constructor)),
         _ if value.is_undefined() => Ok(None),
         _ => Err(is_not(vm, value, "a constructor")),

@@ -18,7 +18,7 @@ pub(super) struct Callback<'a> {
 }
 
 impl<'a> Callback<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(vm: &mut Vm, args: &Args<'a>) -> JsResult<Self> {
         let (list, function) = (List::of(vm, args.this)?, callable(vm, args.get(0))?);
         Ok(Self { list, function: vm.repeated(args, function, args.get(1)) })

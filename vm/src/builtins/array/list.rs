@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use hidden_class_heap::{Key, Object, Value, Values};
+use hidden_class_heap::{Key, Kind, Object, Value, Values};
 
 use super::seek::{Direction, seek, seek_pair};
-use crate::builtins::argument::{self, MAX_SAFE_INTEGER};
+use crate::builtins::argument::{self, MAX_SAFE_INTEGER, as_kind};
 use crate::exception::JsResult;
 use crate::object::MAX_DENSE;
 use crate::vm::Vm;
@@ -45,8 +45,15 @@ pub(super) fn checked_length(vm: &mut Vm, length: u64) -> JsResult<u64> {
 }
 
 impl List {
-    #[inline]
+    #[inline(always)]
     pub(super) fn of(vm: &mut Vm, value: Value) -> JsResult<Self> {
+        match as_kind(value, Kind::Array) {
+            Some(object) => Ok(Self { object, length: object.length().into() }),
+            None => Self::of_any(vm, value),
+        }
+    }
+
+    fn of_any(vm: &mut Vm, value: Value) -> JsResult<Self> {
         let object = vm.to_object(value)?;
         Ok(Self { object, length: vm.length_of(object)? })
     }
@@ -139,7 +146,11 @@ impl List {
         if let Some(value) = self.element(index) {
             return Ok(Some((index, value)));
         }
-        self.next_from(vm, index, rest, direction)
+        // Only a copy is lent, so that the caller's loop can keep its range in registers.
+        let mut copy = rest.clone();
+        let next = self.next_from(vm, index, &mut copy, direction);
+        *rest = copy;
+        next
     }
 
     /// Like `next`, upwards, for a method that reads every index without testing for it, and to which
@@ -155,6 +166,7 @@ impl List {
     }
 
     /// The rest of `next`, for a first index that is not among the elements.
+    #[inline(never)]
     fn next_from(
         self,
         vm: &mut Vm,
@@ -199,6 +211,9 @@ impl List {
 
     #[inline(never)]
     fn create_anew(self, vm: &mut Vm, index: u64, value: Value) -> JsResult<()> {
+        if index == self.object.length().into() && vm.regular_elements(self.object).is_some() {
+            return vm.checked_push(self.object, value);
+        }
         let key = key(vm, index);
         vm.create_property(self.object, key, value)
     }

@@ -14,7 +14,7 @@ mod search;
 mod seek;
 mod sort;
 
-use hidden_class_heap::{Attributes, Kind, Object, Value};
+use hidden_class_heap::{Attributes, Object, Value};
 
 pub(super) use self::list::key as key_at;
 use self::list::{List, number};
@@ -22,7 +22,7 @@ use self::seek::Direction::{Down, Up};
 use super::argument::{callable, given, new_prototype};
 use super::define::{self, Method};
 use crate::exception::JsResult;
-use crate::function::{self, Args, is_constructor};
+use crate::function::{Args, as_constructor};
 use crate::object::Known;
 use crate::vm::Vm;
 
@@ -75,6 +75,8 @@ const UNSCOPABLE: &[&str] = &[
 pub(super) fn install(vm: &mut Vm) {
     let prototype = vm.realm.array_prototype;
     let array = define::constructor(vm, ("Array", 1, construct), prototype);
+    vm.realm.array_constructor = array.into();
+    vm.heap.tenure(array.into());
     define::methods(vm, array, FUNCTIONS);
     define::methods(vm, prototype, METHODS);
     define::species(vm, array);
@@ -150,11 +152,5 @@ fn from(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 /// The receiver of `of` or `from`, if it is a constructor other than `Array`.
 #[inline]
 fn other_constructor(vm: &Vm, this: Value) -> Option<Object> {
-    this.as_object().filter(|&this| !is_array_constructor(vm, this) && is_constructor(this))
-}
-
-/// Whether it is `Array` itself.
-#[inline]
-fn is_array_constructor(vm: &Vm, function: Object) -> bool {
-    function.kind() == Kind::Native && function.field(function::DATA) == vm.realm.array_prototype.into()
+    as_constructor(this).filter(|_| this != vm.realm.array_constructor)
 }

@@ -10,6 +10,7 @@ pub(super) use self::table::Table;
 use super::argument::{self, callable, is_not, new_prototype, require_new, wrong_receiver};
 use super::define::{self, Method};
 use super::object::{group, read_entry};
+use super::quick::{self, quick};
 use crate::exception::JsResult;
 use crate::function::Args;
 use crate::object::Known;
@@ -31,7 +32,13 @@ const fn has_values(which: u8) -> bool {
 pub(super) fn install(vm: &mut Vm) {
     let (map, prototype) = install_iterable::<MAP>(vm, "Map");
     define::methods_with(vm, map, &[("groupBy", 2, group_by)], prototype.into());
-    install_iterable::<SET>(vm, "Set");
+    quick::install(
+        vm,
+        prototype,
+        &[("get", quick!(get::<MAP>, is::<MAP>)), ("has", quick!(has::<MAP>, is::<MAP>))],
+    );
+    let (_, prototype) = install_iterable::<SET>(vm, "Set");
+    quick::install(vm, prototype, &[("has", quick!(has::<SET>, is::<SET>))]);
     install_class::<WEAK_MAP>(vm, "WeakMap");
     install_class::<WEAK_SET>(vm, "WeakSet");
 }
@@ -56,6 +63,11 @@ fn install_iterable<const K: u8>(vm: &mut Vm, name: &'static str) -> (Object, Ob
     define::methods(vm, prototype, &methods);
     iterator::install::<K>(vm, prototype);
     (constructor, prototype)
+}
+
+#[inline(always)]
+fn is<const K: u8>([this, ..]: [Value; 3]) -> bool {
+    Table::of(this, kind(K)).is_some()
 }
 
 #[inline]
@@ -87,10 +99,12 @@ fn construct<const K: u8>(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     Ok(collection.into())
 }
 
+#[inline(always)]
 fn get<const K: u8>(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     Ok(this_table::<K>(vm, args)?.get(vm, args.get(0)).unwrap_or(Value::UNDEFINED))
 }
 
+#[inline(always)]
 fn has<const K: u8>(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     Ok(this_table::<K>(vm, args)?.get(vm, args.get(0)).is_some().into())
 }

@@ -21,6 +21,7 @@ pub(in crate::builtins) fn key_array(vm: &mut Vm, keys: Values) -> Value {
     vm.new_array_on(names, names.len() as u32).into()
 }
 
+#[inline(always)]
 pub(super) fn keys(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let object = vm.to_object(args.get(0))?;
     // A plan's keys are all strings.

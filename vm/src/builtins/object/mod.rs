@@ -10,9 +10,10 @@ pub(super) use self::entries::{group, key_array, read_entry};
 pub(super) use self::prototype::class_text;
 use super::argument::{self, given, is_not, new_prototype};
 use super::define::{self, Method};
+use super::quick::{self, quick};
 use crate::exception::JsResult;
 use crate::function::Args;
-use crate::object::Integrity;
+use crate::object::{Integrity, is_record};
 use crate::vm::Vm;
 
 const FUNCTIONS: &[Method] = &[
@@ -44,7 +45,18 @@ const FUNCTIONS: &[Method] = &[
 pub(super) fn install(vm: &mut Vm) {
     let object = define::constructor(vm, ("Object", 1, construct), vm.realm.object_prototype);
     define::methods(vm, object, FUNCTIONS);
+    quick::install(vm, object, &[("create", quick_create), ("keys", quick!(entries::keys, has_plan))]);
     prototype::install(vm);
+}
+
+/// Whether the first argument's shape says everything about its keys.
+#[inline(always)]
+fn has_plan([_, first, _]: [Value; 3]) -> bool {
+    first.as_object().is_some_and(|object| !object.is_lazy() && is_record(object))
+}
+
+extern "C" fn quick_create(vm: &mut Vm, _: Value, prototype: Value, descriptors: Value) -> Value {
+    descriptors.is_undefined().then(|| vm.quick_heir(prototype)).flatten().map_or(Value::EMPTY, Value::from)
 }
 
 fn construct(vm: &mut Vm, args: &Args<'_>) -> JsResult {

@@ -79,6 +79,7 @@ pub(super) fn install(vm: &mut Vm) {
     let string = define::constructor(vm, ("String", 1, construct), prototype);
     define::methods(vm, string, FUNCTIONS);
     define::methods(vm, prototype, METHODS);
+    super::quick::install(vm, prototype, part::QUICK);
     define::alias(vm, prototype, "trimLeft", prototype, "trimStart");
     define::alias(vm, prototype, "trimRight", prototype, "trimEnd");
     iterator::install(vm);

@@ -1,13 +1,30 @@
 //! The methods that pick out part of a string.
 
-use hidden_class_heap::{Flat, Value};
+use hidden_class_heap::{Flat, Str, Value};
 
 use super::{End, length, part_of, this_text};
 use crate::builtins::argument::{clamped, given, index_for_at, integer, relative, span};
+use crate::builtins::quick::{Quick, quick};
 use crate::exception::JsResult;
 use crate::function::Args;
 use crate::number;
 use crate::vm::Vm;
+
+pub(super) const QUICK: &[(&str, Quick)] = &[
+    ("at", quick!(at, has_positions)),
+    ("charAt", quick!(char_at, has_positions)),
+    ("codePointAt", quick!(code_point_at, has_positions)),
+    ("slice", quick!(slice, has_positions)),
+    ("substr", quick!(substr, has_positions)),
+    ("substring", quick!(substring, has_positions)),
+];
+
+#[inline(always)]
+fn has_positions([this, first, second]: [Value; 3]) -> bool {
+    this.as_string().and_then(Str::as_flat).is_some()
+        && first.as_int().is_some()
+        && (second.as_int().is_some() || second.is_undefined())
+}
 
 /// The receiver, and the first argument as an index, which is out of bounds if that is negative.
 #[inline]
@@ -20,6 +37,7 @@ fn text_and_index(vm: &mut Vm, args: &Args<'_>) -> JsResult<(Flat, usize)> {
     Ok((text, index.cast_unsigned() as usize))
 }
 
+#[inline(always)]
 pub(super) fn char_at(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let (text, index) = text_and_index(vm, args)?;
     Ok(text.units().get(index).map_or(vm.names.empty.stored(), |unit| vm.character(unit).into()))
@@ -30,6 +48,7 @@ pub(super) fn char_code_at(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     Ok(text.units().get(index).map_or(Value::NAN, |unit| Value::int(unit.into())))
 }
 
+#[inline(always)]
 pub(super) fn code_point_at(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let (text, index) = text_and_index(vm, args)?;
     let decoded = char::decode_utf16((index..).map_while(|index| text.units().get(index))).next();
@@ -37,18 +56,21 @@ pub(super) fn code_point_at(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     Ok(code.map_or(Value::UNDEFINED, Value::from))
 }
 
+#[inline(always)]
 pub(super) fn at(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let text = this_text(vm, args)?;
     let index = index_for_at(vm, args.get(0), length(text))?;
     index.map_or(Ok(Value::UNDEFINED), |index| part_of(vm, text, index..index + 1))
 }
 
+#[inline(always)]
 pub(super) fn slice(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let text = this_text(vm, args)?;
     let range = span(vm, args.get(0), args.get(1), length(text))?;
     part_of(vm, text, range)
 }
 
+#[inline(always)]
 pub(super) fn substring(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let text = this_text(vm, args)?;
     let start = clamped(vm, args.get(0), length(text))?;
@@ -56,6 +78,7 @@ pub(super) fn substring(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     part_of(vm, text, start.min(end)..start.max(end))
 }
 
+#[inline(always)]
 pub(super) fn substr(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let text = this_text(vm, args)?;
     let start = relative(vm, args.get(0), length(text))?;

@@ -293,6 +293,7 @@ impl Camera<'_> {
         let own = note.failed_with.is_none().then(|| self.define(site, note, [true, false])).flatten();
         own.or(Some(Detail::Names {
             maps: false,
+            grows: false,
             spilled: note.objects.as_ref().is_some_and(|it| it.spilled),
         }))
     }

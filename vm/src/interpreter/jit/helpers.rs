@@ -84,7 +84,10 @@ extern "C" fn inherits(vm: &mut Vm, shape: u64, prototype: u64) {
 }
 
 extern "C" fn keys(vm: &mut Vm, object: Value, _: Value) -> Value {
-    object.as_object().and_then(|object| vm.fixed_keys(object)).map_or(Value::EMPTY, Value::from)
+    object
+        .as_object()
+        .and_then(|object| vm.fixed_keys(object).inspect(|&keys| vm.publish_keys(object, keys)))
+        .map_or(Value::EMPTY, Value::from)
 }
 
 extern "C" fn parent(vm: &mut Vm, value: Value, _: Value) -> Value {
@@ -155,6 +158,9 @@ impl Vm {
             epoch: address(self.heap.model.published_epoch()),
             loads: address(self.computed.loads.publish()),
             stores: address(self.computed.stores.publish()),
+            additions: address(self.computed.additions.publish()),
+            key_lists: address(self.plans.key_lists.publish()),
+            characters: address(&raw const self.realm.characters),
             array: self.realm.array.to_bits(),
             closure: self.realm.closure.to_bits(),
             arguments: self.realm.arguments.to_bits(),

@@ -129,10 +129,15 @@ impl Vm {
             (self.realm.string_prototype, ("charCodeAt", CharCodeAt)),
         ];
         for (holder, (name, intrinsic)) in maths.map(|it| (math, it)).into_iter().chain(others) {
-            let key = self.key(name);
-            let native =
-                self.own_property(holder, key).and_then(|property| Native::of(property.value.as_object()?));
-            self.jit.intrinsics.push((native.expect("the built-in function has been installed"), intrinsic));
+            self.note_intrinsic(holder, name, intrinsic);
         }
+    }
+
+    /// The same for one function.
+    pub(crate) fn note_intrinsic(&mut self, holder: Object, name: &str, intrinsic: Intrinsic) {
+        let key = self.key(name);
+        let native =
+            self.own_property(holder, key).and_then(|property| Native::of(property.value.as_object()?));
+        self.jit.intrinsics.push((native.expect("the built-in function has been installed"), intrinsic));
     }
 }

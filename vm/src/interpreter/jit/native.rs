@@ -113,20 +113,25 @@ pub(in crate::interpreter) unsafe fn enter(pc: Pc, frame: Frame, vm: &mut Vm) {
     }
 }
 
-/// Like [`dispatch::run`] from the entry of `code`, for a frame that returns to a gate.
+/// Like [`dispatch::run`] from the entry of `code`, for a frame that returns to a gate. Gives the gate's result.
 #[inline(always)]
-pub(in crate::interpreter) unsafe fn call_from_rust(code: &Code, (gate, frame): (Frame, Frame), vm: &mut Vm) {
+pub(in crate::interpreter) unsafe fn call_from_rust(
+    code: &Code,
+    (gate, frame): (Frame, Frame),
+    vm: &mut Vm,
+) -> Value {
     let native = code.tiers.native.get();
     // SAFETY: by the contract of `run`.
     unsafe {
         if std::ptr::fn_addr_eq(native, interpret as Native) || native_stack_address() < vm.jit.native_floor {
-            return dispatch::run(code.entry.get(), frame, vm);
-        }
-        match run_native(native, frame, vm) {
-            Value::EMPTY => run_after(frame, vm),
-            result => gate.put(0, result),
+            dispatch::run(code.entry.get(), frame, vm);
+        } else if let Some(result) = run_native(native, frame, vm).present() {
+            return result;
+        } else {
+            run_after(frame, vm);
         }
     }
+    gate.at(0)
 }
 
 #[cold]

@@ -8,7 +8,7 @@ use hidden_class_shapes::ShapeId;
 use crate::function::{self, Native};
 use crate::interpreter::Code;
 use crate::interpreter::frame::Frame;
-use crate::object::{is_map, is_record, quick_length};
+use crate::object::{is_map, is_record, name_of, quick_length};
 
 /// The most layouts, and the most callees, that an instruction keeps.
 const MAX_LAYOUTS: usize = 16;
@@ -55,7 +55,7 @@ pub(super) struct Objects {
     pub(super) spilled: bool,
     /// Whether there has been any that neither list can describe.
     pub(super) odd: bool,
-    /// Whether a store has made a new element.
+    /// Whether a store has made a new element, or a new property by a computed key.
     pub(super) grows: bool,
     /// The first native callee, `new.target` or class, and whether there has been another.
     pub(super) special: Option<(Weak, bool)>,
@@ -164,7 +164,7 @@ impl Note {
     }
 
     /// An element that is not there has `overflowed`, unless a store makes it.
-    fn element(&mut self, object: Value, key: Value, stores: bool) {
+    fn element(&mut self, heap: &Heap, object: Value, key: Value, stores: bool) {
         let Some(object) = object.as_object() else { return };
         let index = key
             .as_number()
@@ -175,6 +175,10 @@ impl Note {
             (Some(elements), Some(index)) if elements.get(index).and_then(Value::present).is_some() => {}
             (Some(_), Some(_)) if stores && quick_length(object).is_some() => self.objects().grows = true,
             _ if key.as_string().is_some() || key.as_symbol().is_some() => {
+                let has = |key| {
+                    heap.model.shapes().get(object.shape()).is_ok_and(|shape| shape.find(&key).is_some())
+                };
+                self.objects().grows |= stores && !name_of(key).is_some_and(has);
                 self.objects().odd |= is_map(object);
                 self.objects().spilled |= object.header().capacity() == 0;
             }
@@ -247,7 +251,7 @@ impl Note {
                 b.as_object().into_iter().for_each(|class| self.objects().special(heap, class));
             }
             GetKeyed { .. } | SetKeyed { .. } | HasKeyed { .. } => {
-                self.element(a, b, matches!(instruction, SetKeyed { .. }))
+                self.element(heap, a, b, matches!(instruction, SetKeyed { .. }))
             }
             ForInStart { .. } => {
                 self.overflowed |= frame.code().function().kind.is_resumable()

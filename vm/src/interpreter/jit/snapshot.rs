@@ -219,7 +219,7 @@ impl Camera<'_> {
             None
         } else if key.meets(Types::STRING | Types::OTHER) && !key.meets(Types::NUMBER) {
             self.careful |= object != Types::OBJECT || note.overflowed;
-            Some(Detail::Names { maps: objects?.odd, spilled: objects?.spilled })
+            Some(Detail::Names { maps: objects?.odd, spilled: objects?.spilled, grows: objects?.grows })
         } else if matches!(instruction, Instruction::HasKeyed { .. }) {
             None
         } else {

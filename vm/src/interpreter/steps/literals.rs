@@ -11,11 +11,8 @@ use crate::exception::JsResult;
 use crate::interpreter::dispatch::{Flow, Step};
 use crate::interpreter::frame::Frame;
 use crate::interpreter::op;
-use crate::object::{Descriptor, SizedBy};
+use crate::object::{DEFAULT_CAPACITY, Descriptor, SizedBy};
 use crate::vm::Vm;
-
-/// The inline slots of the object that `...rest` makes.
-const REST_CAPACITY: usize = 4;
 
 impl Step for op::NewObject {
     #[inline(always)]
@@ -139,7 +136,7 @@ impl Step for op::NewRestObject {
         let excluded = (0..self.count.into())
             .map(|index| vm.to_key(keys.at(index)).inspect(|key| keys.put(index, key.stored())));
         let (excluded, rest) =
-            (excluded.collect::<JsResult<SmallVec<[_; 8]>>>()?, vm.new_object(REST_CAPACITY));
+            (excluded.collect::<JsResult<SmallVec<[_; 8]>>>()?, vm.new_object(DEFAULT_CAPACITY.into()));
         vm.copy_data_properties(rest, source, &excluded)?;
         frame.finish(self.dst, rest)
     }
