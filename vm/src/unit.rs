@@ -17,6 +17,8 @@ pub(crate) struct Unit {
     pub(crate) program: Arc<Program>,
     /// Whether what it tells a direct `eval` of its scopes comes from a file, and so may be false.
     pub(crate) foreign: bool,
+    /// Whether it is the engine's own, so that stack traces leave it out.
+    pub(crate) hidden: bool,
     /// The number of the loader that its `require` uses, if it has one.
     pub(crate) loader: Option<usize>,
     /// Its number among the [`Sources`](crate::explain::Sources), once that has been asked for.
@@ -35,6 +37,7 @@ impl Unit {
             source,
             foreign: program.is_decoded(),
             program,
+            hidden: false,
             loader,
             number: OnceCell::new(),
             strings,

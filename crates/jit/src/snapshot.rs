@@ -325,6 +325,8 @@ pub enum Intrinsic {
     Call,
     Ceil,
     CharCodeAt,
+    /// `(array, index, value)`, which defines an element.
+    Define,
     Floor,
     /// `Object.hasOwn`.
     HasOwn,
@@ -339,6 +341,8 @@ pub enum Intrinsic {
     Quick(u64),
     Round,
     Sqrt,
+    /// A method of arrays that is given a closure. This closure, which is the callee, does the same.
+    StandIn(Value),
     /// The constructor of the value class with this number.
     Make(u32),
 }

@@ -32,6 +32,8 @@ mod string;
 mod symbol;
 mod uri;
 
+#[cfg(feature = "jit")]
+pub(crate) use self::array::loops;
 pub(crate) use self::inspect::{Style, describe_shape, inspect};
 pub(crate) use self::json::{Transitions, parse_json};
 pub(crate) use self::meta::{brand, build_value_class};

@@ -22,8 +22,13 @@ macro_rules! quick {
 pub(super) use quick;
 
 #[inline(always)]
-pub(super) fn run(vm: &mut Vm, code: NativeFn, suits: fn([Value; 3]) -> bool, values: [Value; 3]) -> Value {
-    if !suits(values) || vm.heap.may_be_due() {
+pub(super) fn run(
+    vm: &mut Vm,
+    code: NativeFn,
+    suits: fn(&Vm, [Value; 3]) -> bool,
+    values: [Value; 3],
+) -> Value {
+    if !suits(vm, values) || vm.heap.may_be_due() {
         return Value::EMPTY;
     }
     // Only errors mention the callee.

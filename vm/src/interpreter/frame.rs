@@ -364,7 +364,9 @@ impl Stack {
     /// The running functions from the innermost, each with its position in the source.
     pub(crate) fn positions(&self) -> impl Iterator<Item = (Boxed<Code>, u32)> {
         let frames = std::iter::successors(self.current, |&(_, frame)| frame.caller());
-        frames.map(|(pc, frame)| (frame.code(), frame.code().position(pc)))
+        frames
+            .filter(|(_, frame)| !frame.code().unit.hidden)
+            .map(|(pc, frame)| (frame.code(), frame.code().position(pc)))
     }
 }
 

@@ -5,6 +5,7 @@
 
 use hidden_class_heap::{Js, Key, Object, Value};
 use hidden_class_ic::{Caching, Load, LoadSite};
+use hidden_class_shapes::{ShapeId, Slot};
 
 use super::{GETTER, accessor, answered, data};
 use crate::exception::JsResult;
@@ -12,6 +13,15 @@ use crate::function::{Native, SPECIES, is_constructor};
 use crate::names::Names;
 use crate::symbols::Symbols;
 use crate::vm::Vm;
+
+/// The slots of `Array.prototype.constructor` and of `Array[Symbol.species]`, in one epoch and while `Array` has one shape.
+#[derive(Clone, Copy)]
+struct ArraySpecies {
+    epoch: u64,
+    shape: ShapeId,
+    constructor: Slot,
+    getter: Slot,
+}
 
 macro_rules! known {
     (|$names:ident, $symbols:ident| $($variant:ident = $key:expr,)*) => {
@@ -22,11 +32,11 @@ macro_rules! known {
         }
 
         /// By [`Known`]. Their keys are roots anyway.
-        pub(crate) struct Sites([LoadSite<Js>; [$(Known::$variant,)*].len()]);
+        pub(crate) struct Sites([LoadSite<Js>; [$(Known::$variant,)*].len()], Option<ArraySpecies>);
 
         impl Sites {
             pub(crate) fn new($names: &Names, $symbols: &Symbols) -> Self {
-                Self([$(LoadSite::new($key),)*])
+                Self([$(LoadSite::new($key),)*], None)
             }
         }
     };
@@ -85,12 +95,6 @@ known! {
     Writable = names.writable,
 }
 
-#[inline(always)]
-fn getter(answer: Load<Object>, object: Object) -> Option<Value> {
-    let Load::Accessor(holder, slot) = answer else { return None };
-    accessor(holder.unwrap_or(object).slot(slot), GETTER)
-}
-
 impl Vm {
     #[inline]
     pub(crate) fn known_key(&self, known: Known) -> Key {
@@ -128,24 +132,56 @@ impl Vm {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_own_species(&mut self, constructor: Object) -> bool {
-        let getter =
-            self.locate_inline(constructor, Known::Species).and_then(|answer| getter(answer, constructor));
-        getter.and_then(Value::as_object).and_then(Native::of) == Some(SPECIES)
+        self.peek_getter(constructor, Known::Species).and_then(Value::as_object).and_then(Native::of)
+            == Some(SPECIES)
     }
 
     /// Whether the object's species is certain to be this constructor. No script runs.
+    #[inline]
     pub(crate) fn has_species(&mut self, object: Object, constructor: Value) -> bool {
-        self.locate_inline(object, Known::Constructor).and_then(|answer| data(answer, object))
-            == Some(constructor)
+        self.peek(object, Known::Constructor) == Some(constructor)
             && constructor.as_object().is_some_and(|constructor| self.is_own_species(constructor))
+    }
+
+    /// Whether it is an array whose species is certain to be `Array`, going by what has last been learnt.
+    #[inline(always)]
+    pub(crate) fn is_known_as_plain(&self, object: Object) -> bool {
+        let (realm, Some(known)) = (&self.realm, self.sites.1) else { return false };
+        let getter =
+            |array: Object| accessor(array.try_slot(known.getter)?, GETTER)?.as_object().and_then(Native::of);
+        object.shape() == realm.array.shape()
+            && known.epoch == self.heap.model.prototype_epoch()
+            && realm.array_prototype.try_slot(known.constructor) == Some(realm.array_constructor)
+            && realm
+                .array_constructor
+                .as_object()
+                .filter(|array| array.shape() == known.shape)
+                .and_then(getter)
+                == Some(SPECIES)
+    }
+
+    /// See [`is_known_as_plain`](Self::is_known_as_plain).
+    pub(crate) fn learn_array_species(&mut self) {
+        let Some(array) = self.realm.array_constructor.as_object().filter(|_| self.may_remember()) else {
+            return;
+        };
+        let (shape, epoch) = (array.shape(), self.heap.model.prototype_epoch());
+        let answers =
+            (self.locate(self.realm.array_prototype, Known::Constructor), self.locate(array, Known::Species));
+        if let (Some(Load::Own(constructor)), Some(Load::Accessor(None, getter))) = answers
+            && !shape.is_volatile()
+        {
+            self.sites.1 = Some(ArraySpecies { epoch, shape, constructor, getter });
+        }
     }
 
     /// The getter that reading `object[known]` would run, if any.
     #[inline]
     pub(crate) fn peek_getter(&mut self, object: Object, known: Known) -> Option<Value> {
-        getter(self.locate(object, known)?, object)
+        let Load::Accessor(holder, slot) = self.locate(object, known)? else { return None };
+        accessor(holder.unwrap_or(object).slot(slot), GETTER)
     }
 
     /// The constructor for objects derived from this one, unless it leaves that to the default.
@@ -165,11 +201,6 @@ impl Vm {
     /// Where the property is, unless that takes asking a proxy.
     #[inline]
     pub(crate) fn locate(&mut self, object: Object, known: Known) -> Option<Load<Object>> {
-        self.locate_inline(object, known)
-    }
-
-    #[inline(always)]
-    fn locate_inline(&mut self, object: Object, known: Known) -> Option<Load<Object>> {
         let cached = self.sites.0[known as usize].get(object.shape());
         cached
             .filter(|_| self.heap.model.caching() == Caching::On)

@@ -115,14 +115,14 @@ kinds! {
         RegExpIterator: Plain [3],
         /// A promise. Fields: its state, and its result or reactions.
         Promise: Plain [2],
-        /// A map. It and the next three have the five fields of a hash table.
-        Map: Plain [5],
+        /// A map. It and the next three have the four fields of a hash table.
+        Map: Plain [4],
         /// A set.
-        Set: Plain [5],
+        Set: Plain [4],
         /// A map that does not keep its keys alive.
-        WeakMap: Plain [5],
+        WeakMap: Plain [4],
         /// A set that does not keep its keys alive.
-        WeakSet: Plain [5],
+        WeakSet: Plain [4],
         /// An iterator over a map. Fields: the map, two for its place, and what it gives.
         MapIterator: Plain [4],
         /// An iterator over a set, with the same fields.

@@ -193,6 +193,18 @@ impl Value {
         (self != Self::EMPTY).then_some(self)
     }
 
+    /// [`EMPTY`](Self::EMPTY) with a number of the host's, which for `EMPTY` itself is zero. Scripts never see it.
+    #[inline]
+    pub const fn gap(number: u32) -> Self {
+        Self(Self::EMPTY.0 | (number as u64) << 32)
+    }
+
+    /// The number of a [`gap`](Self::gap).
+    #[inline]
+    pub fn as_gap(self) -> Option<u32> {
+        (self.0 as u32 == Self::EMPTY.0 as u32).then_some((self.0 >> 32) as u32)
+    }
+
     #[inline]
     fn tagged(self, tag: u16) -> Option<Cell> {
         // SAFETY: words with the tag of a cell are made only from handles.

@@ -8,7 +8,7 @@ use hidden_class_heap::{Kind, Value};
 
 use super::Builder;
 use super::memory::value_offset;
-use crate::state::Val;
+use crate::state::{Field, Val};
 use crate::{Detail, Layout, Types};
 
 impl Builder<'_> {
@@ -110,6 +110,8 @@ impl Builder<'_> {
     pub(super) fn new_closure(&mut self, dst: Register, scope: Register, code: Value) -> Option<()> {
         let values = [Val::constant(Value::UNDEFINED), Val::constant(code), self.get(scope)];
         let closure = self.object(CLOSURE_WORDS, self.runtime.closure, &values);
+        self.state.remember(closure.repr, Field::Code, values[1]);
+        self.state.remember(closure.repr, Field::Scope, values[2]);
         self.give(dst, closure)
     }
 

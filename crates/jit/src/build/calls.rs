@@ -90,7 +90,12 @@ impl Builder<'_> {
         if let Some((intrinsic, address)) = call.intrinsic {
             let same = self.is_held_at(&mut function, address);
             self.guard(same);
-            if intrinsic != Intrinsic::Call || this.is_some() {
+            if let (Intrinsic::StandIn(closure), &[callee]) = (intrinsic, &call.callees[..]) {
+                let [mut array, mut callback] = [1, 2].map(|offset| self.get_at(site.base + offset));
+                self.require_kind(&mut array, Kind::Array, 1);
+                self.code_of(&mut callback);
+                return self.enter(site, Val::constant(closure), callee);
+            } else if intrinsic != Intrinsic::Call || this.is_some() {
                 return self.perform(intrinsic, site, dst);
             }
             // One register up, the receiver is the callee and the first argument is the receiver.

@@ -44,13 +44,24 @@ impl Builder<'_> {
         self.int(&mut key, self.op().operands[1] & Types::NUMBER)
     }
 
+    /// Requires an element, and gives its list, its place and its value.
+    fn present(&mut self, object: Register, key: Register) -> (ir::Value, ir::Value, Val) {
+        let (index, mut object) = (self.index_in(key), self.get(object));
+        let list = self.elements(&mut object);
+        let place = self.place(list, index);
+        (list, place, self.element(place))
+    }
+
+    pub(super) fn has_keyed(&mut self, dst: Register, object: Register, key: Register) -> Option<()> {
+        let Detail::Elements(_) = self.op().detail else { return self.has_named(dst, object, key) };
+        self.present(object, key);
+        self.give(dst, Val::constant(true))
+    }
+
     pub(super) fn get_keyed(&mut self, dst: Register, object: Register, key: Register) -> Option<()> {
         match self.op().detail {
             Detail::Elements(_) => {
-                let (index, mut object) = (self.index_in(key), self.get(object));
-                let list = self.elements(&mut object);
-                let place = self.place(list, index);
-                let val = self.element(place);
+                let (_, _, val) = self.present(object, key);
                 self.give(dst, val)
             }
             _ if self.op().operands == [Types::STRING, Types::INT] => {
@@ -81,13 +92,11 @@ impl Builder<'_> {
 
     pub(super) fn set_keyed(&mut self, object: Register, key: Register, src: Register) -> Option<()> {
         let Detail::Elements(grows) = self.op().detail else { return self.set_named(object, key, src) };
-        let (index, mut object, val) = (self.index_in(key), self.get(object), self.get(src));
         if grows {
+            let (index, mut object, val) = (self.index_in(key), self.get(object), self.get(src));
             self.fill(&mut object, Some(index), val);
         } else {
-            let list = self.elements(&mut object);
-            let place = self.place(list, index);
-            self.element(place);
+            let ((list, place, _), val) = (self.present(object, key), self.get(src));
             self.write_element(list, place, val);
         }
         self.next()

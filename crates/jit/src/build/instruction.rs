@@ -172,7 +172,7 @@ impl Builder<'_> {
             }
             CheckPrivate { object, key, .. } => self.private(key).and_then(|()| self.check_field(object)),
             GetKeyed { dst, object, key } => self.get_keyed(dst, object, key),
-            HasKeyed { dst, object, key } => self.has_named(dst, object, key),
+            HasKeyed { dst, object, key } => self.has_keyed(dst, object, key),
             SetKeyed { object, key, src } => self.set_keyed(object, key, src),
             ToKey { dst, object, key } if !seen[1].meets(Types::OBJECT) => {
                 self.checked(object, !Types::NULLISH);

@@ -29,6 +29,12 @@ impl Builder<'_> {
             (Intrinsic::HasOwnProperty, &[key]) => Some(self.has_own(this, key)),
             (Intrinsic::HasOwn, &[object, key]) => Some(self.has_own(object, key)),
             (Intrinsic::Quick(function), [] | [_] | [_, _]) => Some(self.quick(function, this, arguments)),
+            (Intrinsic::Define, &[mut array, mut index, val]) => {
+                self.be_careful();
+                let index = self.int(&mut index, Types::INT);
+                self.fill(&mut array, Some(index), val);
+                Some(Val::constant(Value::UNDEFINED))
+            }
             (Intrinsic::IsArray, &[val]) => Some(self.is_array(val)),
             (Intrinsic::Make(class), &[mut payload]) if self.op().operands[0] == Types::INT => {
                 let (int, low) =

@@ -15,11 +15,13 @@ use crate::vm::Vm;
 /// What a list's methods should make their results with, unless that is `Array`.
 #[inline(always)]
 fn species(vm: &mut Vm, object: Object) -> JsResult<Option<Object>> {
-    let is_plain = object.kind() == Kind::Array && vm.has_species(object, vm.realm.array_constructor);
-    if is_plain { Ok(None) } else { ask_species(vm, object) }
+    if vm.is_known_as_plain(object) { Ok(None) } else { ask_species(vm, object) }
 }
 
 fn ask_species(vm: &mut Vm, object: Object) -> JsResult<Option<Object>> {
+    if object.shape() == vm.realm.array.shape() {
+        vm.learn_array_species();
+    }
     if !vm.is_array(object.into())? {
         return Ok(None);
     }
@@ -39,13 +41,13 @@ fn ask_species(vm: &mut Vm, object: Object) -> JsResult<Option<Object>> {
 }
 
 /// A list of holes for a method of `model` to fill. It may have room for up to `room` values already.
-#[inline]
+#[inline(always)]
 pub(super) fn similar(vm: &mut Vm, model: Object, length: u64, room: u64) -> JsResult<List> {
     let species = species(vm, model)?;
     make(vm, species, length, room)
 }
 
-#[inline]
+#[inline(always)]
 fn make(vm: &mut Vm, species: Option<Object>, length: u64, room: u64) -> JsResult<List> {
     if let Some(constructor) = species {
         return List::construct(vm, constructor, length);

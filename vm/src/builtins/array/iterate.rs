@@ -57,17 +57,28 @@ pub(super) fn any_gives(vm: &mut Vm, args: &Args<'_>, answer: bool) -> JsResult<
     Callback::new(vm, args)?.until(vm, |_, _, _, result| Ok(result.is_truthy() == answer))
 }
 
+/// The list for the results of `map`.
+#[inline(always)]
+pub(super) fn for_map(vm: &mut Vm, List { object, length }: List) -> JsResult<List> {
+    similar(vm, object, length, room_for(object).min(length))
+}
+
+/// The list for what `filter` keeps. It has the room that a first value would make.
+#[inline(always)]
+pub(super) fn for_filter(vm: &mut Vm, List { object, length }: List) -> JsResult<List> {
+    similar(vm, object, 0, length.min(4))
+}
+
 pub(super) fn map(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let callback = Callback::new(vm, args)?;
-    let List { object, length } = callback.list;
-    let results = similar(vm, object, length, room_for(object).min(length))?;
+    let results = for_map(vm, callback.list)?;
     callback.until(vm, |vm, index, _, result| results.create(vm, index, result).map(|()| false))?;
     Ok(results.into())
 }
 
 pub(super) fn filter(vm: &mut Vm, args: &Args<'_>) -> JsResult {
     let callback = Callback::new(vm, args)?;
-    let (kept, mut count) = (similar(vm, callback.list.object, 0, 0)?, 0);
+    let (kept, mut count) = (for_filter(vm, callback.list)?, 0);
     callback.until(vm, |vm, _, value, result| {
         if result.is_truthy() {
             kept.create(vm, count, value)?;

@@ -9,6 +9,8 @@ mod iterate;
 mod iterator;
 mod join;
 mod list;
+#[cfg(feature = "jit")]
+pub(crate) mod loops;
 mod mutate;
 mod search;
 mod seek;

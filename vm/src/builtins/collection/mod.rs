@@ -66,7 +66,7 @@ fn install_iterable<const K: u8>(vm: &mut Vm, name: &'static str) -> (Object, Ob
 }
 
 #[inline(always)]
-fn is<const K: u8>([this, ..]: [Value; 3]) -> bool {
+fn is<const K: u8>(_: &Vm, [this, ..]: [Value; 3]) -> bool {
     Table::of(this, kind(K)).is_some()
 }
 

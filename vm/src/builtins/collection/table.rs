@@ -1,6 +1,7 @@
 //! The hash table in a `Map`, `Set`, `WeakMap` or `WeakSet`.
 //!
-//! Entries lie in a list in the order of insertion, and a deleted one leaves [`Value::EMPTY`] as its key.
+//! Entries lie in a list in the order of insertion, and a deleted one leaves a [gap](Value::gap) as its key,
+//! whose number says how many more are known to follow.
 //! An index with twice as many places, probed linearly, holds each entry's hash and number. When the list
 //! is full or mostly empty it is replaced. The last value of the old list then names the new one, so that
 //! a [`Cursor`] can find its place again.
@@ -17,8 +18,6 @@ const INDEX: usize = 1;
 const USED: usize = 2;
 /// The number without them. In a weak table it is only an upper bound.
 const SIZE: usize = 3;
-/// All entries before this one are deleted.
-const FIRST: usize = 4;
 
 const MIN_CAPACITY: usize = 4;
 /// The most room to make for values that may all turn out to be the same.
@@ -45,6 +44,12 @@ fn at(list: Values, index: usize) -> Value {
     list.get(index).expect("an entry lies within its list")
 }
 
+/// The key at an index, unless its entry has been deleted.
+#[inline]
+fn live(list: Values, index: usize) -> Option<Value> {
+    Some(at(list, index)).filter(|key| key.as_gap().is_none())
+}
+
 fn link(hash: u32, entry: usize) -> u64 {
     u64::from(hash) << 32 | (entry as u64 + 1)
 }
@@ -59,8 +64,7 @@ fn vacancy(index: Words, hash: u32) -> usize {
 }
 
 impl Table {
-    const EMPTY: [Value; 5] =
-        [Value::UNDEFINED, Value::UNDEFINED, Value::int(0), Value::int(0), Value::int(0)];
+    const EMPTY: [Value; 4] = [Value::UNDEFINED, Value::UNDEFINED, Value::int(0), Value::int(0)];
 
     pub(super) fn new(vm: &mut Vm, prototype: Object, kind: Kind) -> Self {
         Self(vm.new_with_fields(prototype, kind, Self::EMPTY))
@@ -117,7 +121,7 @@ impl Table {
             }
             let (other, entry) = unlink(word);
             if other == hash {
-                match at(list, entry * stride).present() {
+                match live(list, entry * stride) {
                     Some(held) if vm.same_value_zero(held, key) => return Probe::Found(entry),
                     Some(_) => {}
                     // Taking its place keeps the probes short when one key comes and goes.
@@ -192,9 +196,6 @@ impl Table {
         self.set_count(heap, SIZE, self.size() - 1);
         if self.size() * 8 + 8 * MIN_CAPACITY < used {
             self.rebuild(heap);
-        } else if entry == self.count(FIRST) {
-            let first = (entry..used).find(|&entry| at(list, entry * stride) != Value::EMPTY);
-            self.set_count(heap, FIRST, first.unwrap_or(used));
         }
         true
     }
@@ -221,7 +222,7 @@ impl Table {
     #[cold]
     fn rebuild_for(self, heap: &mut Heap, expected: usize) -> (Values, Words) {
         let (old, stride, used) = (self.parts(), self.stride(), self.count(USED));
-        let is_live = |entry: usize| old.is_some_and(|(list, _)| at(list, entry * stride) != Value::EMPTY);
+        let is_live = |entry: usize| old.is_some_and(|(list, _)| live(list, entry * stride).is_some());
         let size = (0..used).filter(|&entry| is_live(entry)).count();
         let capacity = (size + size / 2 + 1).max(expected).next_power_of_two().clamp(MIN_CAPACITY, MAX_SIZE);
         let len = (capacity * stride + 1) as u32;
@@ -249,7 +250,7 @@ impl Table {
         }
         self.0.set_field(heap, ENTRIES, list.into());
         self.0.set_field(heap, INDEX, index.into());
-        for (field, count) in [(USED, size), (SIZE, size), (FIRST, 0)] {
+        for (field, count) in [(USED, size), (SIZE, size)] {
             self.set_count(heap, field, count);
         }
         (list, index)
@@ -260,11 +261,20 @@ impl Table {
     pub(super) fn next(self, cursor: &mut Cursor) -> Option<[Value; 2]> {
         let (list, stride) = (self.0.field(ENTRIES).as_values()?, self.stride());
         while let Some(old) = cursor.list.filter(|&old| old != list) {
-            cursor.entry = (0..cursor.entry).filter(|entry| at(old, entry * stride) != Value::EMPTY).count();
+            cursor.entry = (0..cursor.entry).filter(|entry| live(old, entry * stride).is_some()).count();
             cursor.list = at(old, old.len() - 1).as_values();
         }
-        let mut entries = cursor.entry.max(self.count(FIRST))..self.count(USED);
-        let entry = entries.find(|entry| at(list, entry * stride) != Value::EMPTY)?;
+        let (mut entry, used) = (cursor.entry, self.count(USED));
+        while entry < used
+            && let Some(more) = at(list, entry * stride).as_gap()
+        {
+            entry += 1 + more as usize;
+        }
+        // The next cursor to come this way passes over them all at once.
+        if entry > cursor.entry + 1 && !self.is_weak() {
+            list.try_set(cursor.entry * stride, Value::gap((entry - cursor.entry - 1) as u32));
+        }
+        (entry < used).then_some(())?;
         *cursor = Cursor { list: Some(list), entry: entry + 1 };
         Some([at(list, entry * stride), at(list, (entry + 1) * stride - 1)])
     }

@@ -51,7 +51,7 @@ pub(super) fn install(vm: &mut Vm) {
 
 /// Whether the first argument's shape says everything about its keys.
 #[inline(always)]
-fn has_plan([_, first, _]: [Value; 3]) -> bool {
+fn has_plan(_: &Vm, [_, first, _]: [Value; 3]) -> bool {
     first.as_object().is_some_and(|object| !object.is_lazy() && is_record(object))
 }
 

@@ -20,7 +20,7 @@ pub(super) const QUICK: &[(&str, Quick)] = &[
 ];
 
 #[inline(always)]
-fn has_positions([this, first, second]: [Value; 3]) -> bool {
+fn has_positions(_: &Vm, [this, first, second]: [Value; 3]) -> bool {
     this.as_string().and_then(Str::as_flat).is_some()
         && first.as_int().is_some()
         && (second.as_int().is_some() || second.is_undefined())

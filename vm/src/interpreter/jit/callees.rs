@@ -77,6 +77,13 @@ impl Camera<'_> {
             return Some(Call::default());
         };
         match objects.special {
+            Some((function, false)) if let Some(closure) = objects.stand_in => {
+                self.can_afford().then_some(())?;
+                let target = Target { code: Code::of(closure)?, closure: None, count: note.count };
+                call.callees.push(self.callee(&target, false).filter(|callee| callee.plan.is_some())?);
+                call.intrinsic = Some((Intrinsic::StandIn(self.keep(closure)), self.hold(function)));
+                return Some(call);
+            }
             Some((function, false)) => {
                 call.intrinsic = Some((self.intrinsic(function.get()?)?, self.hold(function)))
             }

@@ -75,8 +75,10 @@ impl Vm {
         let index = code.index_near(pc, self.jit.last_observed + 1);
         self.jit.last_observed = index;
         if let Some(warm) = code.tiers.warm().filter(|warm| warm.window.get() > 0) {
-            let callee =
-                warm.notes.borrow_mut()[index].observe(&mut self.heap, frame, code.body().code[index]);
+            let (note, instruction) = (&mut warm.notes.borrow_mut()[index], code.body().code[index]);
+            let callee = note
+                .observe(&mut self.heap, frame, instruction)
+                .or_else(|| self.stand_in(note, frame, instruction));
             let is_new = |callee: &Boxed<Code>| callee.is_linked() && callee.tiers.warm.get().is_none();
             if let Some(callee) =
                 callee.filter(|callee| is_new(callee) && callee.body().code.len() <= MAX_FOLLOWED)

@@ -14,6 +14,7 @@ mod places;
 mod profile;
 mod runs;
 mod snapshot;
+mod stand_ins;
 mod steps;
 mod tiers;
 mod version;
@@ -29,6 +30,7 @@ pub(super) use self::tiers::Tiers;
 use super::Code;
 use super::dispatch::Pc;
 use super::frame::Frame;
+use crate::builtins::loops;
 use crate::function::{self, Native};
 use crate::vm::Vm;
 use crate::{Jit, JitStatistics};
@@ -45,6 +47,7 @@ pub(crate) struct Compiler {
     /// The functions that wait for code, the earliest first.
     waiting: VecDeque<Boxed<Code>>,
     intrinsics: Vec<(Native, Intrinsic)>,
+    stand_ins: stand_ins::StandIns,
     pub(crate) statistics: JitStatistics,
     /// The frame of the innermost compiled function that the interpreter has entered.
     entered: Option<Frame>,
@@ -71,6 +74,7 @@ impl Compiler {
             random: fastrand::Rng::with_seed(0),
             waiting: VecDeque::new(),
             intrinsics: vec![(function::CALL, Intrinsic::Call)],
+            stand_ins: Default::default(),
             statistics: JitStatistics::default(),
             entered: None,
             resume: None,
@@ -97,6 +101,7 @@ impl Compiler {
 
     pub(crate) fn trace(&self, tracer: &mut Tracer<'_>) {
         self.waiting.iter().for_each(|&code| tracer.value(code));
+        self.stand_ins.trace(tracer);
     }
 }
 
@@ -131,13 +136,20 @@ impl Vm {
         for (holder, (name, intrinsic)) in maths.map(|it| (math, it)).into_iter().chain(others) {
             self.note_intrinsic(holder, name, intrinsic);
         }
+        self.jit.stand_ins.originals =
+            loops::NAMES.map(|name| self.native_in(self.realm.array_prototype, name)).into();
     }
 
     /// The same for one function.
     pub(crate) fn note_intrinsic(&mut self, holder: Object, name: &str, intrinsic: Intrinsic) {
+        let native = self.native_in(holder, name);
+        self.jit.intrinsics.push((native, intrinsic));
+    }
+
+    fn native_in(&mut self, holder: Object, name: &str) -> Native {
         let key = self.key(name);
         let native =
             self.own_property(holder, key).and_then(|property| Native::of(property.value.as_object()?));
-        self.jit.intrinsics.push((native.expect("the built-in function has been installed"), intrinsic));
+        native.expect("the built-in function has been installed")
     }
 }

@@ -61,6 +61,8 @@ pub(super) struct Objects {
     pub(super) special: Option<(Weak, bool)>,
     /// The same for the native functions that `call` has been used on.
     pub(super) forwarded: Option<(Weak, bool)>,
+    /// The [closure](super::stand_ins) that it calls instead of `special`.
+    pub(super) stand_in: Option<Object>,
 }
 
 #[derive(Default)]
@@ -142,6 +144,7 @@ impl Note {
     pub(super) fn trace(&self, tracer: &mut Tracer<'_>) {
         let Some(objects) = &self.objects else { return };
         objects.targets.iter().for_each(|target| tracer.value(target.code));
+        objects.stand_in.into_iter().for_each(|closure| tracer.value(closure));
         let singles = [objects.special, objects.forwarded].into_iter().flatten().map(|it| it.0);
         let weak = objects.targets.iter().filter_map(|target| target.closure).chain(singles);
         weak.for_each(|weak| tracer.value(weak.0));

@@ -220,7 +220,7 @@ impl Camera<'_> {
         } else if key.meets(Types::STRING | Types::OTHER) && !key.meets(Types::NUMBER) {
             self.careful |= object != Types::OBJECT || note.overflowed;
             Some(Detail::Names { maps: objects?.odd, spilled: objects?.spilled, grows: objects?.grows })
-        } else if matches!(instruction, Instruction::HasKeyed { .. }) {
+        } else if matches!(instruction, Instruction::HasKeyed { .. }) && note.overflowed {
             None
         } else {
             self.careful |= note.overflowed || object != Types::OBJECT || !key.within(Types::NUMBER);

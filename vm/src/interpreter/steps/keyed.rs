@@ -124,8 +124,9 @@ impl Step for op::DeleteKeyed {
 impl Step for op::HasKeyed {
     #[inline(always)]
     fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
-        let object = frame.get(self.object).as_object();
-        frame.give(self.dst, object.and_then(|object| vm.quick_has(object, frame.get(self.key)).present()))
+        let (object, key) = (frame.get(self.object), frame.get(self.key));
+        let named = || vm.quick_has(object.as_object()?, key).present();
+        frame.give(self.dst, element(object, key).map(|_| Value::TRUE).or_else(named))
     }
 
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {

@@ -71,3 +71,18 @@ print(attempt(() => Map()), attempt(() => Map.prototype.get.call(weak)), attempt
 const Id = Meta.valueClass("Id", { fields: ["n"] }), Other = Meta.valueClass("Other", { fields: ["n"] });
 const byId = new Map([[Id(1), "small"], [Id(0.1), "wide"], [Id("a" + seed), "text"]]);
 print(byId.get(Id(1)), byId.get(Id(0.1)), byId.get(Id("a" + seed)), byId.has(Other(1)), byId.has(1));
+
+// New iterators pass over deleted entries, wherever those are, and old ones keep their place.
+for (const Class of [Map, Set]) {
+  const all = new Class(Array.from({ length: 300 }, (_, i) => (Class === Map ? [i, i] : i))), early = all.keys();
+  early.next();
+  let sum = 0;
+  for (let turn = 0; turn < 290; turn++) {
+    const keys = all.keys();
+    for (let skipped = 0; skipped <= turn % 3; skipped++) keys.next();
+    const { value } = keys.next();
+    all.delete(value);
+    sum = (sum * 31 + value + Number(all.has(value)) + (turn % 50 ? 0 : early.next().value)) % 1000003;
+  }
+  console.log(sum, [...all.keys()].join(), [...early].join());
+}
