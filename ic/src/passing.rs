@@ -34,6 +34,8 @@ pub struct PassingLayout {
 pub struct PassingPairs<T> {
     layout: PassingLayout,
     entries: Box<[Passing<T>]>,
+    /// The latest epoch, and the entries that have been written since that came or the table grew.
+    epoch: u64,
     taken: usize,
 }
 
@@ -59,6 +61,9 @@ impl<T: Copy> PassingPairs<T> {
         if shape.is_volatile() {
             return;
         }
+        if epoch > self.epoch {
+            (self.epoch, self.taken) = (epoch, 0);
+        }
         if let Some(bits) = grown(self.entries.len(), self.taken, LAST_BITS) {
             self.grow(bits, epoch);
         }
@@ -66,8 +71,8 @@ impl<T: Copy> PassingPairs<T> {
     }
 
     fn put(&mut self, new: Passing<T>) {
-        let entry = &mut self.entries[place(new.shape, new.key, self.layout.shift)];
-        self.taken += usize::from(core::mem::replace(entry, new).answer.is_none());
+        self.entries[place(new.shape, new.key, self.layout.shift)] = new;
+        self.taken += 1;
     }
 
     #[cold]
@@ -98,6 +103,6 @@ impl PassingPairs<NonZeroU64> {
 impl<T> Default for PassingPairs<T> {
     fn default() -> Self {
         let layout = PassingLayout { start: NOTHING.as_ptr().expose_provenance(), shift: 63 };
-        Self { layout, entries: Box::default(), taken: 0 }
+        Self { layout, entries: Box::default(), epoch: 0, taken: 0 }
     }
 }

@@ -144,6 +144,21 @@ fn pairs_keep_own_slots_for_ever_and_other_answers_for_an_epoch() {
 }
 
 #[test]
+fn passing_pairs_grow_with_the_answers_of_one_epoch_only() {
+    let mut model = Model::<Vm>::new();
+    let shapes: Vec<_> = (0..1000).map(|class| model.root(None, class)).collect();
+    let (mut passing, answer) = (PassingPairs::default(), std::num::NonZeroU64::MIN);
+    let places = |passing: &PassingPairs<_>| 1_u64 << (64 - passing.publish().shift);
+    shapes.iter().zip(1..).for_each(|(&shape, epoch)| passing.insert(shape, 1, epoch, answer));
+    assert_eq!(places(&passing), 256);
+
+    shapes.iter().for_each(|&shape| passing.insert(shape, 1, 2000, answer));
+    assert!(shapes.iter().filter_map(|&shape| passing.get(shape, 1, 2000)).count() > 850);
+    passing.clear();
+    assert_eq!(places(&passing), 2);
+}
+
+#[test]
 fn pairs_grow_and_keep_absent_keys_for_an_epoch() {
     let mut model = Model::<Vm>::new();
     let shapes: Vec<_> = (0..4000).map(|class| model.root(None, class)).collect();

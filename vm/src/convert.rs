@@ -131,11 +131,13 @@ impl Vm {
         Ok(self.heap.intern(string))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn to_object(&mut self, value: Value) -> JsResult<Object> {
-        if let Some(object) = value.as_object() {
-            return Ok(object);
-        }
+        value.as_object().map_or_else(|| self.wrap(value), Ok)
+    }
+
+    #[inline(never)]
+    fn wrap(&mut self, value: Value) -> JsResult<Object> {
         match self.prototype_of_primitive(value) {
             Some(prototype) => Ok(self.new_wrapper(prototype, value)),
             None => Err(self.type_error("Cannot convert undefined or null to object")),

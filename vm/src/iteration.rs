@@ -31,14 +31,9 @@ pub(crate) fn next(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 
 impl Vm {
     #[inline]
-    fn stepper_of(&self, next: Value) -> Option<Stepper> {
+    pub(crate) fn stepper_of(&self, next: Value) -> Option<Stepper> {
         let next = next.as_object().filter(|&next| Native::of(next) == Some(function::NEXT))?;
         self.steppers.get(next.field(function::DATA).as_int()? as usize).copied()
-    }
-
-    #[inline]
-    pub(crate) fn is_built_in_next(&self, next: Value) -> bool {
-        self.stepper_of(next).is_some()
     }
 
     /// `{ value, done }`

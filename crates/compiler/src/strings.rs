@@ -1,7 +1,7 @@
 //! The pool of strings that a script's names and literals share.
 
 use foldhash::fast::RandomState;
-use hidden_class_bytecode::{Name, Text};
+use hidden_class_bytecode::{Member, Name, Text};
 use indexmap::IndexSet;
 use oxc_ast::ast::{StringLiteral, TemplateElement};
 
@@ -50,6 +50,17 @@ impl Strings {
             rest = after;
         }
         self.intern(rest)
+    }
+
+    /// The name of the function that is this member under a key with this name.
+    pub fn for_member(&mut self, member: Member, name: Name) -> Name {
+        let prefix = match member {
+            Member::Getter => "get ",
+            Member::Setter => "set ",
+            Member::Value | Member::Method => return name,
+        };
+        self.buffer.extend(prefix.encode_utf16().chain(self.texts[name.0 as usize].iter().copied()));
+        self.intern_buffer()
     }
 
     pub fn get(&self, name: Name) -> &[u16] {

@@ -45,11 +45,7 @@ impl Vm {
     /// An array that owns `elements`, in which all from `length` on are [`Value::EMPTY`].
     #[inline(always)]
     pub(crate) fn new_array_on(&mut self, elements: Values, length: u32) -> Object {
-        self.heap.object(
-            self.realm.array,
-            Value::UNDEFINED,
-            [elements.into(), Value::int(length.cast_signed())],
-        )
+        self.heap.array(self.realm.array, elements, length)
     }
 
     /// An array of holes.

@@ -148,18 +148,17 @@ impl Vm {
     /// Whether it is an array whose species is certain to be `Array`, going by what has last been learnt.
     #[inline(always)]
     pub(crate) fn is_known_as_plain(&self, object: Object) -> bool {
-        let (realm, Some(known)) = (&self.realm, self.sites.1) else { return false };
-        let getter =
-            |array: Object| accessor(array.try_slot(known.getter)?, GETTER)?.as_object().and_then(Native::of);
-        object.shape() == realm.array.shape()
-            && known.epoch == self.heap.model.prototype_epoch()
-            && realm.array_prototype.try_slot(known.constructor) == Some(realm.array_constructor)
-            && realm
-                .array_constructor
-                .as_object()
-                .filter(|array| array.shape() == known.shape)
-                .and_then(getter)
-                == Some(SPECIES)
+        object.shape() == self.realm.array.shape() && self.array_species_getter() == Some(SPECIES)
+    }
+
+    /// The getter of `Array[Symbol.species]`, if plain arrays are known to have that constructor.
+    #[inline(always)]
+    fn array_species_getter(&self) -> Option<Native> {
+        let (realm, known) = (&self.realm, self.sites.1.as_ref()?);
+        let array = realm.array_constructor.as_object()?;
+        let holds = (known.epoch, known.shape) == (self.heap.model.prototype_epoch(), array.shape())
+            && realm.array_prototype.try_slot(known.constructor)? == realm.array_constructor;
+        Native::of(accessor(array.try_slot(known.getter).filter(|_| holds)?, GETTER)?.as_object()?)
     }
 
     /// See [`is_known_as_plain`](Self::is_known_as_plain).

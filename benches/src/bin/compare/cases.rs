@@ -53,7 +53,7 @@ impl Case {
     ) -> Result<[Figures; N], Error> {
         let choice = scratch.write("only.js", &format!("var ONLY = {:?};", self.name))?;
         let scripts = [&choice, &Path::new(ROOT).join("harness.js"), &self.script];
-        Ok(runner.measure_sizes(&self.name, |engine| {
+        Ok(runner.measure_sizes(&self.name, Better::Lower, |engine| {
             self.samples(sizes, &process::run(&mut engine.command(&scripts))?)
         }))
     }

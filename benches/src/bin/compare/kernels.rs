@@ -51,8 +51,9 @@ pub fn run(names: &[String], runner: &mut Runner, out: &mut dyn Write) -> Result
     let mut ours = HashMap::new();
     for name in names {
         let script = path(name);
-        let figures =
-            runner.measure(name, |engine| timing(name, &process::run(&mut engine.command(&[&script]))?));
+        let figures = runner.measure(name, Better::Lower, |engine| {
+            timing(name, &process::run(&mut engine.command(&[&script]))?)
+        });
         table.row(name, &figures);
         ours.extend(figures[HCJS].map(|figure| (name.as_str(), figure)));
     }

@@ -109,7 +109,7 @@ fn compare(options: &Options, out: &mut dyn Write) -> Result<(), Error> {
 
     let scratch = Scratch::new()?;
     let (name, summary): (_, Summary) =
-        if options.best { ("best", stats::least) } else { ("median", stats::median) };
+        if options.best { ("best", stats::best) } else { ("median", |figures, _| stats::median(figures)) };
     let mut runner = Runner::new(find_engines(options, &scratch, out)?, options.runs, summary);
     writeln!(
         out,

@@ -72,7 +72,7 @@ fn slopes(
         scratch.write(&format!("{name}-{count}.js"), &source)
     };
     let (few, many) = (copy(FEW)?, copy(MANY)?);
-    Ok(runner.measure(name, |engine| {
+    Ok(runner.measure(name, Better::Lower, |engine| {
         let (few, many) = (peak(name, &few, time, engine)?, peak(name, &many, time, engine)?);
         let checksum = format!("{}/{}", few.checksum, many.checksum);
         Ok(Sample { checksum, figure: slope(few.figure, many.figure) })

@@ -51,8 +51,9 @@ impl Suite {
         let mut table = Table::new("Octane, score", Better::Higher, runner.names());
         for (name, mut scripts) in self.0 {
             scripts.push(driver.clone());
-            let figures = runner
-                .measure_score(name, |engine| score(name, &process::run(&mut engine.command(&scripts))?));
+            let figures = runner.measure(name, Better::Higher, |engine| {
+                score(name, &process::run(&mut engine.command(&scripts))?)
+            });
             table.row(name, &figures);
         }
         table.print(out)?;

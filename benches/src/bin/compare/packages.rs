@@ -70,7 +70,7 @@ impl Suite {
         let mut table = Table::new("Packages, ms per call", Better::Lower, runner.names());
         for (name, mut scripts) in self.0 {
             scripts.extend([name, "time"].map(|file| Path::new(WORKLOADS).join(format!("{file}.js"))));
-            let figures = runner.measure(name, |engine| {
+            let figures = runner.measure(name, Better::Lower, |engine| {
                 kernels::timing("work", &process::run(&mut engine.command(&scripts))?)
             });
             table.row(name, &figures);

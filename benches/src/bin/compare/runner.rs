@@ -10,6 +10,7 @@ use std::num::NonZeroU32;
 use crate::engine::Engine;
 use crate::error::{Error, Failure};
 use crate::process;
+use crate::stats::Better;
 
 /// The position of hcjs among the engines, and so among the figures.
 pub const HCJS: usize = 0;
@@ -17,8 +18,8 @@ pub const HCJS: usize = 0;
 /// A figure for each engine that did not fail.
 pub type Figures = Vec<Option<f64>>;
 
-/// Makes one figure of those of several runs, of which the lowest is the best.
-pub type Summary = fn(Vec<f64>) -> Option<f64>;
+/// Makes one figure of those of several runs.
+pub type Summary = fn(Vec<f64>, Better) -> Option<f64>;
 
 /// The outcome of one run.
 #[derive(Debug, PartialEq)]
@@ -52,26 +53,18 @@ impl Runner {
     pub fn measure(
         &mut self,
         program: &str,
+        better: Better,
         mut run: impl FnMut(&Engine) -> Result<Sample, Failure>,
     ) -> Figures {
-        let [figures] = self.measure_sizes(program, |engine| Ok([run(engine)?]));
+        let [figures] = self.measure_sizes(program, better, |engine| Ok([run(engine)?]));
         figures
-    }
-
-    /// As [`Self::measure`], where the highest figure is the best.
-    pub fn measure_score(
-        &mut self,
-        program: &str,
-        mut run: impl FnMut(&Engine) -> Result<Sample, Failure>,
-    ) -> Figures {
-        let negated = |engine: &Engine| run(engine).map(|sample| Sample { figure: -sample.figure, ..sample });
-        self.measure(program, negated).into_iter().map(|figure| Some(-figure?)).collect()
     }
 
     /// As [`Self::measure`], for a program that gives a sample for each of `N` sizes.
     pub fn measure_sizes<const N: usize>(
         &mut self,
         program: &str,
+        better: Better,
         mut run: impl FnMut(&Engine) -> Result<[Sample; N], Failure>,
     ) -> [Figures; N] {
         if io::stderr().is_terminal() {
@@ -108,7 +101,7 @@ impl Runner {
         }
         array::from_fn(|size| {
             runs.iter()
-                .map(|runs| (self.summary)(runs.as_ref()?.iter().map(|run| run[size]).collect()))
+                .map(|runs| (self.summary)(runs.as_ref()?.iter().map(|run| run[size]).collect(), better))
                 .collect()
         })
     }
@@ -155,9 +148,9 @@ mod tests {
 
     /// Measures two engines whose successive runs give `outcomes`.
     fn measure(runs: u32, outcomes: Vec<Result<Sample, Failure>>) -> (Vec<Option<f64>>, Vec<String>) {
-        let mut runner = runner(runs, stats::median);
+        let mut runner = runner(runs, |figures, _| stats::median(figures));
         let mut outcomes = outcomes.into_iter();
-        let figures = runner.measure("getter", |_| outcomes.next().unwrap());
+        let figures = runner.measure("getter", Better::Lower, |_| outcomes.next().unwrap());
         (figures, runner.problems)
     }
 
@@ -171,9 +164,9 @@ mod tests {
     fn the_best_is_the_least_time_and_the_greatest_score() {
         let mut figures = [3.0, 30.0, 1.0, 10.0, 2.0, 20.0].into_iter().cycle();
         let (mut runner, mut run) =
-            (runner(3, stats::least), |_: &Engine| sample("7", figures.next().unwrap()));
-        assert_eq!(runner.measure("getter", &mut run), [Some(1.0), Some(10.0)]);
-        assert_eq!(runner.measure_score("splay", &mut run), [Some(3.0), Some(30.0)]);
+            (runner(3, stats::best), |_: &Engine| sample("7", figures.next().unwrap()));
+        assert_eq!(runner.measure("getter", Better::Lower, &mut run), [Some(1.0), Some(10.0)]);
+        assert_eq!(runner.measure("splay", Better::Higher, &mut run), [Some(3.0), Some(30.0)]);
     }
 
     #[test]

@@ -74,13 +74,13 @@ impl Suite {
             let name = job.as_ref();
             if job == Job::Start {
                 let source = scratch.write("empty.js", "")?;
-                empty.row(name, &runner.measure(name, |engine| job.time(engine, &source)));
+                empty.row(name, &runner.measure(name, Better::Lower, |engine| job.time(engine, &source)));
                 continue;
             }
             let mut figures = [const { Vec::new() }; 3];
             for (size, figures) in SIZES.into_iter().zip(&mut figures) {
                 let source = scratch.write("program.js", &bundle::source(size))?;
-                *figures = runner.measure(name, |engine| job.time(engine, &source));
+                *figures = runner.measure(name, Better::Lower, |engine| job.time(engine, &source));
             }
             sized.sized_row(name, SIZES, &figures);
         }

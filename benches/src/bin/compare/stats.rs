@@ -24,8 +24,8 @@ pub fn median(mut values: Vec<f64>) -> Option<f64> {
     Some(values[last / 2].midpoint(values[values.len() / 2]))
 }
 
-pub fn least(values: Vec<f64>) -> Option<f64> {
-    values.into_iter().min_by(f64::total_cmp)
+pub fn best(values: Vec<f64>, better: Better) -> Option<f64> {
+    values.into_iter().reduce(|best, value| if better.ratio(value, best) > 1.0 { value } else { best })
 }
 
 /// The geometric mean of positive values.

@@ -155,7 +155,8 @@ impl<'a> Generator<'_, 'a> {
             _ if name.is_some() => Member::Value,
             _ => Member::Method,
         };
-        let key = self.key_operand(key);
+        let (key, name) =
+            (self.key_operand(key), name.map(|name| self.unit.strings.for_member(member, name)));
         let src = self.method(function, name, span, Output::Anywhere);
         self.emit_at(start, DefineMember { object, key, src, member, enumerable: false });
     }

@@ -192,6 +192,7 @@ impl<'a> Generator<'_, 'a> {
             key_register = dst;
         }
         let key = self.preserve(key_register, property.value.span());
+        let name = name.map(|name| self.unit.strings.for_member(member, name));
         let src = self.property_value(property, name, Output::Anywhere);
         self.emit_at(position, DefineMember { object, key, src, member, enumerable: true });
     }

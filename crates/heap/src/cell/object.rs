@@ -443,6 +443,18 @@ impl Heap {
         self.try_object(header, slot, fields).unwrap_or_else(|| self.object_slowly(header, slot, fields))
     }
 
+    /// Like [`object`](Self::object), for a kind that has elements.
+    #[inline(always)]
+    pub fn array(&mut self, header: Header, elements: Values, length: u32) -> Object {
+        assert!(matches!(header.kind(), Kind::Array | Kind::Arguments) && header.capacity() == 1);
+        let cell = self.space.allocate(FIRST_FIELD + 2);
+        cell.set_header(header);
+        let values = [Value::UNDEFINED, elements.into(), Value::int(length.cast_signed())];
+        // SAFETY: the cell is young, and has the slot and the fields.
+        values.into_iter().zip(1..).for_each(|(value, word)| unsafe { cell.put(word, value) });
+        Object(cell)
+    }
+
     #[cold]
     fn object_slowly<const N: usize>(&mut self, header: Header, slot: Value, fields: [Value; N]) -> Object {
         loop {

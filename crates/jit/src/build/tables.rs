@@ -83,17 +83,21 @@ impl Builder<'_> {
     fn probe_or_ask(
         &mut self,
         object: &mut Val,
-        table: (u64, Probe),
+        (table, probe): (u64, Probe),
         (helper, argument): (u64, u64),
-        decode: impl FnOnce(&mut Self, ir::Value) -> ir::Value,
+        decode: impl Fn(&mut Self, ir::Value) -> ir::Value,
     ) -> ir::Value {
-        let (id, miss, end) = (self.shape(object), self.new_block(true), self.new_block(false));
-        let (entry, limit) = self.probe(id, table, miss);
-        let unknown = self.compare_with(IntCC::UnsignedGreaterThanOrEqual, entry, limit);
-        self.jump_if(unknown, miss);
-        let found = decode(self, entry);
-        self.jump(end, &[found]);
-        self.block = miss;
+        let (id, end) = (self.shape(object), self.new_block(false));
+        // A table that has outgrown the small form would miss it for ever.
+        for probe in [probe].into_iter().chain((probe == Probe::Small).then_some(Probe::General)) {
+            let miss = self.new_block(true);
+            let (entry, limit) = self.probe(id, (table, probe), miss);
+            let unknown = self.compare_with(IntCC::UnsignedGreaterThanOrEqual, entry, limit);
+            self.jump_if(unknown, miss);
+            let found = decode(self, entry);
+            self.jump(end, &[found]);
+            self.block = miss;
+        }
         let argument = self.bits(argument);
         self.call_rarely(helper, id, argument);
         let found = self.load_from(self.runtime.result);

@@ -1,6 +1,6 @@
 //! Iterating over the code points of a string.
 
-use hidden_class_heap::{Kind, Value};
+use hidden_class_heap::{Kind, Str, Value};
 
 use super::this_text;
 use crate::builtins::argument::{as_kind, is_not};
@@ -28,11 +28,14 @@ fn start(vm: &mut Vm, args: &Args<'_>) -> JsResult {
 fn next(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
     let iterator =
         as_kind(this, Kind::StringIterator).ok_or_else(|| is_not(vm, this, "a string's iterator"))?;
-    let (text, start) = (vm.to_flat(iterator.field(TEXT))?, vm.to_int32(iterator.field(POSITION))? as usize);
-    if start == text.units().len() {
-        return Ok(None);
-    }
-    let end = as_text(text.units()).after(start, true);
+    let text =
+        iterator.field(TEXT).as_string().and_then(Str::as_flat).expect("it was made with a flat string");
+    let start = iterator.field(POSITION).as_int().unwrap_or_default() as usize;
+    let end = match text.units().get(start) {
+        None => return Ok(None),
+        Some(..0xd800) => start + 1,
+        Some(_) => as_text(text.units()).after(start, true),
+    };
     iterator.set_field(&mut vm.heap, POSITION, Value::int(end as i32));
     Ok(Some(vm.substring(text, start..end).into()))
 }

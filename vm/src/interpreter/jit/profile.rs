@@ -69,6 +69,7 @@ pub(super) struct Objects {
 pub(super) struct Note {
     pub(super) count: u32,
     pub(super) operands: [Types; 2],
+    /// Whether it has met a case that its usual code is not for.
     pub(super) overflowed: bool,
     /// The last instance of a value class that was a receiver, if it was a word. It is only bits.
     pub(super) instance: Option<Value>,
@@ -263,6 +264,10 @@ impl Note {
             IterateStart { .. } => {
                 self.overflowed |=
                     a.as_object().is_none_or(|it| it.kind() != Kind::Array || it.shape().is_dictionary())
+            }
+            IterateNext { state, .. } => {
+                let next = frame.at(usize::from(state.0) + 1).as_object();
+                self.overflowed |= next.and_then(Native::of) == Some(function::NEXT);
             }
             ForInNext { state, .. } => {
                 let shape = frame.get(state).as_object().map(Object::shape);

@@ -57,10 +57,30 @@ unsafe extern "C" fn call_native<S: Calls>(pc: Pc, frame: Frame, vm: &mut Vm) ->
     }
 }
 
+/// The step of a loop that has met a built-in iterator.
+unsafe extern "C" fn iterate_natively(pc: Pc, frame: Frame, vm: &mut Vm) -> Status {
+    // SAFETY: as in `step`.
+    let op: &op::IterateNext = unsafe { &*pc.cast() };
+    let Some(stepper) = op.stepper(frame, vm).filter(|_| !vm.heap.may_be_due()) else {
+        // SAFETY: likewise.
+        return unsafe { step::<op::IterateNext>(pc, frame, vm) };
+    };
+    vm.stack.current = Some((pc, frame));
+    match op.step_with(stepper, frame, vm) {
+        Ok(Flow::Jump(_)) => Status::Jumped,
+        Ok(_) => Status::Next,
+        Err(_) => {
+            vm.threw();
+            Status::Threw
+        }
+    }
+}
+
 pub(super) fn step_for(form: FormId, note: &Note) -> unsafe extern "C" fn(Pc, Frame, &mut Vm) -> Status {
     match (form, note.objects.as_ref().is_some_and(|it| it.special.is_some() && it.targets.is_empty())) {
         (FormId::Call, true) => call_native::<op::Call>,
         (FormId::CallFunction, true) => call_native::<op::CallFunction>,
+        (FormId::IterateNext, _) if note.overflowed => iterate_natively,
         _ => form.step(),
     }
 }

@@ -16,7 +16,7 @@ use crate::interpreter::dispatch::{Flow, Pc, Step};
 use crate::interpreter::frame::Frame;
 use crate::interpreter::op;
 use crate::interpreter::operand::Offset;
-use crate::iteration::Iteration;
+use crate::iteration::{Iteration, Stepper};
 use crate::object::{Known, MAX_DENSE};
 use crate::vm::Vm;
 
@@ -125,6 +125,28 @@ fn resume(op: &op::IterateNext, frame: Frame, vm: &mut Vm) -> Option<Pc> {
     Some(pc)
 }
 
+impl op::IterateNext {
+    /// The stepper of the iterator, if that is a built-in one which is not done.
+    #[inline(always)]
+    pub(in crate::interpreter) fn stepper(&self, frame: Frame, vm: &Vm) -> Option<Stepper> {
+        let state = State::at(frame, self.state);
+        vm.stepper_of(state.0.at(METHOD)).filter(|_| state.0.at(PROGRESS) != DONE)
+    }
+
+    /// Performs the instruction with its [`stepper`](Self::stepper).
+    #[inline(always)]
+    pub(in crate::interpreter) fn step_with(
+        &self,
+        stepper: Stepper,
+        frame: Frame,
+        vm: &mut Vm,
+    ) -> JsResult<Flow> {
+        let state = State::at(frame, self.state);
+        state.set(CALLED);
+        Ok(state.deliver(stepper(vm, state.0.at(ITERATOR))?, frame, self.dst, self.target))
+    }
+}
+
 impl Step for op::IterateNext {
     #[inline(always)]
     fn fast(&self, frame: Frame, vm: &mut Vm) -> Flow {
@@ -163,24 +185,21 @@ impl Step for op::IterateNext {
             frame.set(self.dst, value);
             return Ok(Flow::Jump(self.target));
         }
-        let (iterator, next) = (state.0.at(ITERATOR), state.0.at(METHOD));
-        let value = match state.generator() {
-            Some(generator) if generator.is_done() => None,
+        if let Some(stepper) = self.stepper(frame, vm) {
+            return self.step_with(stepper, frame, vm);
+        }
+        match state.generator() {
+            Some(generator) if generator.is_done() => Ok(state.deliver(None, frame, self.dst, self.target)),
             Some(generator) => {
                 state.set(RESUMED);
                 let back = frame.resume(self, self.state.0 + RESULT as u16);
-                return generator.resume(vm, back, frame.spare_window(), [Value::UNDEFINED, NEXT], true);
-            }
-            None if vm.is_built_in_next(next) => {
-                let iterator = vm.to_object(iterator)?;
-                vm.iterator_step(Iteration { iterator, next })?
+                generator.resume(vm, back, frame.spare_window(), [Value::UNDEFINED, NEXT], true)
             }
             None => {
-                state.0.put(RESULT, vm.call(next, iterator, &[])?);
-                return Ok(Flow::Next);
+                state.0.put(RESULT, vm.call(state.0.at(METHOD), state.0.at(ITERATOR), &[])?);
+                Ok(Flow::Next)
             }
-        };
-        Ok(state.deliver(value, frame, self.dst, self.target))
+        }
     }
 }
 

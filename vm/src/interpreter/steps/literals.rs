@@ -1,13 +1,14 @@
 //! Making objects and arrays.
 
 use hidden_class_bytecode::Member;
-use hidden_class_heap::{Attributes, Key, Value};
+use hidden_class_heap::{Attributes, Key, Object, Value};
 use hidden_class_ic::Manner;
 use hidden_class_shapes::{ShapeId, Slot};
 use smallvec::SmallVec;
 
 use super::next_if;
 use crate::exception::JsResult;
+use crate::interpreter::Code;
 use crate::interpreter::dispatch::{Flow, Step};
 use crate::interpreter::frame::Frame;
 use crate::interpreter::op;
@@ -49,6 +50,16 @@ impl Step for op::NewObject {
     }
 }
 
+/// The compiler names a function whose key it knows, and a class may have given itself a static `name`.
+fn is_nameless(vm: &mut Vm, function: Object) -> bool {
+    match Code::of(function).filter(|_| function.is_lazy()) {
+        Some(code) => code.unit.units(code.function().name).is_empty(),
+        None => {
+            vm.own_property(function, vm.names.name).is_some_and(|name| name.value == vm.names.empty.stored())
+        }
+    }
+}
+
 impl Step for op::DefineMember {
     fn slow(&self, frame: Frame, vm: &mut Vm) -> JsResult<Flow> {
         let (object, key) = (vm.to_object(frame.get(self.object))?, vm.to_key(frame.get(self.key))?);
@@ -68,17 +79,10 @@ impl Step for op::DefineMember {
             Member::Getter => (Descriptor { get: Some(value), ..accessor }, Some("get ")),
             Member::Setter => (Descriptor { set: Some(value), ..accessor }, Some("set ")),
         };
-        if let (Some(prefix), Some(function)) = (prefix, value.as_object()) {
-            // A class may have given itself a static member of that name.
-            let current = vm.own_property(function, vm.names.name).map(|property| property.value);
-            if current.is_some_and(|name| {
-                name.as_string().is_some()
-                    && (self.member != Member::Method || name == vm.names.empty.stored())
-            }) {
-                let (prefix, name) = (vm.text(prefix), vm.function_name(key)?);
-                let name = Descriptor::data(vm.concat(prefix, name)?.into(), Attributes::CONFIGURABLE);
-                vm.define_property(function, vm.names.name, &name)?;
-            }
+        if let Some((prefix, function)) = prefix.zip(value.as_object()).filter(|it| is_nameless(vm, it.1)) {
+            let (prefix, name) = (vm.text(prefix), vm.function_name(key)?);
+            let name = Descriptor::data(vm.concat(prefix, name)?.into(), Attributes::CONFIGURABLE);
+            vm.define_property(function, vm.names.name, &name)?;
         }
         vm.define_property(object, key, &descriptor).map(|()| Flow::Next)
     }
@@ -133,10 +137,13 @@ impl Step for op::NewRestObject {
         let (source, keys) = (frame.get(self.src), frame.up(self.first.0.into()));
         require_coercible(vm, source)?;
         // They are primitives, so nothing runs. Putting them back keeps them alive.
-        let excluded = (0..self.count.into())
-            .map(|index| vm.to_key(keys.at(index)).inspect(|key| keys.put(index, key.stored())));
-        let (excluded, rest) =
-            (excluded.collect::<JsResult<SmallVec<[_; 8]>>>()?, vm.new_object(DEFAULT_CAPACITY.into()));
+        let mut excluded = SmallVec::<[_; 8]>::new();
+        for index in 0..self.count.into() {
+            let key = vm.to_key(keys.at(index))?;
+            keys.put(index, key.stored());
+            excluded.push(key);
+        }
+        let rest = vm.new_object(DEFAULT_CAPACITY.into());
         vm.copy_data_properties(rest, source, &excluded)?;
         frame.finish(self.dst, rest)
     }
