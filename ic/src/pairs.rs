@@ -18,10 +18,14 @@ const SPARSENESS: usize = 8;
 const MARKS: core::ops::Range<u64> = ProbeLayout::SLOTS..0x1_0000;
 
 #[inline]
-pub(crate) fn place(shape: ShapeId, key: u64, shift: u64) -> usize {
-    let sum =
-        shape.to_bits().wrapping_mul(ProbeLayout::SCATTER).wrapping_add(key.wrapping_mul(Pairs::KEY_FACTOR));
+pub(crate) fn hash(first: u64, second: u64, shift: u64) -> usize {
+    let sum = first.wrapping_mul(ProbeLayout::SCATTER).wrapping_add(second.wrapping_mul(Pairs::KEY_FACTOR));
     (sum >> shift) as usize
+}
+
+#[inline]
+fn place(shape: ShapeId, key: u64, shift: u64) -> usize {
+    hash(shape.to_bits(), key, shift)
 }
 
 /// The bits of the size that a table is due to get, if any.

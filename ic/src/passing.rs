@@ -6,7 +6,7 @@ use core::num::NonZeroU64;
 
 use hidden_class_shapes::ShapeId;
 
-use crate::pairs::{grown, place};
+use crate::pairs::{grown, hash};
 
 /// The most entries, as a power of two.
 const LAST_BITS: u32 = 14;
@@ -14,9 +14,15 @@ const LAST_BITS: u32 = 14;
 /// What a JIT probes in an empty table: two entries for no shape.
 static NOTHING: [[u64; 4]; 2] = [[0; 4]; 2];
 
+/// Two pairs that meet in [`Pairs`](crate::Pairs) seldom do here too.
+#[inline]
+fn place(shape: ShapeId, key: u64, shift: u64) -> usize {
+    hash(key, shape.to_bits(), shift)
+}
+
 /// What a JIT reads, on each probe, to find an entry of some [`PassingPairs`].
 ///
-/// The entry is four words, at the index from `start` that [`PairsLayout`](crate::PairsLayout) gives: the shape's
+/// The entry is four words, at index `(key * SCATTER + id * KEY_FACTOR) >> shift` from `start`: the shape's
 /// [bits](ShapeId::to_bits), the key, the epoch and the answer.
 #[derive(Debug)]
 #[repr(C)]

@@ -148,8 +148,8 @@ pub enum Member {
     Value,
     /// A data property holding an anonymous function, which takes the key as its name.
     Method,
-    /// The getter of an accessor, which is named after the key unless it has a name.
+    /// The getter of an accessor, named after the key.
     Getter,
-    /// The setter of an accessor, likewise.
+    /// The setter of an accessor, named after the key.
     Setter,
 }

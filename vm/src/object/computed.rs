@@ -16,7 +16,8 @@ pub(crate) struct Computed {
     pub(crate) stores: Pairs,
     /// See [`addition`].
     pub(crate) additions: PassingPairs<NonZeroU64>,
-    other_loads: PassingPairs<Load<Object>>,
+    /// Every answer, so that two which keep taking each other's place in `loads` stop.
+    all_loads: PassingPairs<Load<Object>>,
     other_stores: PassingPairs<Store<Object>>,
     defines: PassingPairs<Define>,
     deletes: PassingPairs<Delete>,
@@ -28,7 +29,7 @@ impl Computed {
     pub(crate) fn clear(&mut self) {
         self.loads.forget_absent();
         self.additions.clear();
-        self.other_loads.clear();
+        self.all_loads.clear();
         self.other_stores.clear();
         self.defines.clear();
         self.deletes.clear();
@@ -81,9 +82,7 @@ impl Vm {
         let (shape, epoch) = (object.shape(), self.heap.model.prototype_epoch());
         let (word, computed) = (key.stored().to_bits(), &self.computed);
         let known = computed.loads.load(shape, word, epoch);
-        known
-            .or_else(|| computed.other_loads.get(shape, word, epoch))
-            .or_else(|| self.answer_anew(object, key))
+        known.or_else(|| computed.all_loads.get(shape, word, epoch)).or_else(|| self.answer_anew(object, key))
     }
 
     #[inline(never)]
@@ -92,11 +91,13 @@ impl Vm {
             (object.shape(), key.stored().to_bits(), self.heap.model.prototype_epoch());
         let answer =
             if object.is_lazy() { self.heap.model.cached(&key, shape) } else { self.ask(object, key) }?;
-        match answer {
-            _ if !self.may_remember() => {}
-            Load::Own(slot) if self.computed.loads.insert(shape, word, slot) => {}
-            Load::Absent => self.computed.loads.insert_absent(shape, word, epoch),
-            _ => self.computed.other_loads.insert(shape, word, epoch, answer),
+        if self.may_remember() {
+            match answer {
+                Load::Own(slot) => _ = self.computed.loads.insert(shape, word, slot),
+                Load::Absent => self.computed.loads.insert_absent(shape, word, epoch),
+                _ => {}
+            }
+            self.computed.all_loads.insert(shape, word, epoch, answer);
         }
         Some(answer)
     }

@@ -14,6 +14,22 @@ use crate::syntax::{initialized, initializer_start};
 
 impl<'a> Generator<'_, 'a> {
     pub(super) fn class(&mut self, class: &'a Class<'a>, inferred: Option<Name>, output: Output) -> Register {
+        self.class_under(class, inferred, None, output)
+    }
+
+    /// The value for a computed key, if it is a class that takes that for its name before its members can look.
+    pub(super) fn class_named_by(&mut self, key: Register, value: &'a Expression<'a>) -> Option<Register> {
+        let Expression::ClassExpression(class) = value.without_parentheses() else { return None };
+        class.id.is_none().then(|| self.class_under(class, None, Some(key), Output::Anywhere))
+    }
+
+    fn class_under(
+        &mut self,
+        class: &'a Class<'a>,
+        inferred: Option<Name>,
+        key: Option<Register>,
+        output: Output,
+    ) -> Register {
         let start = class.span.start;
         if let Some(feature) = unsupported::in_class(class) {
             return self.unsupported(start, feature);
@@ -27,6 +43,15 @@ impl<'a> Generator<'_, 'a> {
             let function = this.constructor(class, name);
             this.closure(function, Output::Into(constructor));
             let prototype = this.temporary();
+            if let Some(key) = key {
+                // Only becoming a member names a function, so it becomes one of an object that is dropped.
+                let (object, site) = (prototype, this.literal_site(std::iter::empty()));
+                this.emit_at(start, NewObject { dst: object, first: Register::CALLEE, site });
+                this.emit_at(
+                    start,
+                    DefineMember { object, key, src: constructor, member: Member::Method, enumerable: true },
+                );
+            }
             this.emit_at(
                 start,
                 InitClass { dst: prototype, class: constructor, parent: parent.unwrap_or(constructor) },
@@ -207,8 +232,8 @@ impl<'a> Generator<'_, 'a> {
         if let PropertyKey::PrivateIdentifier(id) = &field.key {
             return self.define_private(id, value);
         }
-        let src = value(self);
         if let Some(name) = name {
+            let src = value(self);
             return self.emit_at(position, DefineField { object, src, site: DefineSite(name) });
         }
         let key = match self.hidden_variable(position) {
@@ -216,7 +241,10 @@ impl<'a> Generator<'_, 'a> {
             None => self.key_operand(key),
         };
         let anonymous = field.value.as_ref().is_some_and(Expression::is_anonymous_function_definition);
-        let member = if anonymous { Member::Method } else { Member::Value };
+        let (src, member) = match field.value.as_ref().and_then(|value| self.class_named_by(key, value)) {
+            Some(class) => (class, Member::Value),
+            None => (value(self), if anonymous { Member::Method } else { Member::Value }),
+        };
         self.emit_at(position, DefineMember { object, key, src, member, enumerable: true });
     }
 }

@@ -193,7 +193,10 @@ impl<'a> Generator<'_, 'a> {
         }
         let key = self.preserve(key_register, property.value.span());
         let name = name.map(|name| self.unit.strings.for_member(member, name));
-        let src = self.property_value(property, name, Output::Anywhere);
+        let (src, member) = match self.class_named_by(key, &property.value) {
+            Some(class) => (class, Member::Value),
+            None => (self.property_value(property, name, Output::Anywhere), member),
+        };
         self.emit_at(position, DefineMember { object, key, src, member, enumerable: true });
     }
 }

@@ -38,14 +38,14 @@ impl Builder<'_> {
         }
     }
 
-    /// The address of the one entry, of two to the power `size` bytes, that a table may have for a shape and a key.
-    fn pair_at(&mut self, layout: u64, size: u64, shape: ir::Value, key: ir::Value) -> ir::Value {
+    /// The address of the one entry, of two to the power `size` bytes, that a table may have for a pair.
+    fn pair_at(&mut self, layout: u64, size: u64, first: ir::Value, second: ir::Value) -> ir::Value {
         const {
             assert!(offset_of!(PairsLayout, start) == offset_of!(PassingLayout, start));
             assert!(offset_of!(PairsLayout, shift) == offset_of!(PassingLayout, shift));
         }
         let layout = self.bits(layout);
-        let [a, b] = [(shape, ProbeLayout::SCATTER), (key, Pairs::KEY_FACTOR)].map(|(word, factor)| {
+        let [a, b] = [(first, ProbeLayout::SCATTER), (second, Pairs::KEY_FACTOR)].map(|(word, factor)| {
             let factor = self.bits(factor);
             self.cursor().ins().imul(word, factor)
         });
@@ -58,7 +58,7 @@ impl Builder<'_> {
 
     /// Whether the passing pairs with this layout lack an answer for the epoch at hand, and otherwise that answer.
     pub(super) fn passing(&mut self, layout: u64, shape: ir::Value, key: ir::Value) -> (Cond, ir::Value) {
-        let (entry, epoch) = (self.pair_at(layout, 5, shape, key), self.load_from(self.runtime.epoch));
+        let (entry, epoch) = (self.pair_at(layout, 5, key, shape), self.load_from(self.runtime.epoch));
         let [a, b, c] = [(shape, 0), (key, 8), (epoch, 16)].map(|(wanted, offset)| {
             let found = self.load(entry, offset);
             self.cursor().ins().bxor(wanted, found)

@@ -211,7 +211,10 @@ impl List {
 
     #[inline(never)]
     fn create_anew(self, vm: &mut Vm, index: u64, value: Value) -> JsResult<()> {
-        if index == self.object.length().into() && vm.regular_elements(self.object).is_some() {
+        if index == self.object.length().into()
+            && index < MAX_DENSE as u64
+            && vm.regular_elements(self.object).is_some()
+        {
             return vm.checked_push(self.object, value);
         }
         let key = key(vm, index);

@@ -1,7 +1,7 @@
 //! Scripts that stand in for built-in functions such as `map`, so that their callbacks can be inlined.
 //!
 //! Each call that has met such a function gets a copy of its stand-in, with notes of its own. The call runs that copy
-//! while it is observed, and once it is compiled. No script can tell: stack traces leave its frames out.
+//! while it is observed, and once it is compiled. Stack traces leave its frames out.
 
 use hidden_class_bytecode::{FunctionIndex, Instruction, Program, Register};
 use hidden_class_compiler::{Goal, compile_as};

@@ -1,7 +1,7 @@
 //! Making objects and arrays.
 
 use hidden_class_bytecode::Member;
-use hidden_class_heap::{Attributes, Key, Object, Value};
+use hidden_class_heap::{Attributes, Key, Object, Str, Value};
 use hidden_class_ic::Manner;
 use hidden_class_shapes::{ShapeId, Slot};
 use smallvec::SmallVec;
@@ -50,14 +50,12 @@ impl Step for op::NewObject {
     }
 }
 
-/// The compiler names a function whose key it knows, and a class may have given itself a static `name`.
-fn is_nameless(vm: &mut Vm, function: Object) -> bool {
-    match Code::of(function).filter(|_| function.is_lazy()) {
-        Some(code) => code.unit.units(code.function().name).is_empty(),
-        None => {
-            vm.own_property(function, vm.names.name).is_some_and(|name| name.value == vm.names.empty.stored())
-        }
-    }
+/// Whether the compiler has given a function the name that it is to have under a key.
+fn is_named(function: Object, prefix: &str, key: Key) -> bool {
+    let code = Code::of(function).filter(|_| function.is_lazy());
+    code.zip(key.as_string().and_then(Str::as_flat)).is_some_and(|(code, key)| {
+        code.unit.units(code.function().name).iter().eq(prefix.encode_utf16().chain(key.units().iter()))
+    })
 }
 
 impl Step for op::DefineMember {
@@ -79,7 +77,9 @@ impl Step for op::DefineMember {
             Member::Getter => (Descriptor { get: Some(value), ..accessor }, Some("get ")),
             Member::Setter => (Descriptor { set: Some(value), ..accessor }, Some("set ")),
         };
-        if let Some((prefix, function)) = prefix.zip(value.as_object()).filter(|it| is_nameless(vm, it.1)) {
+        if let Some((prefix, function)) = prefix.zip(value.as_object())
+            && !is_named(function, prefix, key)
+        {
             let (prefix, name) = (vm.text(prefix), vm.function_name(key)?);
             let name = Descriptor::data(vm.concat(prefix, name)?.into(), Attributes::CONFIGURABLE);
             vm.define_property(function, vm.names.name, &name)?;

@@ -21,3 +21,10 @@ show([].indexOf.call(huge, 'last'), [].lastIndexOf.call(huge, 'first'), [].shift
 var leaps = [];
 for (var step = 2; step <= 4294967296; step *= 2) leaps[step - 2] = step;
 show(leaps.length, Object.keys(leaps).length);
+
+// A result may be given an element just past a length that no dense array has.
+{
+  const length = 3e8, source = Object.assign([], { [length]: 1 });
+  source.constructor = { [Symbol.species]: function () { return new Array(length); } };
+  show(source.map((value) => value).length);
+}

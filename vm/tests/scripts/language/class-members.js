@@ -42,3 +42,11 @@ Middle.prototype.who = () => 'middle';
 show(new Leaf(1, 2), new Leaf().who());
 Object.setPrototypeOf(Middle, Array);
 show(Array.isArray(new Leaf(1)), thrown(() => new class extends Base { constructor() { super(); super(); } }()));
+
+// A class under a computed key has its name before its static members run, and they may replace it.
+{
+  const key = 'computed', symbol = Symbol('symbol');
+  const literal = { [key]: class { static seen = this.name; }, [symbol]: (class { static { this.seen = this.name; } }), 7: class { static seen = this.name; } };
+  const { [key]: field, other } = new class { [key] = class { static seen = this.name; }; ['other'] = class { static name = ''; }; }();
+  show(literal[key].seen, literal[symbol].seen, literal[7].seen, field.seen, other.name, typeof { [key]: class { static name() {} } }[key].name);
+}
