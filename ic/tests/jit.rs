@@ -152,8 +152,12 @@ fn passing_pairs_grow_with_the_answers_of_one_epoch_only() {
     shapes.iter().zip(1..).for_each(|(&shape, epoch)| passing.insert(shape, 1, epoch, answer));
     assert_eq!(places(&passing), 256);
 
-    shapes.iter().for_each(|&shape| passing.insert(shape, 1, 2000, answer));
-    assert!(shapes.iter().filter_map(|&shape| passing.get(shape, 1, 2000)).count() > 850);
+    let mut round = || {
+        let missing = Vec::from_iter(shapes.iter().filter(|&&shape| passing.get(shape, 1, 2000).is_none()));
+        missing.iter().for_each(|&&shape| passing.insert(shape, 1, 2000, answer));
+        missing.len()
+    };
+    assert!((0..5).any(|_| round() < 20));
     passing.clear();
     assert_eq!(places(&passing), 2);
 }
@@ -204,12 +208,12 @@ fn a_copy_is_planned_unless_a_key_needs_more_than_a_slot() {
 #[test]
 fn a_crowded_table_takes_few_newcomers_but_all_that_keep_coming() {
     let mut model = Model::<Vm>::new();
-    let shapes: Vec<_> = (0..8000).map(|class| model.root(None, class)).collect();
+    let shapes: Vec<_> = (0..2400).map(|class| model.root(None, class)).collect();
     let mut site = LoadSite::new(1);
     let mut round = || {
         shapes.iter().for_each(|&shape| assert_eq!(model.lookup(&mut site, shape), Ok(Load::Absent)));
         shapes.iter().filter(|&&shape| site.get(shape).is_some()).count()
     };
-    assert!((2048..2600).contains(&round()));
-    assert!((0..300).any(|_| round() == shapes.len()));
+    assert!((2048..2070).contains(&round()));
+    assert!((0..1000).any(|_| round() == shapes.len()));
 }
