@@ -1,8 +1,11 @@
 // Each limit is an error that a script can catch.
-function viaNative() { [1].forEach(viaNative); }
+function viaNative() { [1].flatMap(viaNative); }
+// Once hot, this one fills the larger stack. If it allocated, collector stress would scan that at each level.
+var one = [1];
+function viaStandIn() { one.forEach(viaStandIn); }
 var viaGetter = { get x() { return String(this); }, toString: function () { return this.x; } };
 var endless = { toJSON: function () { return [endless]; } };
-show(thrown(viaNative), thrown(function () { viaGetter.x; }), thrown(function () { JSON.stringify(endless); }));
+show(thrown(viaNative), thrown(viaStandIn), thrown(function () { viaGetter.x; }), thrown(function () { JSON.stringify(endless); }));
 
 var depth = 30000, deepText = '['.repeat(depth) + ']'.repeat(depth), deep = JSON.parse(deepText);
 show(deep.length, thrown(function () { JSON.stringify(deep); }), thrown(function () { deep.join(); }));
